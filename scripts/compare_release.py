@@ -14,6 +14,7 @@ import difflib
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -27,6 +28,15 @@ from environment import BIN, ROOT, prepare
 SCRIPTS = Path(__file__).resolve().parent
 # These read the source tree, or install the release itself through pre-commit.
 NOT_COMPARED = ("tests/test_layers.py", "tests/test_docs.py", "tests/cli/test_pre_commit.py")
+# What differs between two runs of one version.
+VARYING = (
+    (r"/\S*pytest-\d+(/popen-gw\d+)?/[^/\s]+", "<folder>"),
+    (r"sig=v1:\S+|SHA256:\S+|ssh-ed25519 \S+", "<key>"),
+    (r"\b\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?|\b\d{8}[T-]\d{4,6}\S*", "<time>"),
+    (r"\b[0-9a-f]{7,64}\b", "<id>"),
+    (r"\b\d+(\.\d+)? ?(s|ms|seconds?|minutes?)\b|\"(when|seconds|duration)\w*\": [\d.]+", "<duration>"),
+    (r"(?m)^\d{3,7}$", "<process id>"),
+)
 
 
 def main() -> int:
@@ -79,7 +89,14 @@ def run_python(code: Path, arguments: list[str], folder: Path, results: Path) ->
 
 
 def commands_in(results: Path) -> dict[str, Any]:
-    return dict(json.loads(file.read_bytes()) for file in results.glob("test-*.json"))
+    tests = (json.loads(file.read_bytes()) for file in results.glob("test-*.json"))
+    return {name: [list(map(steady, command)) for command in commands] for name, commands in tests}
+
+
+def steady(text: str) -> str:
+    for pattern, placeholder in VARYING:
+        text = re.sub(pattern, placeholder, text)
+    return text
 
 
 def compare(what: str, old: dict[str, Any], new: dict[str, Any]) -> int:

@@ -11,7 +11,6 @@ import enum
 import hashlib
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
@@ -22,14 +21,6 @@ import pytest
 
 RESULTS = Path(os.environ["RECORDING_FOLDER"])
 READERS = ("contract", "checkpoint", "handoff", "goal")
-# What differs between two runs of one version.
-VARYING = (
-    (r"/\S*pytest-\d+(/popen-gw\d+)?/[^/\s]+", "<folder>"),
-    (r"sig=v1:\S+|SHA256:\S+|ssh-ed25519 \S+", "<key>"),
-    (r"\b\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?|\b\d{8}[T-]\d{4,6}\S*", "<time>"),
-    (r"\b[0-9a-f]{7,64}\b", "<id>"),
-    (r"\b\d+(\.\d+)? ?(s|ms|seconds?|minutes?)\b|\"(when|seconds|duration)\w*\": [\d.]+", "<duration>"),
-)
 
 
 def reader(kind: str) -> Callable[..., Any]:
@@ -59,7 +50,7 @@ def _record_commands(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyP
         def run_and_record(self: Any, *args: Any, **options: Any) -> Any:
             done = run(self, *args, **options)
             if run.__name__ == "activemd" or args[0] == "activemd":
-                commands.append([steady(" ".join(map(str, args))), done.code, steady(done.out), steady(done.err)])
+                commands.append([" ".join(map(str, args)), f"exit {done.code}", done.out, done.err])
             return done
 
         return run_and_record
@@ -69,12 +60,6 @@ def _record_commands(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyP
     yield
     if commands:
         (RESULTS / f"test-{digest(request.node.nodeid)}.json").write_text(json.dumps([request.node.nodeid, commands]))
-
-
-def steady(text: str) -> str:
-    for pattern, placeholder in VARYING:
-        text = re.sub(pattern, placeholder, text)
-    return text
 
 
 def digest(text: str) -> str:

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from activemd.policy.change import Change
-from activemd.policy.compiled import rule_lines, same_rules
 from activemd.policy.contract import Contract, Track
 from activemd.policy.errors import Source
 from activemd.policy.finding import Finding, Notice
+from activemd.policy.rule_lines import rule_lines, same_rules
 from activemd.policy.wiring import is_wiring, our_entries
 from activemd.policy.wording import clip, some
 

@@ -9,11 +9,11 @@ from activemd.checks.scope import allowed_by
 from activemd.engine.current import Current
 from activemd.engine.report import Report
 from activemd.policy import focus
-from activemd.policy.compiled import same_rules
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import files_below
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.finding import Finding
+from activemd.policy.rule_lines import same_rules
 from activemd.repo import worktree
 
 

@@ -11,10 +11,10 @@ from activemd.engine.oks import Ok
 from activemd.engine.report import Report, Waived
 from activemd.policy import authors, focus
 from activemd.policy.change import Change
-from activemd.policy.compiled import same_rules
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding, Notice
+from activemd.policy.rule_lines import same_rules
 from activemd.policy.rules import RULES
 from activemd.policy.wiring import is_wiring
 

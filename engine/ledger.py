@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from activemd.engine.standing import Standing
 from activemd.policy.change import Change
-from activemd.policy.compiled import rule_lines
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
+from activemd.policy.rule_lines import rule_lines
 from activemd.policy.rules import RULES
 from activemd.policy.tree import Entry
 from activemd.policy.wiring import is_wiring, our_entries

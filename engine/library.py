@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from activemd.engine import log_growth
 from activemd.policy import discovery
+from activemd.policy.cache import WeightedCache
 from activemd.policy.change import Change
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract, Pointer, Settings
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.recent import Recent
 from activemd.policy.tree import LINK, Tree
 from activemd.policy.wording import some
 from activemd.repo import worktree
@@ -52,8 +52,8 @@ class Library:
         inside = worktree.relative(git, named) if named and git.has_work_tree else named
         self.named = inside or named
         self._outside = Path(named).resolve() if named and (not inside or Path(inside).is_absolute()) else None
-        self._contracts: Recent[tuple[str, str], Contract | Pointer] = Recent(_CACHED_BYTES)
-        self._checkpoints: Recent[tuple[str, str], Checkpoint] = Recent(_CACHED_BYTES // 16)
+        self._contracts: WeightedCache[tuple[str, str], Contract | Pointer] = WeightedCache(_CACHED_BYTES)
+        self._checkpoints: WeightedCache[tuple[str, str], Checkpoint] = WeightedCache(_CACHED_BYTES // 16)
 
     def read(self, tree: Tree, found: frozenset[str] | None = None) -> Stated:
         found = discovery.documents(tree) if found is None else found

@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 
 from activemd.policy.change import FileChange
-from activemd.policy.compiled import rule_lines
 from activemd.policy.contract import Contract
+from activemd.policy.rule_lines import rule_lines
 
 # No comment, strike-through or odd line end, which could reach past the row.
 _PLAIN_ROW = re.compile(r"\|(?:(?!<!--|~~)[^\r\n])*")

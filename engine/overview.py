@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from activemd.engine.current import Current
-from activemd.policy.compiled import rule_lines
 from activemd.policy.contract import Contract
 from activemd.policy.paths import PathEntry, PathList
+from activemd.policy.rule_lines import rule_lines
 from activemd.repo import worktree
 
 

@@ -10,11 +10,11 @@ from activemd.engine import approving, bookkeeping, pending
 from activemd.engine.library import Library
 from activemd.policy import focus, title
 from activemd.policy.approval import Approval
-from activemd.policy.compiled import rule_lines
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.message import read_message
 from activemd.policy.reader.contract import read_contract
+from activemd.policy.rule_lines import rule_lines
 from activemd.policy.wording import some
 from activemd.repo import changes, history, hooks
 from activemd.repo.files import write_atomically

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from activemd.engine.library import Library, Stated, is_written
-from activemd.policy.compiled import same_rules
 from activemd.policy.contract import Contract
+from activemd.policy.rule_lines import same_rules
 from activemd.repo import history
 from activemd.repo.trees import StoredTree
 

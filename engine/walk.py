@@ -20,10 +20,10 @@ from activemd.engine.span import Span
 from activemd.engine.standing import Standing, trusted
 from activemd.engine.trail import CheckpointTrail, Mark
 from activemd.policy.change import Change
-from activemd.policy.compiled import same_rules
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.finding import Finding
+from activemd.policy.rule_lines import same_rules
 from activemd.policy.rules import RULES
 from activemd.policy.wiring import is_wiring
 from activemd.repo import changes

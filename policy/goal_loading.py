@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from activemd.policy.cache import WeightedCache
 from activemd.policy.discovery import GOAL_CONFIG
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal import GOAL_FILE, TIME_LOG, Pursuit, TimeLog
-from activemd.policy.recent import Recent
 from activemd.policy.tree import Tree
 
 _T = TypeVar("_T")
 # An audit asks for every commit. Keys hold object ids, so no entry can go out of date.
-_FILES: Recent[tuple[str, str], tuple[Any, tuple[Problem, ...]]] = Recent(4 << 20)
+_FILES: WeightedCache[tuple[str, str], tuple[Any, tuple[Problem, ...]]] = WeightedCache(4 << 20)
 
 
 def load(tree: Tree, folder: str | None = None) -> Pursuit:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from activemd.policy.cache import WeightedCache
 from activemd.policy.change import Change
 from activemd.policy.discovery import HANDOFF_FOLDER, is_handoff
 from activemd.policy.handoff import Handoff
-from activemd.policy.recent import Recent
 from activemd.policy.text import decode
 from activemd.policy.tree import Tree
 
 # An audit asks for every commit. Keys hold object ids, so no entry can go out of date.
-_FILES: Recent[tuple[str, str], tuple[Handoff | None]] = Recent(4 << 20)
-_FOLDERS: Recent[tuple[str, str | None], tuple[Handoff, ...]] = Recent(1_000)
+_FILES: WeightedCache[tuple[str, str], tuple[Handoff | None]] = WeightedCache(4 << 20)
+_FOLDERS: WeightedCache[tuple[str, str | None], tuple[Handoff, ...]] = WeightedCache(1_000)
 
 
 def handoff_at(tree: Tree, path: str) -> Handoff | None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, TYPE_CHECKING, Any
 
+from activemd.policy.cache import WeightedCache
 from activemd.policy.errors import CannotJudge, Problem
-from activemd.policy.recent import Recent
 from activemd.repo.objects import Objects
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Git:
         self._folder = (folder or Path.cwd()).resolve()
         self._env = dict(_NEUTRAL)
         self._objects: Objects | None = None
-        self.folders: Recent[str, Mapping[str, Entry]] = Recent(_CACHED_ENTRIES)
+        self.folders: WeightedCache[str, Mapping[str, Entry]] = WeightedCache(_CACHED_ENTRIES)
         """Tree objects that were read lately, by id."""
         questions = ("--absolute-git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup")
         status, output, complaint = self._execute(("rev-parse", *questions))

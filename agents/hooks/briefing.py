@@ -9,10 +9,10 @@ from activemd.agents.hooks.phrases import ASK, trouble
 from activemd.agents.hooks.site import Site
 from activemd.agents.hooks.stopping import next_action
 from activemd.policy import title
-from activemd.policy.compiled import same_rules
 from activemd.policy.errors import CannotJudge
 from activemd.policy.log_order import newest_row
 from activemd.policy.paths import PathList
+from activemd.policy.rule_lines import same_rules
 from activemd.policy.wording import clip, printable
 
 MAX_BYTES = 9500

@@ -14,9 +14,9 @@ from activemd.agents.hooks.unwiring import unwired
 from activemd.agents.hooks.visit import Visit
 from activemd.engine import grants
 from activemd.policy import discovery
-from activemd.policy.compiled import same_rules
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding
+from activemd.policy.rule_lines import same_rules
 from activemd.repo import activity, locate, worktree
 
 

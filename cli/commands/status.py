@@ -13,10 +13,10 @@ from activemd.cli.arguments import add_contract, add_format, opened
 from activemd.engine import grants, overview
 from activemd.engine.current import Current
 from activemd.policy import focus, title
-from activemd.policy.compiled import setting_lines
 from activemd.policy.contract import Contract
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathList
+from activemd.policy.rule_lines import setting_lines
 from activemd.policy.wording import clip, span
 
 _HEADINGS = {

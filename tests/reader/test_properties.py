@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from activemd.policy.compiled import rule_lines
 from activemd.policy.errors import CannotJudge
 from activemd.policy.reader import gathering, markdown, survey, yaml_blocks
 from activemd.policy.reader.checkpoint import read_checkpoint
 from activemd.policy.reader.contract import read_contract
+from activemd.policy.rule_lines import rule_lines
 
 from support import CONTRACT, checkpoint
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from datetime import timedelta
+from typing import NamedTuple
 
 from activemd.policy.contract import BannedWords, Contract, Settings, Track
 from activemd.policy.errors import Source
@@ -17,8 +18,24 @@ _LABELS = {"todo_ticket": "TODO needs ticket", "exempt": "Exempt from", "handoff
 RuleLines = Mapping[str, Source | None]
 
 
+class ChangedRules(NamedTuple):
+    """The lines that only the earlier contract has, and those that only the later one has."""
+
+    removed: RuleLines
+    added: RuleLines
+
+
 def rule_lines(contract: Contract) -> RuleLines:
+    """Each rule as one line of text, with the place where the contract states it."""
     return dict(_rules(contract))
+
+
+def changed_rules(before: Contract, after: Contract) -> ChangedRules:
+    old, new = rule_lines(before), rule_lines(after)
+    return ChangedRules(
+        {line: source for line, source in old.items() if line not in new},
+        {line: source for line, source in new.items() if line not in old},
+    )
 
 
 def same_rules(one: Contract | None, other: Contract | None) -> bool:

@@ -12,45 +12,49 @@ from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Track
 from activemd.policy.errors import Source
 from activemd.policy.finding import Finding, Notice
-from activemd.policy.rule_lines import rule_lines, same_rules
+from activemd.policy.rule_lines import changed_rules, rule_lines, same_rules
 from activemd.policy.wiring import is_wiring, our_entries
-from activemd.policy.wording import clip, some
+from activemd.policy.wording import clip, short_list
 
 _SHOWN = 8
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
-    yield from _rules(contract, change)
+    yield from _rule_change(contract, change)
     for file in change.files:
         if file.old and is_wiring(file.path):
-            yield from _wiring(change, file.path)
+            yield from _wiring_change(change, file.path)
 
 
-def _rules(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
+def _rule_change(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     context, proposed = change.context, change.context.proposed
     if contract.implied or context.adopting or proposed is context.stated:
         return
     if proposed is None or proposed.implied:
-        if context.stated and not context.stated.implied:
-            path = _changed_file(change, context.stated)
-            yield Finding("contract", "the change deletes the contract", change.take_back(path), path)
-        return
-    if any(same_rules(proposed, known) for known in (contract, context.stated, *context.accepted)):
-        return
-    path = _changed_file(change, proposed, context.stated or contract)
-    if _is_one_step_forward(contract, proposed):
-        yield from _advance(contract, change, path)
-        return
-    before, after = rule_lines(contract), rule_lines(proposed)
-    removed, added = [line for line in before if line not in after], [line for line in after if line not in before]
-    if change.is_merge and _is_both_sides(proposed, context.accepted, context.merge_base()):
-        return
-    line = next((source.line for source in map(after.get, added) if source and source.path == path), None)
-    source = next(filter(None, map(before.get, removed)), Source(contract.path))
+        yield from _deletion(change)
+    elif not any(same_rules(proposed, known) for known in (contract, context.stated, *context.accepted)):
+        path = _changed_file(change, proposed, context.stated or contract)
+        if _is_one_step_forward(contract, proposed):
+            yield from _advance(contract, change, path)
+        elif not (change.is_merge and _is_both_sides(proposed, context.accepted, context.merge_base())):
+            yield _altered(contract, proposed, change, path)
+
+
+def _deletion(change: Change) -> Iterator[Finding]:
+    stated = change.context.stated
+    if stated and not stated.implied:
+        path = _changed_file(change, stated)
+        yield Finding("contract", "the change deletes the contract", change.take_back(path), path)
+
+
+def _altered(contract: Contract, proposed: Contract, change: Change, path: str) -> Finding:
+    removed, added = changed_rules(contract, proposed)
+    line = next((source.line for source in added.values() if source and source.path == path), None)
+    source = next(filter(None, removed.values()), Source(contract.path))
     details = _difference(removed, added)
     message = f"the change alters the rules: {'; '.join(details)}"
     fix = change.take_back(path)
-    yield Finding("contract", message, fix, path, line, source, topic="changing the rules", details=details)
+    return Finding("contract", message, fix, path, line, source, topic="changing the rules", details=details)
 
 
 def _changed_file(change: Change, *contracts: Contract) -> str:
@@ -59,7 +63,7 @@ def _changed_file(change: Change, *contracts: Contract) -> str:
 
 
 def _is_both_sides(proposed: Contract, parents: tuple[Contract, ...], base: Contract | None) -> bool:
-    """The merge takes every rule change of every parent, and makes none of its own."""
+    """Whether a merge takes every rule change of every parent, and makes none of its own."""
     if base is None or not parents:
         return False
     sides = [set(rule_lines(parent)) for parent in parents]
@@ -75,14 +79,17 @@ def _difference(removed: Iterable[str], added: Iterable[str]) -> tuple[str, ...]
 
 
 def _is_one_step_forward(contract: Contract, proposed: Contract) -> bool:
+    """Whether the only change is the move to the next phase, in a contract that lets green gates decide that."""
     if contract.settings.phase_advance != "gates" or not any(gate.required and gate.command for gate in contract.gates):
         return False
     tracks = contract.tracks
-    steps = ((*tracks[:at], _stepped(track), *tracks[at + 1 :]) for at, track in enumerate(tracks) if track.current)
+    steps = (
+        (*tracks[:at], _at_next_phase(track), *tracks[at + 1 :]) for at, track in enumerate(tracks) if track.current
+    )
     return any(same_rules(replace(contract, tracks=step), proposed) for step in steps)
 
 
-def _stepped(track: Track) -> Track:
+def _at_next_phase(track: Track) -> Track:
     ids = [phase.id for phase in track.phases]
     following = ids[ids.index(track.current or "") + 1 :]
     return track._replace(current=following[0] if following else None, done=not following)
@@ -95,13 +102,13 @@ def _advance(contract: Contract, change: Change, path: str) -> Iterator[Finding 
     elif waiting := [
         gate.name for gate in contract.gates if gate.required and gate.command and not passed(gate.command)
     ]:
-        message = f"the next phase needs green gates, and these are not: {some(waiting)}"
+        message = f"the next phase needs green gates, and these are not: {short_list(waiting)}"
         yield Finding(
             "contract", message, "activemd gate run", path, source=contract.settings.sources.get("phase_advance")
         )
 
 
-def _wiring(change: Change, path: str) -> Iterator[Finding]:
+def _wiring_change(change: Change, path: str) -> Iterator[Finding]:
     before, after = our_entries(change.before, path), our_entries(change.after, path)
     if moved_to := change.by_path[path].moved_to:
         after = our_entries(change.after, moved_to) if path.startswith(".github/") and is_wiring(moved_to) else after

@@ -1,4 +1,4 @@
-"""What to say below a refusal. A person learns how to approve it; an agent is told to stop and ask."""
+"""Writes the advice below a refusal. A person learns how to give an OK, and an agent is told to stop and ask."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import os
 from pathlib import Path
 
 from activemd.engine.report import Report
-from activemd.policy import focus, title
+from activemd.policy import active_phase, title
 from activemd.policy.agent import agent_variable
-from activemd.policy.approval import Approval
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
 from activemd.policy.message import has_scissors, read_message
+from activemd.policy.ok import Ok
 from activemd.policy.wording import pathspec_word, shell_word
 
 _REASON = "<reason>"
@@ -20,21 +20,42 @@ _MOST_COMMITS = 5
 _TO_AGENT = "Apply the fixes above and try again. If the task needs this change as it is, stop and ask the user."
 
 
-def for_pending(report: Report, change: Change, message: tuple[Path, str] | None = None) -> list[str]:
-    """`message` is the file that git gave the hook, and its text."""
+def for_uncommitted(report: Report, change: Change, message: tuple[Path, str] | None = None) -> list[str]:
+    """The advice for a refused commit. `message` is the file that git gave the hook, and its text."""
     if not report.broken or report.contract is None:
         return []
     if agent_variable(os.environ):
         given = ["A person has approved this. End the commit message with:", *(f"  {x}" for x in report.granted)]
         return given if report.granted else [_TO_AGENT]
     settings, rules = report.contract.settings, _rules(report.broken)
-    if not rules:
-        return [f"Your message is kept: {_reuse(change, message, '-e')}"] if message else []
+    if rules and settings.override != "signed":
+        return _how_to_add(Ok(rules, _REASON).line(settings.override_trailer), report, change, message)
+    how_to_sign = [
+        "If this is meant, an approver signs it and the message gets the line that this prints:",
+        f"  activemd ok {' '.join(rules)} --reason '{_REASON}'",
+    ]
+    kept = [f"Your message is kept: {_reuse(change, message, '-e')}"] if message else []
+    return [*how_to_sign, *kept] if rules else kept
+
+
+def for_commits(report: Report) -> list[str]:
+    """The advice for an audit's findings."""
+    oks = _oks_by_commit(report.broken)[:_MOST_COMMITS]
+    if not oks or report.contract is None:
+        return []
+    if agent_variable(os.environ):
+        return ["Apply the fixes above in a new commit. If that cannot clear a finding, stop and ask the user."]
+    settings = report.contract.settings
+    lines = ["A new commit that undoes a path or content finding clears it. To approve instead, with your own reason:"]
     if settings.override == "signed":
-        lines = ["If this is meant, an approver signs it and the message gets the line that this prints:"]
-        lines.append(f"  activemd ok {' '.join(rules)} --reason '{_REASON}'")
-        return lines + ([f"Your message is kept: {_reuse(change, message, '-e')}"] if message else [])
-    trailer = Approval(rules, _REASON).line(settings.override_trailer)
+        lines += [f"  activemd ok {' '.join(ok.rules)} @{ok.commit} --reason '{_REASON}'" for ok in oks]
+        return [*lines, "and put the line that it prints into the message of a new commit."]
+    lines.append(f"  git commit --allow-empty -m {shell_word(_title(report.contract))} \\")
+    trailers = [f"    --trailer {shell_word(ok.line(settings.override_trailer))}" for ok in oks]
+    return [*lines, *(f"{trailer} \\" for trailer in trailers[:-1]), trailers[-1]]
+
+
+def _how_to_add(trailer: str, report: Report, change: Change, message: tuple[Path, str] | None) -> list[str]:
     lines = ["If this is meant, add this line to the commit message, with your own reason:", f"  {trailer}"]
     if message:
         needs_edit = any(finding.rule in ("title", "override") for finding in report.broken)
@@ -43,25 +64,13 @@ def for_pending(report: Report, change: Change, message: tuple[Path, str] | None
     return lines
 
 
-def for_commits(report: Report) -> list[str]:
+def _oks_by_commit(findings: list[Finding]) -> list[Ok]:
+    """For each commit, the OK that would waive its findings."""
     by_commit: dict[str, list[Finding]] = {}
-    for finding in report.broken:
+    for finding in findings:
         if finding.commit:
             by_commit.setdefault(finding.commit[:12], []).append(finding)
-    if not by_commit or report.contract is None:
-        return []
-    if agent_variable(os.environ):
-        return ["Apply the fixes above in a new commit. If that cannot clear a finding, stop and ask the user."]
-    settings = report.contract.settings
-    approvals = [Approval(_rules(f) or ("override",), _REASON, commit=commit) for commit, f in by_commit.items()]
-    lines = ["A new commit that undoes a path or content finding clears it. To approve instead, with your own reason:"]
-    if settings.override == "signed":
-        shown = approvals[:_MOST_COMMITS]
-        lines += [f"  activemd ok {' '.join(a.rules)} @{a.commit} --reason '{_REASON}'" for a in shown]
-        return [*lines, "and put the line that it prints into the message of a new commit."]
-    lines.append(f"  git commit --allow-empty -m {shell_word(_title(report.contract))} \\")
-    trailers = [f"    --trailer {shell_word(a.line(settings.override_trailer))}" for a in approvals[:_MOST_COMMITS]]
-    return [*lines, *(f"{trailer} \\" for trailer in trailers[:-1]), trailers[-1]]
+    return [Ok(_rules(each) or ("override",), _REASON, commit=commit) for commit, each in by_commit.items()]
 
 
 def _rules(findings: list[Finding]) -> tuple[str, ...]:
@@ -69,10 +78,13 @@ def _rules(findings: list[Finding]) -> tuple[str, ...]:
 
 
 def _title(contract: Contract) -> str:
-    return title.example(focus.on_track(contract, contract.tracks[0]), "approve earlier work") or "<title>"
+    return (
+        title.example(active_phase.select_on_track(contract, contract.tracks[0]), "approve earlier work") or "<title>"
+    )
 
 
 def _reuse(change: Change, message: tuple[Path, str], options: str = "") -> str:
+    """The `git commit` command that tries again with the same message and files."""
     file, text = message
     words = ["git commit -F", shell_word(str(file.resolve() if os.environ.get("GIT_PREFIX") else file))]
     if read_message(text) != change.message or has_scissors(text):

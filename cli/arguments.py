@@ -1,4 +1,4 @@
-"""The parser, and the options that several commands share."""
+"""Parses the command line, and holds the options that several commands share."""
 
 from __future__ import annotations
 
@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 from activemd.policy.rules import RULES
 
 if TYPE_CHECKING:
-    from activemd.engine.library import Library
+    from activemd.engine.repository import Repository
 
 FORMATS = ("text", "json", "github", "sarif")
 _HELP_WIDTH = 80
 
 
 def parse(argv: Sequence[str], commands: Mapping[str, str]) -> argparse.Namespace:
+    """Parse the arguments, importing only the module of the command that they name."""
     if not argv or argv[0] not in commands:
         return _overview(commands).parse_args(argv or ["--help"])
     module = import_module(f"activemd.cli.commands.{argv[0].replace('-', '_')}")
@@ -55,13 +56,13 @@ def add_assignments(parser: argparse.ArgumentParser, name: str, text: str) -> No
 
 
 @contextmanager
-def opened(args: argparse.Namespace, *, quick: bool = False) -> Iterator[Library]:
-    """The repository that the user stands in, with the contract that they named."""
-    from activemd.engine.library import Library
+def open_repository(args: argparse.Namespace) -> Iterator[Repository]:
+    """Open the repository around the current folder, with the contract that `--contract` names."""
+    from activemd.engine.repository import Repository
     from activemd.repo.git import Git
 
-    with Git(quick=quick) as git:
-        yield Library(git, getattr(args, "contract", None))
+    with Git() as git:
+        yield Repository(git, getattr(args, "contract", None))
 
 
 def _overview(commands: Mapping[str, str]) -> argparse.ArgumentParser:

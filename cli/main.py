@@ -51,7 +51,7 @@ def run() -> None:
 
 
 def main(argv: list[str]) -> int:
-    """Exit 0: kept. 1: broken. 2: could not judge."""
+    """Run a command and return its exit code. 0: kept. 1: broken. 2: could not judge."""
     wanted_format = None
     try:
         if argv and argv[0] in _SHORTCUTS:

@@ -13,12 +13,13 @@ from activemd.policy.wording import printable
 
 
 def say(*lines: str, stream: TextIO | None = None) -> None:
-    """Print lines that may hold users' text, so that neither a terminal nor a CI runner takes it for a command."""
+    """Print lines that may hold users' text, escaped."""
     for line in lines:
-        print(inert(line), file=stream or sys.stdout)
+        print(escaped(line), file=stream or sys.stdout)
 
 
-def inert(line: str) -> str:
+def escaped(line: str) -> str:
+    """Escape a line, so that neither a terminal nor a CI runner takes any of it for a command."""
     text = printable(line).replace("##[", "#\\#[")
     return text.replace("::", "\\::", 1) if text.lstrip().startswith("::") else text
 
@@ -51,6 +52,7 @@ def show(report: Report, wanted: str | None, advice: Sequence[str] = (), quiet: 
 
 
 def show_failure(error: Exception, wanted: str | None) -> int:
+    """Print an exception as a report, and return exit code 2."""
     if isinstance(error, CannotJudge):
         problems = list(error.problems)
     elif os.environ.get("ACTIVEMD_DEBUG"):
@@ -70,4 +72,4 @@ def _show_text(report: Report, advice: Sequence[str], quiet: bool) -> None:
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     for line in text.lines(report, advice, quiet):
         label = f"\x1b[{line.colour}m{line.label}\x1b[0m" if coloured and line.colour else line.label
-        print(label + inert(line.text), file=stream)
+        print(label + escaped(line.text), file=stream)

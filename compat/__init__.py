@@ -1,29 +1,32 @@
-"""Keeps the public names of release c4f615a importable from their old modules. No other code imports from here.
+"""Keeps the public names of release c4f615a working from their old modules. No other code imports from here.
 
-`moves` says where each name went, and the finder below follows it. Where a name's parameters or members changed,
-`moves` points at an old-style version in one of the other modules of this package.
+`moves` says where each name went, and `renames` which parameters and members have new names. The finder below makes
+the old modules importable, and `lookup` follows the tables. Where that is not enough, `moves` points at an old-style
+version in one of the other modules of this package.
+
+Every start runs this file, so it imports next to nothing.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
-from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
-from types import ModuleType
-from typing import Any
 
 from activemd.compat.moves import MODULES, NAMES
 
-_PACKAGE = "activemd."
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from types import ModuleType
+    from typing import Any
 
 
 class _OldModuleFinder:
     """Answers for the modules that have moved or lost a name."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        old = name.removeprefix(_PACKAGE)
-        if not (name.startswith(_PACKAGE) and (old in MODULES or old in NAMES)):
+        package, _, old = name.partition(".")
+        if package != "activemd" or not (old in MODULES or old in NAMES):
             return None
         spec = PathFinder.find_spec(name, path)
         # A folder that an upgrade left behind with only its `__pycache__` is no module.
@@ -51,22 +54,15 @@ class _OldModuleLoader:
 
 
 def _look_up(old: str, module: ModuleType, name: str) -> Any:
-    moved = NAMES.get(old, {})
-    if name in moved:
-        place, _, new_name = moved[name].partition(":")
-        return getattr(import_module(_PACKAGE + place), new_name or name)
-    is_public = name == "__all__" or not name.startswith("_")
-    if is_public and not _is_submodule(module, name):
-        successor = import_module(_PACKAGE + MODULES[old]) if old in MODULES else module
-        if name == "__all__":
-            return [each for each in {**vars(module), **vars(successor), **moved} if not each.startswith("_")]
-        if name in vars(successor):
-            return getattr(successor, name)
-    raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+    # Python itself asks for private names, and for a submodule before it imports that.
+    if (name.startswith("_") and name != "__all__") or _is_submodule(module, name):
+        raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+    from activemd.compat.lookup import look_up
+
+    return look_up(old, module, name)
 
 
 def _is_submodule(module: ModuleType, name: str) -> bool:
-    """Whether `from package import name` is about to import a module, where the old module is now a package."""
     folders = vars(module).get("__path__")
     return bool(folders and PathFinder.find_spec(f"{module.__name__}.{name}", folders))
 

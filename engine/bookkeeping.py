@@ -1,60 +1,81 @@
-"""Editing the contract and the checkpoint in the working tree."""
+"""Works out which paths are bookkeeping, and so always in scope: the contract, the checkpoint, a handoff, a goal."""
 
 from __future__ import annotations
 
-import posixpath
-from collections.abc import Callable, Mapping
-from datetime import datetime
+from collections.abc import Iterator
 
-from activemd.engine.library import Library, Stated
-from activemd.policy import editing
+from activemd.engine.in_force import BeforeAndAfter
+from activemd.engine.loader import checkpoint_path
+from activemd.policy import wiring
+from activemd.policy.change import Change
 from activemd.policy.contract import Contract
-from activemd.policy.discovery import is_contract
-from activemd.policy.errors import CannotJudge
-from activemd.policy.wording import printable, some
-from activemd.repo import refs, worktree
-from activemd.repo.files import write_atomically
+from activemd.policy.discovery import GOAL_CONFIG, HANDOFF_FOLDER, is_checkpoint, is_handoff
+from activemd.policy.tree import Tree
+from activemd.repo import worktree
 from activemd.repo.git import Git
 
-NOTHING = "—"
+
+def of_change(git: Git, change: Change, contracts: BeforeAndAfter, contract: Contract) -> frozenset[str]:
+    """All bookkeeping paths of a change that `contract` judges."""
+    before, after = contracts.before, contracts.after
+    paths = {*contract.files, *(after.contract.files if after.contract else ())}
+    if checkpoint := checkpoint_path(contract, after.documents):
+        paths.add(checkpoint)
+    if contract.settings.checkpoint is None:
+        paths.update(filter(is_checkpoint, before.documents | after.documents))
+    if after.problems:
+        paths.update(after.inputs)
+    if contracts.adopting:
+        paths.update(file.path for file in change.files if file.new and wiring.is_setup(file.path))
+    return frozenset(paths | of_workflows(git, change, before.documents))
 
 
-def contract_file(library: Library) -> tuple[str, Stated]:
-    """The working copy's file that holds the rules, even if it cannot be read as it is."""
-    disk = worktree.DiskTree(library.git.root)
-    stated = library.read(disk)
-    if stated.contract and not stated.contract.implied:
-        return stated.contract.path, stated
-    if not stated.problems:
-        raise library.missing()
-    places = {problem.source.path for problem in stated.problems if problem.source}
-    if len(places) != 1 or (not library.named and sum(map(is_contract, stated.found)) > 1):
-        raise CannotJudge(*stated.problems)
-    return places.pop(), stated
+def of_workflows(git: Git, change: Change, documents: frozenset[str]) -> set[str]:
+    """The files of the active handoff and goal, and of one that the change creates. None of them can hold code.
+
+    A planned edit's files are in no tree yet, so they are looked for on disk.
+    """
+    after = worktree.DiskTree(git.root) if change.is_proposal else change.after
+    found = set[str]()
+    if any(map(is_handoff, (*documents, *change.by_path))) or (change.is_proposal and after.entry(HANDOFF_FOLDER)):
+        found.update(_handoffs(change, after))
+    if GOAL_CONFIG in documents or GOAL_CONFIG in change.by_path or (change.is_proposal and after.entry(GOAL_CONFIG)):
+        found.update(_goals(change, after))
+    return found
 
 
-def edit(git: Git, path: str, change: Callable[[bytes], bytes]) -> bool:
-    """Whether the file is different now."""
-    file = git.root / path
-    before = file.read_bytes()
-    after = change(before)
-    if after != before:
-        write_atomically(file, after)
-    return after != before
+def _handoffs(change: Change, after: Tree) -> Iterator[str]:
+    from activemd.policy.handoff_loading import open_handoffs
+
+    # History does not keep the branch that a commit was made on, so there any open handoff may be the active one.
+    branch = None if change.commit else change.branch
+    yield from (handoff.path for handoff in open_handoffs(change.before, branch))
+    on_disk = (f"{HANDOFF_FOLDER}/{name}" for name in after.names(HANDOFF_FOLDER)) if change.is_proposal else ()
+    uncommitted = (path for path in on_disk if not change.before.entry(path))
+    candidates = filter(is_handoff, (*change.by_path, *uncommitted))
+    yield from (path for path in candidates if _opens_handoff(change, after, path))
 
 
-def new_checkpoint_path(contract: Contract) -> str:
-    return posixpath.join(
-        posixpath.dirname(contract.files[0]) if is_contract(contract.files[0]) else "", "SESSION_CHECKPOINT.md"
-    )
+def _opens_handoff(change: Change, after: Tree, path: str) -> bool:
+    """Whether the change creates or reopens this handoff, or plans to create it."""
+    from activemd.policy.handoff_loading import handoff_at
+
+    old, new = handoff_at(change.before, path), handoff_at(after, path)
+    if new and (old is None or (old.status == "done" and new.status != "done")):
+        return True
+    return change.is_proposal and not (after.entry(path) or change.before.entry(path))
 
 
-def refreshed(git: Git, path: str, data: bytes, values: Mapping[str, str]) -> bytes:
-    """The checkpoint with what git knows filled in, and then the given values."""
-    dirty = [printable(each) for each in worktree.dirty_paths(git) if each != path]
-    known = {
-        "branch": refs.current_branch(git) or NOTHING,
-        "updated": datetime.now().astimezone().isoformat(timespec="minutes"),
-        "uncommitted": some(dirty) or NOTHING,
-    }
-    return editing.set_checkpoint_fields(path, data, known | dict(values))
+def _goals(change: Change, after: Tree) -> Iterator[str]:
+    from activemd.policy import goal
+    from activemd.policy.goal_loading import load
+
+    yield GOAL_CONFIG
+    on_disk = (f"goals/{name}/{goal.GOAL_FILE}" for name in after.names("goals")) if change.is_proposal else ()
+    created = (goal.folder_of(path) for path in (*change.by_path, *on_disk) if not change.before.entry(path))
+    for folder in filter(None, {load(change.before).folder, load(after).folder, *created}):
+        yield from (f"{folder}/{name}" for name in (goal.GOAL_FILE, goal.TIME_LOG, goal.TIME_REPORT))
+        phases = (
+            f"{folder}/phases/{name}" for tree in (change.before, after) for name in tree.names(f"{folder}/phases")
+        )
+        yield from (path for path in (*phases, *change.by_path) if goal.is_phase_file(folder, path))

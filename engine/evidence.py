@@ -1,6 +1,6 @@
-"""What each command did when it last ran in this worktree, and on which content.
+"""Records how each gate or goal command last ran in this worktree, and on which content.
 
-Bookkeeping is no part of the content. Nor are a command's products: the untracked files that it leaves behind.
+Bookkeeping does not count as content. Nor do a command's products: the untracked files that it leaves behind.
 """
 
 from __future__ import annotations
@@ -13,15 +13,16 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from activemd.checks.frozen import frozen_by
 from activemd.checks.scope import allowed_by
-from activemd.policy import focus
+from activemd.policy import active_phase
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
-from activemd.repo import contents, history, refs, rehearsal, state
+from activemd.policy.tree import Entry
+from activemd.repo import history, refs, scratch_index, snapshots, state
 from activemd.repo.git import Git
 from activemd.repo.trees import StoredTree
 
 _STATE = "evidence"
-_MOST_COMMANDS = 500
+_MAX_COMMANDS = 500
 # Running the tests by hand leaves these too, so they are products even if no recorded command made them.
 _CACHE = r"(^|/)(__pycache__|node_modules|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.coverage|\.DS_Store)(/|$)"
 _CODE = r"\.(py|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|scala|swift|rb|php|cs|c|cc|cpp|h|hpp|exs?|dart|lua|sh|sql)$"
@@ -29,7 +30,9 @@ _CODE = r"\.(py|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|scala|swift|rb|php|cs|c|cc
 Colour = Literal["green", "red", "stale", "never run"]
 
 
-class Result(Protocol):
+class RunResult(Protocol):
+    """What `EvidenceStore.record` needs to know of a finished command."""
+
     @property
     def passed(self) -> bool: ...
 
@@ -37,11 +40,14 @@ class Result(Protocol):
     def summary(self) -> str: ...
 
 
-_R = TypeVar("_R", bound=Result)
+_R = TypeVar("_R", bound=RunResult)
 
 
-class Run(NamedTuple):
-    """`tree` is the content at its start, `when` its start in Unix time, `edited` what changed while it ran."""
+class RecordedRun(NamedTuple):
+    """A command's last run.
+
+    `tree` is the content at its start, `when` its start in Unix time, and `edited` the paths that changed while it ran.
+    """
 
     passed: bool
     summary: str
@@ -50,11 +56,11 @@ class Run(NamedTuple):
     edited: tuple[str, ...] = ()
 
 
-class Status(NamedTuple):
-    """`changed` are the paths that make it stale, where they are known."""
+class CommandStatus(NamedTuple):
+    """How a command stands for some content. `changed` are the paths that make it stale, where they are known."""
 
     colour: Colour
-    run: Run | None = None
+    run: RecordedRun | None = None
     changed: tuple[str, ...] = ()
 
     @property
@@ -62,8 +68,8 @@ class Status(NamedTuple):
         return self.colour == "green"
 
 
-class Records:
-    """One worktree's evidence. It looks at the working tree once, and again around each `record`."""
+class EvidenceStore:
+    """One worktree's recorded runs. It takes one snapshot of the working tree, and a new one around each `record`."""
 
     def __init__(self, git: Git, contract: Contract, bookkeeping: Collection[str]) -> None:
         self._git, self._contract, self._bookkeeping = git, contract, bookkeeping
@@ -71,55 +77,61 @@ class Records:
 
     def record(self, command: str, run: Callable[[], _R]) -> _R:
         """Call `run`, which runs the command, and keep its result. Until it returns, the command counts as red."""
-        self._store(command, Run(False, "it did not finish", "", time.time()), {})
-        self.content = before = contents.on_disk(self._git)
+        self._store(command, RecordedRun(False, "it did not finish", "", time.time()), {})
+        self.content = before = snapshots.take(self._git)
         started = time.time()
         try:
             result = run()
         finally:
-            self.content = after = contents.on_disk(self._git)
-            changed = contents.differences(self._git, before.tree, after.tree) or {}
-            made = {path: new.id if new else "" for path, new in changed.items() if self._is_made(path, before, after)}
+            self.content = after = snapshots.take(self._git)
+            changed = snapshots.differences(self._git, before.tree, after.tree) or {}
+            made = {
+                path: new.id if new else ""
+                for path, new in changed.items()
+                if self._is_made_by_command(path, before, after)
+            }
             self._store(command, None, made)
         edited = tuple(path for path in changed if path not in made and path not in self._bookkeeping)
-        self._store(command, Run(result.passed, result.summary, before.tree, started, edited), {})
+        self._store(command, RecordedRun(result.passed, result.summary, before.tree, started, edited), {})
         return result
 
-    def status(self, command: str) -> Status:
-        """For the working tree."""
+    def status(self, command: str) -> CommandStatus:
+        """How a command stands for the working tree."""
         return self._status(command, self.changed_since)
 
-    def status_for(self, change: Change, command: str) -> Status:
-        """For the content that a pending change would commit."""
+    def status_for(self, change: Change, command: str) -> CommandStatus:
+        """How a command stands for the content that a change would commit."""
         return self._status(command, lambda tested: self._changed_in(change, tested))
 
     @cached_property
-    def content(self) -> contents.Content:
-        return contents.on_disk(self._git)
+    def content(self) -> snapshots.Snapshot:
+        return snapshots.take(self._git)
 
-    def _status(self, command: str, compare: Callable[[str], list[str] | None]) -> Status:
-        run = _loaded(_table(self._stored, "runs").get(command))
+    def _status(self, command: str, compare: Callable[[str], list[str] | None]) -> CommandStatus:
+        run = _read_run(_table(self._stored, "runs").get(command))
         if run is None:
-            return Status("never run")
+            return CommandStatus("never run")
         if not run.tree:
-            return Status("red", run)
+            return CommandStatus("red", run)
         changed = compare(run.tree)
-        work = tuple(path for path in changed or () if path not in self._bookkeeping)
-        if not run.passed and changed is not None and set(work) <= set(run.edited):
-            return Status("red", run)
-        if changed is None or work or run.edited:
-            return Status("stale", run, work or run.edited)
-        return Status("green", run)
+        if changed is None:
+            return CommandStatus("stale", run, run.edited)
+        work = tuple(path for path in changed if path not in self._bookkeeping)
+        if not run.passed and set(work) <= set(run.edited):
+            return CommandStatus("red", run)
+        if work or run.edited:
+            return CommandStatus("stale", run, work or run.edited)
+        return CommandStatus("green", run)
 
     def changed_since(self, tested: str) -> list[str] | None:
         """The paths, products aside, in which the working tree differs from a tree. None if git has pruned that."""
-        if not rehearsal.is_read_only(self._git):
+        if not scratch_index.is_read_only(self._git):
             return self._changed_in_content(self.content, tested)
-        with rehearsal.passing_objects(self._git):
-            return self._changed_in_content(contents.on_disk(self._git), tested)
+        with scratch_index.temporary_objects(self._git):
+            return self._changed_in_content(snapshots.take(self._git), tested)
 
-    def _changed_in_content(self, now: contents.Content, tested: str) -> list[str] | None:
-        changed = contents.differences(self._git, tested, now.tree)
+    def _changed_in_content(self, now: snapshots.Snapshot, tested: str) -> list[str] | None:
+        changed = snapshots.differences(self._git, tested, now.tree)
         if changed is None:
             return None
         return [
@@ -129,24 +141,25 @@ class Records:
         ]
 
     def _changed_in(self, change: Change, tested_id: str) -> list[str] | None:
+        """The paths in which the content that a change would commit differs from a tested tree."""
         base = change.before.id if isinstance(change.before, StoredTree) else self._head.id
-        beyond_base = contents.differences(self._git, base, tested_id)
+        beyond_base = snapshots.differences(self._git, base, tested_id)
         if beyond_base is None:
             return None
         changed = []
         for path in sorted({*beyond_base, *change.by_path}):
-            file = change.by_path.get(path)
-            old = change.before.entry(path)
+            old, file = change.before.entry(path), change.by_path.get(path)
             tested, committed = beyond_base.get(path, old), file.new if file else old
-            left_out = tested and not old and not committed
-            if tested and left_out and (self._is_product(path, tested.id) or not self._may_be_committed(path)):
-                continue
-            if tested != committed:
+            if tested != committed and (old or committed or self._is_work(path, tested)):
                 changed.append(path)
         return changed
 
-    def _is_made(self, path: str, before: contents.Content, after: contents.Content) -> bool:
-        """A change during a run is the command's own, unless the file was part of the work or is new code."""
+    def _is_work(self, path: str, untracked: Entry | None) -> bool:
+        """Whether an untracked file belongs in the commit, being in scope and no product."""
+        return untracked is not None and not self._is_product(path, untracked.id) and self._may_be_committed(path)
+
+    def _is_made_by_command(self, path: str, before: snapshots.Snapshot, after: snapshots.Snapshot) -> bool:
+        """Whether a file that changed during a run is a product. A file that was work before, or new code, is not."""
         if path not in before.untracked:
             is_work = re.search(_CODE, path) and not re.search(_CACHE, path) and self._may_be_committed(path)
             return path in after.untracked and not is_work and StoredTree(self._git, before.tree).entry(path) is None
@@ -154,7 +167,7 @@ class Records:
         return self._is_product(path, old and old.id) or not self._may_be_committed(path)
 
     def _is_product(self, path: str, blob: str | None) -> bool:
-        """A product inside the scope becomes work once somebody edits it."""
+        """Whether a command left this version of the file behind. A product in scope becomes work once it is edited."""
         left = _table(self._stored, "products").get(path)
         if not isinstance(left, list):
             return bool(re.search(_CACHE, path))
@@ -176,10 +189,10 @@ class Records:
 
     @cached_property
     def _on_each_track(self) -> list[Contract]:
-        tracks = focus.possible_tracks(self._contract, refs.current_branch(self._git))
-        return [focus.on_track(self._contract, track) for track in tracks]
+        tracks = active_phase.possible_tracks(self._contract, refs.current_branch(self._git))
+        return [active_phase.select_on_track(self._contract, track) for track in tracks]
 
-    def _store(self, command: str, run: Run | None, made: dict[str, str]) -> None:
+    def _store(self, command: str, run: RecordedRun | None, made: dict[str, str]) -> None:
         with state.editing(self._git.git_dir, _STATE) as stored:
             runs, products = _table(stored, "runs"), _table(stored, "products")
             if run:
@@ -189,7 +202,7 @@ class Records:
                 # Older evidence holds the older versions.
                 earlier = products.get(path)
                 products[path] = [*(earlier[-20:] if isinstance(earlier, list) else ()), blob]
-            stored.update(runs=dict(list(runs.items())[-_MOST_COMMANDS:]), products=products)
+            stored.update(runs=dict(list(runs.items())[-_MAX_COMMANDS:]), products=products)
         self._stored = stored
 
 
@@ -198,9 +211,9 @@ def _table(stored: dict[str, Any], name: str) -> dict[str, Any]:
     return table if isinstance(table, dict) else {}
 
 
-def _loaded(record: Any) -> Run | None:
+def _read_run(record: Any) -> RecordedRun | None:
     try:
-        passed, summary, tree, when, edited = (record[field] for field in Run._fields)
-        return Run(passed is True, str(summary), str(tree), float(when), tuple(map(str, edited)))
+        passed, summary, tree, when, edited = (record[field] for field in RecordedRun._fields)
+        return RecordedRun(passed is True, str(summary), str(tree), float(when), tuple(map(str, edited)))
     except (KeyError, TypeError, ValueError):
         return None

@@ -1,4 +1,4 @@
-"""Whether paths may change, and the line that says so."""
+"""Says whether paths may change, and which line of the contract decides that."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable
 
 from activemd.checks.scope import allowed_by
-from activemd.engine.current import Current
 from activemd.engine.report import Report
-from activemd.policy import focus
+from activemd.engine.workspace import Workspace
+from activemd.policy import active_phase
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import files_below
 from activemd.policy.errors import CannotJudge, Problem
@@ -17,33 +17,36 @@ from activemd.policy.rule_lines import same_rules
 from activemd.repo import worktree
 
 
-def explain(current: Current, given: Iterable[str], phase: str | None) -> Report:
-    """A folder stands for the files that are committed in it, or for a new file if there are none."""
-    asked = {path: _files(current, path, typed) for typed in given for path in [_from_root(current, typed)]}
-    report = current.may_change(dict.fromkeys(file for files in asked.values() for file in files), phase=phase)
-    if not current.applies:
+def explain_paths(workspace: Workspace, given: Iterable[str], phase: str | None) -> Report:
+    """Judge paths as the user typed them. A path that may change gets a notice that says why."""
+    asked = {path: _files_meant(workspace, path, typed) for typed in given for path in [_from_root(workspace, typed)]}
+    report = workspace.may_change(dict.fromkeys(file for files in asked.values() for file in files), phase=phase)
+    if not workspace.applies:
         return report
-    contract = focus.focus(current.in_force, current.branch, phase)
+    contract = active_phase.select(workspace.in_force, workspace.branch, phase)
     report.findings = [_with_advice(finding) for finding in report.findings]
     refused = {finding.path for finding in report.findings}
     allowed = {path: files[0] for path, files in asked.items() if refused.isdisjoint(files)}
-    report.note(f"{path or '.'} may change: {_why(current, contract, file)}" for path, file in allowed.items())
-    if not same_rules(current.working_copy.contract, current.in_force):
+    report.note(
+        f"{path or '.'} may change: {_why_allowed(workspace, contract, file)}" for path, file in allowed.items()
+    )
+    if not same_rules(workspace.working_copy.contract, workspace.in_force):
         report.note(["the working copy of the contract has other rules, which hold only once they are committed"])
     return report
 
 
-def _from_root(current: Current, typed: str) -> str:
-    path = worktree.relative(current.git, typed)
+def _from_root(workspace: Workspace, typed: str) -> str:
+    path = worktree.relative(workspace.git, typed)
     if path is None:
-        raise CannotJudge(Problem(f"{typed} is outside the repository", f"name a path below {current.git.root}"))
+        raise CannotJudge(Problem(f"{typed} is outside the repository", f"name a path below {workspace.git.root}"))
     return path
 
 
-def _files(current: Current, path: str, typed: str) -> list[str]:
-    entry = current.tree.entry(path)
+def _files_meant(workspace: Workspace, path: str, typed: str) -> list[str]:
+    """The files that a path stands for. A folder stands for its committed files, or for a new one if it has none."""
+    entry = workspace.tree.entry(path)
     if entry.is_folder if entry else (typed.endswith("/") or os.path.isdir(typed)):
-        return sorted(files_below(current.tree, path)) or [f"{path}/*".lstrip("/")]
+        return sorted(files_below(workspace.tree, path)) or [f"{path}/*".lstrip("/")]
     return [path]
 
 
@@ -51,8 +54,8 @@ def _with_advice(finding: Finding) -> Finding:
     return finding._replace(fix="leave it as it is, or ask the contract's owner to allow it")
 
 
-def _why(current: Current, contract: Contract, path: str) -> str:
-    if path in current.proposal([path]).context.bookkeeping:
+def _why_allowed(workspace: Workspace, contract: Contract, path: str) -> str:
+    if path in workspace.proposal([path]).context.bookkeeping:
         return "it is bookkeeping, which is always in scope"
     if entry := allowed_by(contract, path):
         return f"`{entry.pattern}` allows it ({entry.source})"

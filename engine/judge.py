@@ -1,16 +1,17 @@
-"""The verdict on one change. The editor hook, the commit hook and the audit all come here."""
+"""Runs the rules on one change and applies its OKs. The editor hook, the commit hook and the audit all come here."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from activemd.checks.registry import check_of
-from activemd.engine.oks import Ok
+from activemd.engine.overrides.trailers import AcceptedOk
 from activemd.engine.report import Report, Waived
-from activemd.policy import authors, focus
+from activemd.policy import active_phase, authors
 from activemd.policy.change import Change
+from activemd.policy.context import NO_CONTEXT
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding, Notice
@@ -21,133 +22,179 @@ from activemd.policy.wiring import is_wiring
 _BINDING_FOR_BOTS = ("frozen", "contract", "override")
 
 
-class Terms(NamedTuple):
-    """`place` is the branch that decides whether the contract applies, and which track is meant."""
+class JudgeOptions(NamedTuple):
+    """How to judge a change. `branch` decides whether the contract applies, and which track is meant."""
 
     rules: Collection[str] = tuple(RULES)
-    oks: Sequence[Ok] = ()
-    place: str | None = None
+    oks: Sequence[AcceptedOk] = ()
+    branch: str | None = None
     in_agent_shell: bool = False
 
 
 class Undo(NamedTuple):
-    """The paths that a change puts back, and the last approved rules, to which it may always return."""
+    """What a change may undo without an OK: paths that it puts back, and the last approved rules."""
 
     paths: frozenset[str] = frozenset()
     approved: Contract | None = None
 
 
+NO_UNDO = Undo()
+
+
 @dataclass(eq=False, repr=False)
-class Outcome:
+class Judgement:
+    """The result of judging one change."""
+
     report: Report = field(default_factory=Report)
     rules_refused: bool = False
     """The change alters the rules and may not, whether or not `contract` was among the rules asked for."""
 
 
-def judge(contract: Contract, change: Change, terms: Terms) -> Outcome:
-    """`contract` is the one in force, with no track chosen yet."""
-    outcome = Outcome(Report(contract=contract))
-    report = outcome.report
-    if not focus.applies(contract, terms.place):
-        report.note([f"the contract does not apply on the branch {terms.place}, so nothing was judged"])
-        return outcome
-    rules = [rule for rule in RULES if rule in terms.rules]
-    if not terms.in_agent_shell and authors.is_exempt(change, contract.settings):
-        rules = [rule for rule in rules if rule in _BINDING_FOR_BOTS]
-        report.note([f"{change.author.name} is an exempt author, and answers only to frozen and contract"])
+def judge_change(
+    contract: Contract,
+    change: Change,
+    options: JudgeOptions,
+    undo: Undo = NO_UNDO,
+    find_undo: Callable[[Report], Undo] = lambda _refusal: NO_UNDO,
+) -> Judgement:
+    """Judge a change by the contract in force, whose track is not selected yet.
 
-    of_contract, notices = run_rules(contract, change, ["contract"])
-    standing, _ = waive(of_contract, terms.oks)
-    outcome.rules_refused = any(f.severity == "error" and not is_wiring(f.path or "") for f in standing)
-    findings, more_notices = _on_best_track(contract, change, terms, [rule for rule in rules if rule != "contract"])
-    proposed = change.context.proposed
-    if findings and proposed and not outcome.rules_refused and _is_rule_change(contract, change):
-        findings = _also_under(proposed, change, terms, findings)
-    if "contract" in rules:
-        findings, more_notices = [*of_contract, *findings], [*notices, *more_notices]
-
-    report.findings, report.waived = waive(findings, terms.oks)
-    report.note(more_notices)
-    if report.broken and "override" not in terms.rules:
-        report.note(f"the OK {problem.message}" for problem in change.context.refused_oks)
-    return outcome
+    Undoing a violation is free. `undo` is what the change is known to undo. `find_undo` searches history for more,
+    which is slow, so it is called only after a refusal. If it finds something, the change is judged again.
+    """
+    judgement = _judge_once(contract, _with_undo(change, undo), options)
+    found = find_undo(judgement.report) if judgement.report.broken else NO_UNDO
+    if found.paths or found.approved:
+        return _judge_once(contract, _with_undo(change, found._replace(paths=found.paths | undo.paths)), options)
+    return judgement
 
 
-def judge_undoing(contract: Contract, change: Change, terms: Terms, undo: Undo) -> Outcome:
-    """Undoing a violation is free, so judge only the rest of the change."""
-    if undo.paths or undo.approved:
-        accepted = (*change.context.accepted, *filter(None, [undo.approved]))
-        change = replace(change, context=replace(change.context, accepted=accepted, undone=undo.paths))
-    return judge(contract, change, terms)
-
-
-def run_rules(contract: Contract, change: Change, rules: Iterable[str]) -> tuple[list[Finding], list[str]]:
-    """The findings and notices of some rules, after `Off`, `Warn only` and `Exempt from`."""
-    settings, findings, notices = contract.settings, [], []
+def apply_rules(contract: Contract, change: Change, rules: Iterable[str]) -> tuple[list[Finding], list[str]]:
+    """Run some rules, and return their findings and notices after `Off`, `Warn only` and `Exempt from`."""
+    _require_context(change)
     undone = change.context.undone
     rest = replace(change, files=tuple(file for file in change.files if file.path not in undone)) if undone else change
-    for rule in rules:
-        if rule in settings.off:
-            continue
-        exempt = settings.exempt.get(rule)
+    findings, notices = [], []
+    for rule in (rule for rule in rules if rule not in contract.settings.off):
         # A content rule must see what is taken away, to tell code that moved from code that is new.
-        is_content = RULES[rule].judges == "content"
-        for result in check_of(rule)(contract, change if is_content else rest):
+        for result in check_of(rule)(contract, change if RULES[rule].judges == "content" else rest):
             if isinstance(result, Notice):
                 notices.append(result.message)
-            elif not (
-                result.path and ((is_content and result.path in undone) or (exempt and exempt.match(result.path)))
-            ):
-                severity = "warning" if rule in settings.warn_only else result.severity
+            elif not _is_excused(result.path, rule, contract, undone):
+                severity = "warning" if rule in contract.settings.warn_only else result.severity
                 findings.append(result._replace(severity=severity, commit=change.commit))
     return findings, notices
 
 
-def waive(findings: list[Finding], oks: Sequence[Ok]) -> tuple[list[Finding], list[Waived]]:
+def waive(findings: list[Finding], oks: Sequence[AcceptedOk]) -> tuple[list[Finding], list[Waived]]:
+    """Split findings into those that stay and those that an OK waives."""
     waived: list[Waived] = []
-    for ok in oks:
-        # A later OK for a commit also settles that commit's own failed attempt at one.
-        covered = ok.approval.covered(finding for finding in findings if finding.rule != "override")
-        covered.update(finding for finding in findings if finding.rule == "override" and ok.approval.commit)
-        waived += [
-            Waived(f, ok.approval.reason, ok.signer or ok.author, bool(ok.signer)) for f in findings if f in covered
-        ]
+    for ok, author, signer in oks:
+        covered = ok.covered(finding for finding in findings if finding.rule != "override")
+        if ok.commit:
+            # A later OK for a commit also waives that commit's own failed attempt at one.
+            covered.update(finding for finding in findings if finding.rule == "override")
+        waived += [Waived(f, ok.reason, signer or author, bool(signer)) for f in findings if f in covered]
         findings = [finding for finding in findings if finding not in covered]
     return findings, waived
 
 
+def is_rule_change(finding: Finding) -> bool:
+    """Whether a finding is about a change to the rules, and not to the hook wiring."""
+    return finding.rule == "contract" and not is_wiring(finding.path or "")
+
+
+def _require_context(change: Change) -> None:
+    if change.context is NO_CONTEXT:
+        raise ValueError("this change has no context; build one with engine.context.build_context")
+
+
+def _with_undo(change: Change, undo: Undo) -> Change:
+    _require_context(change)
+    if not (undo.paths or undo.approved):
+        return change
+    accepted = (*change.context.accepted, *filter(None, [undo.approved]))
+    return replace(change, context=replace(change.context, accepted=accepted, undone=undo.paths))
+
+
+def _is_excused(path: str | None, rule: str, contract: Contract, undone: frozenset[str]) -> bool:
+    """Whether a finding's path is exempt from its rule, or is one that the change puts back."""
+    if not path:
+        return False
+    exempt = contract.settings.exempt.get(rule)
+    return (RULES[rule].judges == "content" and path in undone) or bool(exempt and exempt.match(path))
+
+
+def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Judgement:
+    report = Report(contract=contract)
+    if not active_phase.applies(contract, options.branch):
+        report.note([f"the contract does not apply on the branch {options.branch}, so nothing was judged"])
+        return Judgement(report)
+    rules = _binding_rules(contract, change, options, report)
+
+    of_contract, contract_notices = apply_rules(contract, change, ["contract"])
+    unwaived, _ = waive(of_contract, options.oks)
+    rules_refused = any(finding.severity == "error" and is_rule_change(finding) for finding in unwaived)
+    findings, notices = _on_best_track(contract, change, options, [rule for rule in rules if rule != "contract"])
+    if findings and not rules_refused:
+        findings = _also_under_new_rules(contract, change, options, findings)
+    if "contract" in rules:
+        findings, notices = [*of_contract, *findings], [*contract_notices, *notices]
+
+    report.findings, report.waived = waive(findings, options.oks)
+    report.note(notices)
+    if report.broken and "override" not in options.rules:
+        report.note(f"the OK {problem.message}" for problem in change.context.refused_oks)
+    return Judgement(report, rules_refused)
+
+
+def _binding_rules(contract: Contract, change: Change, options: JudgeOptions, report: Report) -> list[str]:
+    """The rules that were asked for and that bind the author. The report gets a notice if the author is exempt."""
+    rules = [rule for rule in RULES if rule in options.rules]
+    if options.in_agent_shell or not authors.is_exempt(change, contract.settings):
+        return rules
+    report.note([f"{change.author.name} is an exempt author, and answers only to frozen and contract"])
+    return [rule for rule in rules if rule in _BINDING_FOR_BOTS]
+
+
 def _on_best_track(
-    contract: Contract, change: Change, terms: Terms, rules: list[str]
+    contract: Contract, change: Change, options: JudgeOptions, rules: list[str]
 ) -> tuple[list[Finding], list[str]]:
-    tracks = focus.possible_tracks(contract, terms.place)
+    """Apply rules on the branch's track. For a commit whose track is unknown, take the one with the fewest findings."""
+    tracks = active_phase.possible_tracks(contract, options.branch)
     if len(tracks) == 1 or (change.work and change.commit is None):
-        return run_rules(focus.focus(contract, terms.place), change, rules)
+        return apply_rules(active_phase.select(contract, options.branch), change, rules)
     # History does not keep the branch that a commit was made on.
-    results = [run_rules(focus.on_track(contract, track), change, rules) for track in tracks]
+    results = [apply_rules(active_phase.select_on_track(contract, track), change, rules) for track in tracks]
     findings, notices = min(results, key=lambda result: len(result[0]))
     unsure = ["no branch names the track, so the track that fits best was taken"] if change.work else []
     return findings, [*notices, *unsure]
 
 
-def _is_rule_change(contract: Contract, change: Change) -> bool:
-    context = change.context
-    if context.proposed is context.stated or same_rules(context.proposed, contract):
-        return False
-    return not same_rules(context.proposed, context.stated)
-
-
-def _also_under(proposed: Contract, change: Change, terms: Terms, findings: list[Finding]) -> list[Finding]:
-    """An approved rule change applies to its own commit: what passes before or after it, passes."""
-    if proposed.implied:
+def _also_under_new_rules(
+    contract: Contract, change: Change, options: JudgeOptions, findings: list[Finding]
+) -> list[Finding]:
+    """Drop the errors that the change's own approved rules do not find. What passes before or after it, passes."""
+    proposed = _new_rules(contract, change)
+    if proposed is None:
         return findings
     rules = {finding.rule for finding in findings} | {"scope", "frozen"}
     try:
-        again, _ = _on_best_track(proposed, change, terms, [rule for rule in RULES if rule in rules])
+        again, _ = _on_best_track(proposed, change, options, [rule for rule in RULES if rule in rules])
     except CannotJudge:
         return findings
     still = {_subject(finding) for finding in again if finding.severity == "error"}
     return [f for f in findings if _subject(f) in still or f.severity == "warning" or f.rule == "override"]
 
 
+def _new_rules(contract: Contract, change: Change) -> Contract | None:
+    """The contract that the change proposes, if its rules are neither those in force nor those stated before."""
+    stated, proposed = change.context.stated, change.context.proposed
+    if proposed is None or proposed.implied or proposed is stated:
+        return None
+    return None if same_rules(proposed, contract) or same_rules(proposed, stated) else proposed
+
+
 def _subject(finding: Finding) -> tuple[str, str | None, int | None]:
+    """What a finding is about. `scope` and `frozen` count as one, since both refuse the path."""
     return "scope" if finding.rule == "frozen" else finding.rule, finding.path, finding.line

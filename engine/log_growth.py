@@ -1,6 +1,6 @@
-"""Seeing from the diff alone that a commit only added rows to the log.
+"""Sees from the diff alone that a commit only added rows to the log.
 
-A long log that grows with every commit would otherwise make an audit read it again each time, in quadratic time.
+Otherwise an audit would read a log that grows with every commit again each time, which takes quadratic time.
 """
 
 from __future__ import annotations
@@ -15,8 +15,8 @@ from activemd.policy.rule_lines import rule_lines
 _PLAIN_ROW = re.compile(r"\|(?:(?!<!--|~~)[^\r\n])*")
 
 
-def open_rows(contract: Contract) -> range | None:
-    """The lines of the last log's rows, if it is a table and no rule stands below it, whose line would move."""
+def last_log_rows(contract: Contract) -> range | None:
+    """The lines of the last log's rows. None unless it is a table with no rule below it, whose line would move."""
     log = max(contract.logs, key=lambda each: each.source.line, default=None)
     if log is None or not log.columns or not log.rows:
         return None
@@ -25,8 +25,8 @@ def open_rows(contract: Contract) -> range | None:
     return rows if len(rows) == len(log.rows) and last_rule < rows.start else None
 
 
-def grown(rows: range, file: FileChange) -> range | None:
-    """Where the rows stand after the change, if all that it does is add some among them."""
+def rows_after(rows: range, file: FileChange) -> range | None:
+    """The lines of the rows after the change, or None if it does anything but add rows among them."""
     if not (file.old and file.new and file.new.is_file and file.old.is_file) or file.diff.removed_text:
         return None
     added = file.diff.added

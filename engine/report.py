@@ -12,6 +12,8 @@ from activemd.policy.finding import Finding
 
 
 class Waived(NamedTuple):
+    """A finding that an OK has waived. `verified` means that `author` signed the OK."""
+
     finding: Finding
     reason: str
     author: str
@@ -20,31 +22,38 @@ class Waived(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Report:
+    """Everything that judging found. `errors` are what kept it from judging."""
+
     findings: list[Finding] = field(default_factory=list)
     waived: list[Waived] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
     contract: Contract | None = None
-    """The one in force, from which the output tells a person how to approve a finding."""
+    """The contract in force. The output uses it to tell a person how to write an OK."""
     granted: list[str] = field(default_factory=list)
-    """Trailers that a person has approved with `activemd ok` and that the message does not carry yet."""
+    """The OKs that a person has granted with `activemd ok` and that the message does not carry yet."""
 
     @property
     def broken(self) -> list[Finding]:
+        """The findings that are errors, and not only warnings."""
         return [finding for finding in self.findings if finding.severity == "error"]
 
     @property
     def verdict(self) -> Literal["kept", "broken", "error"]:
+        """`kept`, `broken`, or `error` if it could not judge."""
         return "error" if self.errors else "broken" if self.broken else "kept"
 
     @property
     def exit_code(self) -> int:
+        """0, 1 or 2, in the order of the verdicts."""
         return ("kept", "broken", "error").index(self.verdict)
 
     def note(self, notices: Iterable[str]) -> None:
+        """Add notices, each once."""
         self.notices = list(dict.fromkeys([*self.notices, *notices]))
 
     def absorb(self, other: Report) -> None:
+        """Add what another report has found."""
         self.findings = list(dict.fromkeys([*self.findings, *other.findings]))
         self.waived = list(dict.fromkeys([*self.waived, *other.waived]))
         self.errors = list(dict.fromkeys([*self.errors, *other.errors]))

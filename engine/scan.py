@@ -1,4 +1,4 @@
-"""The content rules over the whole tracked tree."""
+"""Runs the content rules over every tracked file."""
 
 from __future__ import annotations
 
@@ -6,37 +6,42 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from activemd.engine import judge
-from activemd.engine.library import Library, checkpoint_path
+from activemd.engine.in_force import in_force_at
+from activemd.engine.loader import ContractAtTree, checkpoint_path
 from activemd.engine.report import Report
-from activemd.engine.standing import trusted
-from activemd.policy import focus
-from activemd.policy.change import Context
+from activemd.engine.repository import Repository
+from activemd.policy import active_phase, context
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
-from activemd.repo import changes, history, refs, rehearsal, worktree
+from activemd.repo import changes, history, refs, scratch_index, worktree
 
 
-def scan(library: Library, rules: Collection[str]) -> Report:
+def scan_tree(repository: Repository, rules: Collection[str]) -> Report:
+    """Judge the tracked files, as they are on disk, as if all were new. It needs no contract."""
+    git = repository.git
     # The snapshot of the working tree is stored as objects, which the repository need not keep or be able to take.
-    with rehearsal.passing_objects(library.git):
-        return _scan(library, rules)
-
-
-def _scan(library: Library, rules: Collection[str]) -> Report:
-    git = library.git
-    head = history.head(git)
-    stated = trusted(library, head.id).stated if head else None
-    if not (stated and stated.has_contract):
-        stated = library.read(worktree.DiskTree(git.root))
-    if stated.problems:
-        raise CannotJudge(*stated.problems)
-    if library.named and stated.contract is None:
-        raise library.missing()
-    contract = stated.contract or Contract("", implied=True)
-    contract = focus.on_track(contract, focus.possible_tracks(contract, refs.current_branch(git))[0])
-    bookkeeping = frozenset(filter(None, (*contract.files, checkpoint_path(contract, stated.found))))
-    change = replace(changes.whole_tree(git), context=Context(bookkeeping, documents=stated.found))
-    report = Report(contract=stated.contract)
-    report.findings, notices = judge.run_rules(contract, change, dict.fromkeys(rules))
+    with scratch_index.temporary_objects(git):
+        stated = _stated(repository)
+        contract = stated.contract or Contract("", implied=True)
+        track = active_phase.possible_tracks(contract, refs.current_branch(git))[0]
+        bookkeeping = frozenset(filter(None, (*contract.files, checkpoint_path(contract, stated.documents))))
+        change = replace(changes.whole_tree(git), context=context.without_history(bookkeeping, stated.documents))
+        findings, notices = judge.apply_rules(
+            active_phase.select_on_track(contract, track), change, dict.fromkeys(rules)
+        )
+    report = Report(findings, contract=stated.contract)
     report.note(notices)
     return report
+
+
+def _stated(repository: Repository) -> ContractAtTree:
+    """HEAD's contract, or else the one on disk."""
+    head = history.head(repository.git)
+    stated = in_force_at(repository, head.id).stated if head else None
+    if not (stated and stated.has_contract):
+        stated = repository.loader.read(worktree.DiskTree(repository.git.root))
+    if stated.problems:
+        raise CannotJudge(*stated.problems)
+    if repository.loader.named and stated.contract is None:
+        raise repository.loader.missing_error()
+    return stated

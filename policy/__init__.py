@@ -1,3 +1,3 @@
-"""Markdown to frozen dataclasses that remember their line, and the types that every layer shares. No I/O."""
+"""The model that every layer shares, and the code that reads and edits users' Markdown. It does no I/O."""
 
 import activemd.compat  # noqa: F401

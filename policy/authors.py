@@ -1,4 +1,4 @@
-"""Whose commits answer only to `frozen` and `contract`."""
+"""Recognises exempt authors, whose commits answer only to `frozen` and `contract`."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ _AGENTS = (
 
 
 def is_exempt(change: Change, settings: Settings) -> bool:
+    """Whether the author is exempt, and no coding agent is a co-author."""
     listed = settings.exempt_authors
     if listed is None:
         listed = () if settings.override == "signed" else tuple(_BOTS)

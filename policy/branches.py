@@ -7,7 +7,10 @@ from fnmatch import fnmatchcase
 
 
 def matches(patterns: Sequence[str], branch: str) -> bool:
-    """`*` crosses `/`, and a trailing `/` covers all below it. A list of exceptions alone leaves in all the rest."""
+    """Whether a branch matches a list of patterns.
+
+    `*` crosses `/`, and a trailing `/` covers all below it. A list with only `!` exceptions matches every other branch.
+    """
     wanted = [pattern for pattern in patterns if not pattern.startswith("!")]
     if not patterns or any(_match(pattern[1:], branch) for pattern in patterns if pattern.startswith("!")):
         return False

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from activemd.policy.errors import Problem
+from activemd.policy.context import NO_CONTEXT
 from activemd.policy.tree import Entry, Tree
 
 if TYPE_CHECKING:
-    from activemd.policy.checkpoint import Checkpoint
-    from activemd.policy.contract import Contract
+    from activemd.policy.context import Context
     from activemd.policy.message import Message
 
 
 class Line(NamedTuple):
-    """`number` counts from 1, with a line feed as the only line end. `text` has no line end."""
+    """An added line, without its line end. `number` counts from 1, and only a line feed ends a line."""
 
     number: int
     text: str
@@ -43,11 +42,14 @@ class Diff(Protocol):
 
     @property
     def too_large(self) -> bool:
-        """The file is text past the size limit, so its lines are not known."""
+        """Whether the file is text past the size limit, so that its lines are not known."""
 
 
 class FileChange(NamedTuple):
-    """One path. A rename is two of these: the new end holds the diff against the old end, and the old end none."""
+    """The change to one path.
+
+    A rename is two of these. The new path holds the diff against the old one, and the old path has an empty diff.
+    """
 
     path: str
     old: Entry | None
@@ -58,63 +60,19 @@ class FileChange(NamedTuple):
 
 
 class Identity(NamedTuple):
-    """`when` carries the person's own time zone."""
+    """An author or a committer. `when` is in their own time zone."""
 
     name: str
     email: str
     when: datetime
 
 
-class Written(NamedTuple):
-    """When the checkpoint was last committed, and how many commits have followed."""
-
-    when: datetime
-    commits_since: int
-
-
-# Asked with a command: did it pass on the content that is being committed?
-Evidence = Callable[[str], bool]
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Context:
-    """What the engine has worked out around a change. The callables cost git calls, so rules use them last."""
-
-    bookkeeping: frozenset[str] = frozenset()
-    """Paths that are always in scope."""
-    stated: Contract | None = None
-    """The contract as written before the change. It is not the one in force if it was never approved."""
-    proposed: Contract | None = None
-    """The contract as written after the change, or None if there is none."""
-    undone: frozenset[str] = frozenset()
-    """Paths that the change puts back as they were before a violation, which is free."""
-    accepted: tuple[Contract, ...] = ()
-    """Other rules that this change may take without an OK, such as those of a merge's parents."""
-    merge_base: Callable[[], Contract | None] = lambda: None
-    """For a merge, the contract that its parents started from."""
-    adopting: bool = False
-    """This change adds the first contract."""
-    checkpoint_path: str | None = None
-    checkpoint: Callable[[], Checkpoint | None] = lambda: None
-    checkpoint_written: Callable[[], Written | None] = lambda: None
-    wrote_checkpoint: Callable[[str], bool] = lambda _named_branch: False
-    """Did this commit or this branch write the checkpoint, rather than inherit it from the branch that it names?"""
-    documents: frozenset[str] = frozenset()
-    """The paths, before the change, that `policy.discovery` recognises: contracts, checkpoints, handoffs, goals."""
-    evidence: Evidence | None = None
-    """None in an audit, since evidence stays on the author's machine."""
-    refused_oks: tuple[Problem, ...] = ()
-    """What is wrong with each OK that does not count."""
-    previous_title: Callable[[], str | None] = lambda: None
-    """The title of the merge that a staged change may be amending."""
-    made_on: Callable[[str], bool | None] = lambda _branch: None
-    """Was this commit made on that branch, going by the branches that exist? None if they cannot tell."""
-    parent_trees: Callable[[], Sequence[Tree]] = lambda: ()
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Change:
-    """For a merge, `before` is git's automatic result and `files` holds only what the author changed beyond it."""
+    """A change to be judged.
+
+    For a merge, `before` is git's automatic result, and `files` holds only what the author changed beyond it.
+    """
 
     files: tuple[FileChange, ...]
     before: Tree
@@ -130,8 +88,9 @@ class Change:
     parents: tuple[str, ...] = ()
     conflicts: frozenset[str] = frozenset()
     take_back: Callable[[str], str] = lambda path: f"leave {path} alone"
-    """What to run to get one path out of this change."""
-    context: Context = field(default_factory=Context)
+    """Gives the command that takes one path out of this change."""
+    context: Context = NO_CONTEXT
+    """The engine adds this before any rule runs."""
 
     @property
     def is_merge(self) -> bool:
@@ -139,11 +98,11 @@ class Change:
 
     @property
     def is_proposal(self) -> bool:
-        """The edit is only planned, so `after` still shows the files as they were."""
+        """Whether the edit is only planned. If so, `after` still shows the files as they were."""
         return self.after is self.before
 
     def bases(self, paths: Iterable[str]) -> Sequence[Tree]:
-        """What to compare these paths with. After a conflict in one of them, any parent's version will do."""
+        """The trees to compare these paths with: `before`, or each parent's if one of the paths had a conflict."""
         return [self.before] if self.conflicts.isdisjoint(paths) else self.context.parent_trees()
 
     @cached_property
@@ -152,5 +111,5 @@ class Change:
 
     @cached_property
     def work(self) -> tuple[FileChange, ...]:
-        """The changed files, bookkeeping aside."""
+        """The changed files that are not bookkeeping."""
         return tuple(file for file in self.files if file.path not in self.context.bookkeeping)

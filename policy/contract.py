@@ -13,7 +13,7 @@ from activemd.policy.paths import PathList
 CONVENTIONAL_TYPES = ("build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test")
 
 
-class Remark(NamedTuple):
+class SourceText(NamedTuple):
     """A piece of the user's text and where it stands."""
 
     text: str
@@ -21,6 +21,8 @@ class Remark(NamedTuple):
 
 
 class Phase(NamedTuple):
+    """One step of the work, with the lists that hold during it."""
+
     id: str
     name: str
     source: Source
@@ -30,7 +32,7 @@ class Phase(NamedTuple):
 
 
 class Track(NamedTuple):
-    """A contract without parallel tracks has one track with no name.
+    """A line of work with its own phases. A contract without parallel tracks has one track with no name.
 
     `allowed` and `frozen` hold in all of its phases. `current` is the id of one of `phases`, and None if there
     are no phases or the work is `done`. `current_source` is the line that says so.
@@ -48,7 +50,7 @@ class Track(NamedTuple):
 
 
 class Gate(NamedTuple):
-    """`command` is empty for a gate that only a person can judge. `timeout` is in seconds."""
+    """A check that must be green. `command` is empty if only a person can judge it. `timeout` is in seconds."""
 
     name: str
     command: str
@@ -67,7 +69,7 @@ class Log(NamedTuple):
 
 
 class LogRow(NamedTuple):
-    """`debt` is what the row names as open debt, and empty if it names none."""
+    """One row of a log. `debt` is what it names as open debt, if anything."""
 
     cells: tuple[str, ...]
     line: int
@@ -75,6 +77,8 @@ class LogRow(NamedTuple):
 
 
 class BannedWords(NamedTuple):
+    """Words that may not be added to some paths."""
+
     paths: PathList
     words: tuple[str, ...]
     source: Source
@@ -134,7 +138,7 @@ class Scope(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Such as `phase 2 "Fix"`."""
+        """The scope's name for a message, such as `phase 2 "Fix"`."""
         phase = self.phase and f"phase {self.phase.id}" + (f' "{self.phase.name}"' if self.phase.name else "")
         track = self.track.name and f"track {self.track.name}"
         return " of ".join(part for part in (phase, track) if part) or "the allowed files"
@@ -142,33 +146,37 @@ class Scope(NamedTuple):
 
 @dataclass(frozen=True)
 class Contract:
-    """`allowed` and `frozen` hold in every track. `scope` is empty until `policy.focus` has chosen a track."""
+    """A contract, as read from its file. `allowed` and `frozen` hold in every track.
+
+    `scope` is empty until `policy.active_phase` has selected a track.
+    """
 
     path: str
     pointers: tuple[str, ...] = ()
-    """The files that hand over to `path` with a `Contract:` line or a link, outermost first."""
+    """The files that point to `path` with a `Contract:` line or a link, outermost first."""
     allowed: tuple[PathList, ...] = ()
     frozen: tuple[PathList, ...] = ()
     tracks: tuple[Track, ...] = (Track(),)
-    current_track: Remark | None = None
+    current_track: SourceText | None = None
     """The `name` of one of `tracks`."""
     settings: Settings = field(default_factory=Settings)
     gates: tuple[Gate, ...] = ()
     goal: str = ""
-    next_step: Remark | None = None
+    next_step: SourceText | None = None
     logs: tuple[Log, ...] = ()
-    not_enforced: tuple[Remark, ...] = ()
+    not_enforced: tuple[SourceText, ...] = ()
     implied: bool = False
     """There is no contract file: a checkpoint or a goal at `path` runs the other rules on their defaults."""
     scope: Scope = field(default_factory=Scope)
 
     @property
     def files(self) -> tuple[str, ...]:
+        """The contract's own file and the pointers that lead to it."""
         return () if self.implied else (*self.pointers, self.path)
 
 
 class Pointer(NamedTuple):
-    """A file that only hands over. `targets` are the ways to read its path, from the root first."""
+    """A file that only points to the contract. `targets` are the readings of its path, from the root first."""
 
     targets: tuple[str, ...]
     source: Source

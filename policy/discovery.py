@@ -1,4 +1,4 @@
-"""Which paths are contracts, checkpoints and the like, going by their names."""
+"""Recognises contracts, checkpoints, handoffs and the goal's configuration by their paths."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _ARCHIVE = re.compile(r"(?:^|[/_. -])(?:archives?|archived|archiv|archiviert|att
 
 
 def is_archived(path: str) -> bool:
-    """The path lies in an archive folder, or its own name says that it is one."""
+    """Whether the path lies in an archive folder, or its own name says that it is archived."""
     return bool(_ARCHIVE.search(path))
 
 
@@ -34,13 +34,14 @@ def is_handoff(path: str) -> bool:
 
 
 def is_document(path: str) -> bool:
+    """Whether the path is a contract, a checkpoint, a handoff or the goal's configuration."""
     if path[-3:].lower() != ".md":
         return path == GOAL_CONFIG
     return is_contract(path) or is_checkpoint(path) or is_handoff(path)
 
 
 def documents(tree: Tree) -> frozenset[str]:
-    """Looks at the root and under `docs/` only, so its cost does not grow with the rest of the repository."""
+    """The documents in a tree. It looks only at the root and under `docs/`, so a large repository costs no more."""
     root = tree.names("")
     paths = [name for name, entry in root.items() if not entry.is_folder]
     for name, entry in root.items():
@@ -52,6 +53,7 @@ def documents(tree: Tree) -> frozenset[str]:
 
 
 def files_below(tree: Tree, folder: str, skipping: str | None = None) -> Iterator[str]:
+    """Every file in a folder and its subfolders, except in those named `skipping`."""
     pending = [folder]
     while pending:
         current = pending.pop()

@@ -1,4 +1,4 @@
-"""What stops a verdict: a place, a cause and a fix."""
+"""The error for input that cannot be judged, with its place, cause and fix."""
 
 from __future__ import annotations
 
@@ -16,6 +16,8 @@ class Source(NamedTuple):
 
 
 class Problem(NamedTuple):
+    """One thing that is wrong with the input, and how to fix it."""
+
     message: str
     fix: str
     source: Source | None = None

@@ -30,7 +30,10 @@ class Message(NamedTuple):
 
 
 def read_message(text: str, comment: str | None = None) -> Message:
-    """`comment` is the prefix of the lines that git will strip, `auto`, or None if it strips none."""
+    """Split a message into title and body, without the comments and the diff that git will strip.
+
+    `comment` is the prefix of comment lines, `auto`, or None if git strips none.
+    """
     lines = [line.rstrip() for line in text.removeprefix("\ufeff").split("\n")]
     if comment == "auto":
         comment = _chosen_comment(lines)
@@ -41,6 +44,7 @@ def read_message(text: str, comment: str | None = None) -> Message:
 
 
 def has_scissors(text: str) -> bool:
+    """Whether the text has the line below which `git commit -v` puts the diff."""
     return any(_is_scissors(line.rstrip()) for line in text.split("\n"))
 
 
@@ -49,6 +53,6 @@ def _is_scissors(line: str) -> bool:
 
 
 def _chosen_comment(lines: list[str]) -> str:
-    """Git does not say which character `auto` chose, but its own help text ends the file with it."""
+    """The comment character that `core.commentChar=auto` chose. Git's own help text ends the file with it."""
     last = next(filter(_is_scissors, lines), None) or next(filter(None, reversed(lines)), "#")
     return last[0] if last[0] in _AUTO_COMMENT_CHARACTERS else "#"

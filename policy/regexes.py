@@ -1,4 +1,4 @@
-"""Regular expressions that users wrote. None of them may hang a commit."""
+"""Runs the regular expressions that users wrote, within limits, so that none can hang a commit."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from activemd.policy.errors import CannotJudge, Problem, Source
 TIME_LIMIT = 0.25
 
 
-def fault(pattern: str) -> str | None:
-    """Why the pattern cannot be used, if it cannot."""
+def why_unusable(pattern: str) -> str | None:
+    """Say why a pattern cannot be used, or None if it can."""
     import re
 
     # `regex` unrolls counted repeats when it compiles, so nested counts would exhaust memory.
@@ -26,7 +26,8 @@ def fault(pattern: str) -> str | None:
     return None
 
 
-def found(pattern: str, text: str, source: Source | None, *, whole: bool = False) -> bool:
+def matches(pattern: str, text: str, source: Source | None, *, whole: bool = False) -> bool:
+    """Whether the pattern is found in the text, or with `whole`, matches all of it. Raises CannotJudge if too slow."""
     # Unlike `re`, this library can give up on runaway backtracking.
     import regex
 

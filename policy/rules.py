@@ -1,4 +1,4 @@
-"""The rules there are. A rule's id is also its module in `checks`, its test file and its heading in the docs."""
+"""The list of rules. A rule's id also names its module in `checks`, its test file and its heading in the docs."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 
 class Rule(NamedTuple):
-    """`judges` says how a later commit can make up for a finding.
+    """One rule. `judges` says what it looks at, and so how a later commit can clear a finding.
 
     path: by putting the path back. content: by removing the offence. commit and message: only with an OK.
     """

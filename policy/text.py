@@ -1,53 +1,43 @@
-"""Users' bytes as text, and back again unchanged."""
+"""Decodes users' files, and encodes them again as they were."""
 
 from __future__ import annotations
 
-import codecs
+import json
 from typing import NamedTuple
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_SNIFFED_BYTES = 8000
+# As in git, a zero this near the start makes a file binary.
+_BINARY_CHECK_LENGTH = 8000
 
 
 class Decoded(NamedTuple):
-    """`text` keeps the file's own line ends."""
+    """A file's text, with its own line ends, and how it was encoded."""
 
     text: str
     encoding: str = "utf-8"
     bom: bytes = b""
 
     def encode(self, text: str) -> bytes:
-        """New text in this file's encoding. Raises UnicodeEncodeError if that encoding cannot hold it."""
+        """Encode new text as this file was. Raises UnicodeEncodeError if its encoding cannot hold the text."""
         return self.bom + text.encode(self.encoding)
 
 
 def decode(data: bytes) -> Decoded | None:
-    """Read UTF-8, UTF-16 and UTF-32, else Windows-1252 or Latin-1. None means binary."""
-    for bom, encoding in _BOMS:
-        if data.startswith(bom) and (found := _attempt(data[len(bom) :], encoding, bom)):
-            return found
-    head = data[:_SNIFFED_BYTES]
-    if b"\0" in head:
-        return _unmarked_utf16(data, head)
-    return _attempt(data, "utf-8") or _attempt(data, "cp1252") or _attempt(data, "latin-1")
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte order mark. None means binary.
 
-
-def _unmarked_utf16(data: bytes, head: bytes) -> Decoded | None:
-    # Mostly-ASCII text in UTF-16 has a zero in nearly every second byte, and in hardly any other.
-    for encoding, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
-        if high.count(0) > 0.8 * len(high) and low.count(0) <= 0.01 * len(low):
-            return _attempt(data, encoding)
+    Anything else is read as Windows-1252, which contracts may be in, or as Latin-1 where that lacks a character.
+    """
+    for encoding in (_unicode_encoding(data), "cp1252", "latin-1"):
+        bom = "\ufeff".encode(encoding, "ignore")
+        bom = bom if data.startswith(bom) else b""
+        try:
+            text = data[len(bom) :].decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        return Decoded(text, encoding, bom) if bom or "\0" not in text[:_BINARY_CHECK_LENGTH] else None
     return None
 
 
-def _attempt(data: bytes, encoding: str, bom: bytes = b"") -> Decoded | None:
-    try:
-        return Decoded(data.decode(encoding), encoding, bom)
-    except UnicodeDecodeError:
-        return None
+def _unicode_encoding(data: bytes) -> str:
+    """The encoding with its byte order spelt out, so that the file can be written back in the same order."""
+    encoding = json.detect_encoding(data).removesuffix("-sig")
+    return encoding + ("-le" if data[0] == 0xFF else "-be") if encoding in ("utf-16", "utf-32") else encoding

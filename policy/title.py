@@ -15,12 +15,12 @@ _TEXT = r"\S.*"
 _BOUND_FIELDS = ("type", "scope", "ticket", "phase", "track")
 
 
-def fault(schema: str) -> str | None:
-    """Why the schema cannot be used, if it cannot."""
+def why_unusable(schema: str) -> str | None:
+    """Say why a schema cannot be used, or None if it can."""
     if schema == "off":
         return None
     if _is_regex(schema):
-        return regexes.fault(schema[1:-1])
+        return regexes.why_unusable(schema[1:-1])
     names = [_name(field) for field in _FIELD.findall(schema)]
     if not names:
         return f"it has no placeholder, as in `{CONVENTIONAL}`, and is no /regex/"
@@ -34,14 +34,15 @@ def fault(schema: str) -> str | None:
 
 
 def fits(title: str, contract: Contract) -> bool:
+    """Whether a title follows the contract's schema."""
     schema, source = contract.settings.title, contract.settings.sources.get("title")
     if schema is None:
         return bool(re.match(rf"{_field('type', contract)}(?:\([^()]+\))?!?: \S", title))
     if _is_regex(schema):
-        return regexes.found(schema[1:-1], title, source)
+        return regexes.matches(schema[1:-1], title, source)
     pattern = _pattern(schema, contract)
     if pattern.count(".*") > 1 or pattern.count("+") > 6 or len(title) > 500:
-        return regexes.found(pattern, title, source, whole=True)
+        return regexes.matches(pattern, title, source, whole=True)
     return bool(re.fullmatch(pattern, title))
 
 
@@ -54,7 +55,7 @@ def expected(contract: Contract) -> str:
 
 
 def example(contract: Contract, summary: str) -> str | None:
-    """A title for a commit that we make ourselves, if the schema leaves nothing to guess."""
+    """A title for a commit that we make ourselves, or None if the schema leaves something to guess."""
     types = contract.settings.types
     known = {"type": "chore" if "chore" in types else types[0], "scope": "activemd"}
     filled = _FIELD.sub(lambda field: known.get(_name(field[1]), summary), expected(contract))

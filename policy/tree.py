@@ -22,12 +22,12 @@ class Entry(NamedTuple):
 
     @property
     def is_file(self) -> bool:
-        """A regular file: no link, submodule or folder."""
+        """Whether it is a regular file, and no link, submodule or folder."""
         return self.mode.startswith("100")
 
 
 class Tree(Protocol):
-    """Paths are relative to the root, with `/` and no trailing slash. The root folder is the empty string."""
+    """A read-only view of files. Paths are from the root, with `/` and no trailing slash. The root is `""`."""
 
     def entry(self, path: str) -> Entry | None:
         """What stands at the path. Cheap."""

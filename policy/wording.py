@@ -1,4 +1,4 @@
-"""Small pieces that every message is built from."""
+"""Formats the parts of messages: lists, counts, durations and users' text."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-
 
 
 def printable(text: str) -> str:
-    """A user's text on one line, with nothing in it that a terminal would obey."""
+    """Escape a user's text, so that it is one line and has nothing that a terminal would obey."""
     return text if text.isprintable() else re.sub(_UNPRINTABLE, lambda found: _escape(ord(found[0])), text)
 
 
@@ -23,21 +23,24 @@ def _escape(code: int) -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun, such as `3 files`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def some(items: Iterable[str], most: int = 8) -> str:
-    """A comma list that stays short."""
+def short_list(items: Iterable[str], most: int = 8) -> str:
+    """Join items with commas, and only count those past the first `most`."""
     listed = list(items)
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + rest
 
 
 def clip(text: str, most: int = 100) -> str:
+    """Shorten text to at most `most` characters."""
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
-def span(time: timedelta) -> str:
+def duration(time: timedelta) -> str:
+    """A length of time in whole minutes, hours or days."""
     minutes = int(time.total_seconds() // 60)
     if minutes < 120:
         return count(minutes, "minute")
@@ -45,7 +48,7 @@ def span(time: timedelta) -> str:
 
 
 def shell_word(text: str) -> str:
-    """One argument of a command that we suggest, safe to paste into a shell."""
+    """Quote one argument of a command that we suggest, so that it is safe to paste into a shell."""
     if printable(text) == text:
         return shlex.quote(text)
     raw = text.encode("utf-8", "surrogateescape")
@@ -53,5 +56,5 @@ def shell_word(text: str) -> str:
 
 
 def pathspec_word(path: str) -> str:
-    """A repository path as an argument that git will not expand."""
+    """Quote a repository path as an argument that neither the shell nor git will expand."""
     return shell_word(f":(top,literal){path}" if re.search(r"^:|[*?\[\\]", path) else path)

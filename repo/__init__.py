@@ -1,3 +1,3 @@
-"""The only code that talks to git, and the local state kept under the git folder."""
+"""Talks to git, and keeps the local state under the git folder."""
 
 import activemd.compat  # noqa: F401

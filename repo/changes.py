@@ -1,62 +1,73 @@
-"""The same Change for the index, the working tree, a commit and a merge."""
+"""Builds a `Change` from the index, the working tree, a commit or a merge."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from pathlib import Path
 
 from activemd.policy.change import Change, FileChange, Identity
-from activemd.policy.errors import CannotJudge, Problem
-from activemd.policy.message import Message
-from activemd.policy.wording import pathspec_word, shell_word, some
-from activemd.repo import diffs, history, merges, refs, worktree
-from activemd.repo.git import Git
+from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.message import Message, read_message
+from activemd.policy.text import decode
+from activemd.policy.wording import pathspec_word, shell_word, short_list
+from activemd.repo import diffs, history, refs, snapshots
+from activemd.repo.git import Git, as_text
 from activemd.repo.history import Commit
 from activemd.repo.trees import StagedTree, StoredTree
 
 _RESTORE = "git restore --staged --worktree --source="
+_FIXED_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "activemd"), ("EMAIL", "activemd@invalid"), ("DATE", "@0 +0000"))
+}
 
 
 def staged(git: Git, head: Commit | None, message: Message | None = None) -> Change:
-    """What `git commit` would record now. Inside a hook, git names the index to look at in GIT_INDEX_FILE."""
+    """The change that `git commit` would record now. Inside a hook, GIT_INDEX_FILE names the index to read."""
     parents, before, conflicts = _starting_point(git, head)
     arguments = ("diff-index", "--cached", "--ita-invisible-in-index", *diffs.PATCH, before.id, "--")
     output = git.run(*diffs.SETTINGS, *arguments)
     if unmerged := [record.path for record in diffs.read_records(output)[0] if record.unmerged]:
-        raise CannotJudge(Problem(f"there are unresolved conflicts in {some(unmerged)}", "resolve them and `git add`"))
+        raise CannotJudge(
+            Problem(f"there are unresolved conflicts in {short_list(unmerged)}", "resolve them and `git add`")
+        )
     files = diffs.read_changes(git, output)
     if len(parents) > 1:
         undo = f"git restore --staged --source={before.id[:12]}"
     elif os.environ.get("GIT_INDEX_FILE", "").endswith(".lock"):
-        # `commit -a` and `commit PATH` stage into a passing index, so there is nothing to unstage.
+        # `commit -a` and `commit PATH` stage into a temporary index, so there is nothing to unstage.
         undo = "git stash push"
     else:
         undo = "git restore --staged" if head else "git rm --cached -q"
-    return _pending(git, files, before, StagedTree(git, before, files), message, parents, conflicts, undo)
+    return _uncommitted_change(git, files, before, StagedTree(git, before, files), message, parents, conflicts, undo)
 
 
 def uncommitted(git: Git, head: Commit | None, *, untracked: bool = False) -> Change:
-    """What `git commit -a` would record now."""
+    """The change that `git commit -a` would record now, or with `untracked`, after `git add -A`."""
     parents, before, conflicts = _starting_point(git, head)
-    after = StoredTree(git, worktree.snapshot(git, untracked=untracked))
-    return _pending(git, between(git, before.id, after.id), before, after, None, parents, conflicts, "git stash push")
+    after = StoredTree(git, snapshots.write_tree(git, untracked=untracked))
+    return _uncommitted_change(
+        git, between(git, before.id, after.id), before, after, None, parents, conflicts, "git stash push"
+    )
 
 
 def proposal(git: Git, head: Commit | None, paths: Iterable[str]) -> Change:
-    """An edit that is only planned: its paths are known, and its content is not."""
+    """The change of an edit that is only planned: its paths are known, and its content is not."""
     tree = StoredTree(git, head.tree if head else git.empty_tree)
     files = tuple(FileChange(path, tree.entry(path), diffs.UNKNOWN, diffs.BlobDiff(git, None, None)) for path in paths)
-    now = Identity("", "", datetime.now().astimezone())
+    now = _nobody_now()
     return Change(files, tree, tree, now, now, parents=(head.id,) if head else ())
 
 
 def whole_tree(git: Git) -> Change:
-    """Every tracked file, as it stands in the working tree, added to nothing."""
-    before, after = StoredTree(git, git.empty_tree), StoredTree(git, worktree.snapshot(git))
+    """A change that adds every tracked file, as it is in the working tree, to an empty tree."""
+    before, after = StoredTree(git, git.empty_tree), StoredTree(git, snapshots.write_tree(git))
     records, _ = diffs.read_records(git.run("diff-tree", *diffs.RAW, before.id, after.id, "--"))
     files = tuple(FileChange(path, None, new, diffs.WholeFile(git, new)) for path, _, new, *_ in records if new)
-    now = Identity("", "", datetime.now().astimezone())
+    now = _nobody_now()
     return Change(files, before, after, now, now)
 
 
@@ -68,14 +79,14 @@ def committed(git: Git, commits: Sequence[Commit]) -> Iterator[Change]:
     for commit in commits:
         conflicts: frozenset[str] = frozenset()
         if len(commit.parents) > 1:
-            before, conflicts = merges.automatic_result(git, commit.parents)
+            before, conflicts = automatic_merge(git, commit.parents)
             files = between(git, before, commit.tree)
-            take_back = _out_of_merge(git, commit, before)
+            take_back = _take_back_from_merge(git, commit, before)
         else:
             parent = commit.parents[0] if commit.parents else None
             before = (trees.get(parent) or history.tree_of(git, parent)) if parent else git.empty_tree
             files = diffs.read_changes(git, next(outputs))
-            take_back = _command(git, f"{_RESTORE}{parent[:7] if parent else before}")
+            take_back = _path_command(git, f"{_RESTORE}{parent[:7] if parent else before}")
         start = after if after.id == before else StoredTree(git, before)
         after = start.followed_by(commit.tree, files)
         yield Change(
@@ -93,14 +104,17 @@ def committed(git: Git, commits: Sequence[Commit]) -> Iterator[Change]:
 
 
 def between(git: Git, before: str, after: str) -> tuple[FileChange, ...]:
-    """The difference of two trees."""
+    """The files that differ between two trees."""
     if before == after:
         return ()
     return diffs.read_changes(git, git.run(*diffs.SETTINGS, "diff-tree", *diffs.PATCH, before, after, "--"))
 
 
 def each_diff(git: Git, commits: Sequence[Commit], options: Sequence[str]) -> Iterator[bytes]:
-    """Git's output for each commit against its parent. Git echoes a line that is no id, which marks each end."""
+    """The output of `git diff-tree` for each commit, from one process.
+
+    Git echoes an input line that is no commit id, so such a line marks where each commit's output ends.
+    """
     mark = f"end-{os.urandom(16).hex()}\n"
     end = mark.encode()
     stdin = "".join(f"{commit.id}\n{mark}" for commit in commits).encode()
@@ -113,15 +127,63 @@ def each_diff(git: Git, commits: Sequence[Commit], options: Sequence[str]) -> It
             lines.append(line)
 
 
+def read_message_file(file: Path) -> str:
+    """The text of a commit message file."""
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        fix = "pass the file that git gives its commit-msg hook"
+        raise CannotJudge(Problem(f"the message cannot be read: {error.strerror}", fix, Source(str(file)))) from None
+    decoded = decode(data)
+    return decoded.text if decoded else as_text(data)
+
+
+def cleaned_message(git: Git, text: str) -> Message:
+    """The message as git will store it, after its clean-up of comments."""
+    listed = git.ask("config", "-z", "--get-regexp", r"^(commit\.cleanup|core\.comment(char|string))$") or ""
+    cleanup, comment = "default", "#"
+    for key, _, value in (item.partition("\n") for item in listed.split("\0") if item):
+        cleanup, comment = (value, comment) if key == "commit.cleanup" else (cleanup, value)
+    # Git sets GIT_EDITOR to `:` for its hooks when no editor runs, and then keeps comment lines.
+    strips = cleanup == "strip" or (cleanup == "default" and os.environ.get("GIT_EDITOR") != ":")
+    return read_message(text, comment if strips else None)
+
+
+def merge_heads(git: Git) -> list[str]:
+    """The commits that are being merged into HEAD."""
+    try:
+        return (git.git_dir / "MERGE_HEAD").read_text("ascii").split()
+    except FileNotFoundError:
+        # The pre-merge-commit hook runs before that file is written.
+        return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+
+
+def automatic_merge(git: Git, parents: Sequence[str]) -> tuple[str, frozenset[str]]:
+    """The tree that git makes of a merge by itself, and its conflicted paths. An octopus is merged pair by pair."""
+    ours, conflicts = parents[0], set[str]()
+    tree = ""
+    for number, theirs in enumerate(parents[1:], 2):
+        options = ("--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages", "-z")
+        tree, *paths = as_text(git.run("merge-tree", *options, ours, theirs, worst=1)).split("\0")
+        conflicts.update(filter(None, paths))
+        if number < len(parents):
+            step = git.run(
+                "commit-tree", "--no-gpg-sign", "-m", "step", "-p", ours, "-p", theirs, tree, env=_FIXED_IDENTITY
+            )
+            ours = step.decode().strip()
+    return tree, frozenset(conflicts)
+
+
 def _starting_point(git: Git, head: Commit | None) -> tuple[tuple[str, ...], StoredTree, frozenset[str]]:
+    """The next commit's parents, the tree to compare it with, and the conflicted paths if it is a merge."""
     if head is None:
         return (), StoredTree(git, git.empty_tree), frozenset()
-    parents = (head.id, *merges.incoming(git))
-    tree, conflicts = merges.automatic_result(git, parents) if len(parents) > 1 else (head.tree, frozenset())
+    parents = (head.id, *merge_heads(git))
+    tree, conflicts = automatic_merge(git, parents) if len(parents) > 1 else (head.tree, frozenset())
     return parents, StoredTree(git, tree), conflicts
 
 
-def _pending(
+def _uncommitted_change(
     git: Git,
     files: tuple[FileChange, ...],
     before: StoredTree,
@@ -131,25 +193,37 @@ def _pending(
     conflicts: frozenset[str],
     undo: str,
 ) -> Change:
-    now = Identity("", "", datetime.now().astimezone())
+    now = _nobody_now()
     declared = git.ask("var", "GIT_AUTHOR_IDENT")
-    author = history.identity(declared) if declared else now
+    author = history.read_identity(declared) if declared else now
     branch = refs.current_branch(git)
-    return Change(files, before, after, author, now, message, branch, None, parents, conflicts, _command(git, undo))
+    return Change(
+        files, before, after, author, now, message, branch, None, parents, conflicts, _path_command(git, undo)
+    )
 
 
-def _out_of_merge(git: Git, merge: Commit, automatic: str) -> Callable[[str], str]:
-    """Name a parent where one has the right content, since the automatic result exists only where it was made."""
+def _take_back_from_merge(git: Git, merge: Commit, automatic: str) -> Callable[[str], str]:
+    """Build the command that restores a path to git's automatic result.
+
+    It names a parent where one has that content, since the automatic tree exists only in the clone that computed it.
+    """
 
     def command(path: str) -> str:
         wanted = StoredTree(git, automatic).entry(path)
         parents = (p for p in merge.parents if StoredTree(git, history.tree_of(git, p)).entry(path) == wanted)
-        return _command(git, f"{_RESTORE}{next(parents, automatic)[:12]}")(path)
+        return _path_command(git, f"{_RESTORE}{next(parents, automatic)[:12]}")(path)
 
     return command
 
 
-def _command(git: Git, start: str) -> Callable[[str], str]:
-    """Git runs hooks at the root, and tells them in GIT_PREFIX where the user stands."""
+def _path_command(git: Git, start: str) -> Callable[[str], str]:
+    """Build the command `start -- PATH`, with a path that works from the user's folder.
+
+    Git runs hooks at the root, and tells them in GIT_PREFIX where the user is.
+    """
     from_root = not (git.in_subfolder or os.environ.get("GIT_PREFIX"))
     return lambda path: f"{start} -- {pathspec_word(path) if from_root else shell_word(f':(top,literal){path}')}"
+
+
+def _nobody_now() -> Identity:
+    return Identity("", "", datetime.now().astimezone())

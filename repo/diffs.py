@@ -32,7 +32,9 @@ UNKNOWN = Entry("100644", "")
 """A file whose content is not written yet."""
 
 
-class Record(NamedTuple):
+class RawRecord(NamedTuple):
+    """One line of `--raw` output."""
+
     path: str
     old: Entry | None
     new: Entry | None
@@ -40,18 +42,19 @@ class Record(NamedTuple):
     unmerged: bool
 
 
-def read_records(output: bytes) -> tuple[list[Record], int]:
+def read_records(output: bytes) -> tuple[list[RawRecord], int]:
     """The raw records at the start of the output, and where they end."""
     records, end = [], 0
     while found := _RECORD.match(output, end):
         old_mode, new_mode, old_id, new_id, source, status, path = found.groups()
         old, new = _entry(old_mode, old_id), _entry(new_mode, new_id)
-        records.append(Record(as_text(path), old, new, as_text(source) if source else None, status == b"U"))
+        records.append(RawRecord(as_text(path), old, new, as_text(source) if source else None, status == b"U"))
         end = found.end()
     return records, end
 
 
 def read_changes(git: Git, output: bytes) -> tuple[FileChange, ...]:
+    """Read the output of a diff with the `PATCH` options. A rename becomes two changes."""
     records, end = read_records(output)
     hunks = _hunks(output[end + 1 :])
     files = []
@@ -68,6 +71,7 @@ def _entry(mode: bytes, object_id: bytes) -> Entry | None:
 
 
 def _hunks(patch: bytes) -> dict[tuple[str, str], bytes]:
+    """The hunks of each file in a patch, by its old and new blob id."""
     hunks = {}
     # Every line of content starts with a sign, so only git's own headers can match.
     for section in patch.split(b"\ndiff --git "):
@@ -141,7 +145,7 @@ class BlobDiff:
 
 
 class WholeFile:
-    """A file as if it were all new. It keeps nothing, so that scanning a repository does not hold it in memory."""
+    """The diff of a file whose lines all count as added. It caches no text, so a scan needs little memory."""
 
     def __init__(self, git: Git, entry: Entry) -> None:
         self._git, self._entry = git, entry
@@ -173,7 +177,10 @@ class WholeFile:
 
 
 def _compare(old: list[str], new: list[str]) -> str:
-    """Hunks without context. Each new line that the old file has no spare copy of is added, which takes linear time."""
+    """Compare two files in linear time, and return hunks without context.
+
+    A new line counts as added if the old file has no unmatched copy of it.
+    """
     if not old:
         return f"@@ -0,0 +1,{len(new)} @@\n+" + "\n+".join(new) if new else ""
     spare = Counter(old)

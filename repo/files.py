@@ -1,4 +1,4 @@
-"""Writing a file so that it is whole or untouched."""
+"""Writes a file so that it is either whole or untouched."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from activemd.policy.errors import CannotJudge, Problem, Source
 
 
 def write_atomically(file: Path, data: bytes) -> None:
-    """Keeps the file's mode, and writes through a link."""
+    """Replace a file's content in one step. It keeps the file's mode, and writes through a link."""
     target = file.resolve()
     scratch = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     try:

@@ -1,24 +1,25 @@
-"""Running git in one repository."""
+"""Runs git's plumbing commands in one repository, through plain pipes. `porcelain` has the others."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING
 
 from activemd.policy.cache import WeightedCache
 from activemd.policy.errors import CannotJudge, Problem
-from activemd.repo.objects import Objects
+from activemd.repo.process import start_git
 
 if TYPE_CHECKING:
     from activemd.policy.tree import Entry
 
-# What a user's shell could set to make git show us something other than what is stored.
-_NEUTRAL = {
+# These overrule the variables that would make git show something other than what is stored.
+_FIXED_VARIABLES = {
     "LC_ALL": "C",
     "LANGUAGE": "C",
     "GIT_DIFF_OPTS": "",
@@ -34,9 +35,11 @@ _EMPTY_TREES = {
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 }
 _CACHED_ENTRIES = 150_000
+_CHUNK = 1 << 20
 
 
 def as_text(data: bytes) -> str:
+    """Decode git's output. Bytes that are not UTF-8 survive, and `as_bytes` gives them back."""
     return data.decode("utf-8", "surrogateescape")
 
 
@@ -45,23 +48,22 @@ def as_bytes(text: str) -> bytes:
 
 
 class Git:
-    """The repository around a folder. Use it in a `with`, which ends the processes that it keeps.
+    """The git repository around a folder. Use it in a `with`, which ends the process that reads objects.
 
-    Git is started through GitPython's command wrapper. Importing that takes a third of all the time that a commit
-    hook or an editor hook has, so those and the audit ask for a `quick` one, which starts git through `subprocess`.
+    `quick` has no effect, and is accepted for the programs that pass it.
     """
 
     def __init__(self, folder: Path | None = None, *, quick: bool = False) -> None:
-        self._quick = quick
         self._folder = (folder or Path.cwd()).resolve()
-        self._env = dict(_NEUTRAL)
-        self._objects: Objects | None = None
+        self.environment = dict(_FIXED_VARIABLES)
+        """The variables that every git command here gets."""
+        self._objects: ObjectReader | None = None
         self.folders: WeightedCache[str, Mapping[str, Entry]] = WeightedCache(_CACHED_ENTRIES)
         """Tree objects that were read lately, by id."""
-        questions = ("--absolute-git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup")
-        status, output, complaint = self._execute(("rev-parse", *questions))
+        options = ("--absolute-git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup")
+        status, output, stderr = self._execute(("rev-parse", *options))
         if status:
-            raise CannotJudge(_no_repository(self._folder, complaint))
+            raise CannotJudge(_no_repository(self._folder, stderr))
         git_dir, hash_name, inside, up = re.split(r"\n(sha\d+)\n(true|false)\n", os.fsdecode(output), maxsplit=1)
         self.git_dir = Path(git_dir)
         self.empty_tree = _EMPTY_TREES[hash_name]
@@ -70,7 +72,7 @@ class Git:
         if self.in_subfolder:
             self._folder = (self._folder / up.strip()).resolve()
             if "GIT_DIR" in os.environ:
-                self._env |= {"GIT_DIR": git_dir, "GIT_WORK_TREE": str(self._folder)}
+                self.environment |= {"GIT_DIR": git_dir, "GIT_WORK_TREE": str(self._folder)}
 
     def __enter__(self) -> Git:
         return self
@@ -82,6 +84,7 @@ class Git:
 
     @property
     def root(self) -> Path:
+        """The top of the working tree. Raises CannotJudge in a bare repository."""
         if not self.has_work_tree:
             raise CannotJudge(Problem("there is no working tree here", "run this command inside a checkout"))
         return self._folder
@@ -95,30 +98,30 @@ class Git:
     def run(
         self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None, worst: int = 0
     ) -> bytes:
-        """Git's whole output. An exit code above `worst` is an error."""
-        status, output, complaint = self._execute(args, stdin, env)
+        """Run a command and return its output. An exit code above `worst` raises CannotJudge."""
+        status, output, stderr = self._execute(args, stdin, env)
         if not 0 <= status <= worst:
-            raise _failure(args, complaint)
+            raise command_failed(args, stderr)
         return output
 
     def ask(self, *args: str) -> str | None:
-        """A short answer without its line end, or None if git says no."""
+        """Run a command and return its output as text without the last line end, or None if it fails."""
         status, output, _ = self._execute(args)
         return None if status else as_text(output).removesuffix("\n")
 
     def lines(self, *args: str, stdin: bytes) -> Iterator[bytes]:
-        """Git's output as it comes, so that a long history need not fit into memory."""
+        """Run a command and yield its output line by line, so that a long history need not fit into memory."""
         import tempfile
         import threading
 
-        complaints: list[bytes] = []
+        stderr_lines: list[bytes] = []
         with tempfile.TemporaryFile() as source:
             source.write(stdin)
             source.seek(0)
             process = self._start(args, source)
         with process:
             # Unread warnings would fill their pipe and stall git.
-            drain = threading.Thread(target=complaints.extend, args=(process.stderr,), daemon=True)
+            drain = threading.Thread(target=stderr_lines.extend, args=(process.stderr,), daemon=True)
             drain.start()
             try:
                 yield from process.stdout or ()
@@ -128,60 +131,82 @@ class Git:
             finally:
                 drain.join()
         if process.returncode:
-            raise _failure(args, as_text(b"".join(complaints)))
+            raise command_failed(args, as_text(b"".join(stderr_lines)))
 
     def read(self, object_id: str, most: int | None = None) -> bytes:
-        """An object's content, or only its start."""
+        """An object's content, or only its first `most` bytes."""
         return self._cat_file().read(object_id, most)
 
     def size(self, object_id: str) -> int:
         return self._cat_file().size(object_id)
 
-    def _cat_file(self) -> Objects:
-        self._objects = self._objects or Objects(self._start(("cat-file", "--batch-command"), PIPE))
+    def _cat_file(self) -> ObjectReader:
+        self._objects = self._objects or ObjectReader(self._start(("cat-file", "--batch-command"), PIPE))
         return self._objects
 
     def _execute(
         self, args: Sequence[str], stdin: bytes | None = None, env: Mapping[str, str] | None = None
     ) -> tuple[int, bytes, str]:
         with self._start(args, DEVNULL if stdin is None else PIPE, env) as process:
-            output, complaint = process.communicate(stdin)
-        return process.returncode, output, as_text(complaint)
+            output, stderr = process.communicate(stdin)
+        return process.returncode, output, as_text(stderr)
 
     def _start(self, args: Sequence[str], stdin: int | IO[bytes], env: Mapping[str, str] | None = None) -> Popen[bytes]:
-        command, settings = ["git", "-C", str(self._folder), *args], {**self._env, **(env or {})}
         try:
-            if self._quick:
-                return Popen(command, stdin=stdin, stdout=PIPE, stderr=PIPE, env={**os.environ, **settings})
-            return _through_wrapper(command, stdin, settings)
+            return start_git(("-C", str(self._folder), *args), {**self.environment, **(env or {})}, stdin)
         except FileNotFoundError:
             raise CannotJudge(Problem("git was not found on PATH", "install git 2.38 or newer")) from None
 
 
-def _through_wrapper(command: list[str], stdin: int | IO[bytes], env: dict[str, str]) -> Popen[bytes]:
-    try:
-        import git
-    except ImportError as error:
-        # GitPython looks for git as it is imported.
-        raise FileNotFoundError if "git executable" in str(error) else error from None
-    wrapper: Any = git.Git()
-    try:
-        running = wrapper.execute(command, istream=stdin, as_process=True, env=env)
-    except git.GitCommandNotFound:
-        raise FileNotFoundError from None
-    # The wrapper would end the process as soon as it is dropped.
-    process: Popen[bytes] = running.proc
-    running.proc = None
-    return process
+class ObjectReader:
+    """Reads objects through one `git cat-file --batch-command`. GitPython's reader refuses SHA-256 ids."""
+
+    def __init__(self, process: Popen[bytes]) -> None:
+        assert process.stdin and process.stdout
+        self._process, self._requests, self._replies = process, process.stdin, process.stdout
+
+    def size(self, object_id: str) -> int:
+        return self._request("info", object_id)
+
+    def read(self, object_id: str, most: int | None) -> bytes:
+        size = self._request("contents", object_id)
+        data = self._replies.read(size if most is None else min(size, most))
+        # The rest of the object, and the line end after it.
+        left = size - len(data) + 1
+        while left:
+            skipped = len(self._replies.read(min(left, _CHUNK)))
+            if not skipped:
+                raise _unreadable(object_id)
+            left -= skipped
+        return data
+
+    def close(self) -> None:
+        self._process.kill()
+        with suppress(BrokenPipeError), self._process:
+            pass
+
+    def _request(self, command: str, object_id: str) -> int:
+        try:
+            self._requests.write(f"{command} {object_id}\n".encode())
+            self._requests.flush()
+            return int(self._replies.readline().split()[2])
+        except (BrokenPipeError, IndexError, ValueError):
+            raise _unreadable(object_id) from None
 
 
-def _no_repository(folder: Path, complaint: str) -> Problem:
-    if "not a git repository" in complaint:
+def _unreadable(object_id: str) -> CannotJudge:
+    fix = "run `git fetch`, then `git fsck`; we need git 2.38 or newer"
+    return CannotJudge(Problem(f"git cannot read the object {object_id}", fix))
+
+
+def _no_repository(folder: Path, stderr: str) -> Problem:
+    if "not a git repository" in stderr:
         return Problem(f"{folder} is not in a git repository", "change into the repository, or run `git init`")
-    return Problem(f"git cannot open this repository: {' '.join(complaint.split())}", "follow git's advice")
+    return Problem(f"git cannot open this repository: {' '.join(stderr.split())}", "follow git's advice")
 
 
-def _failure(args: Sequence[str], complaint: str) -> CannotJudge:
+def command_failed(args: Sequence[str], stderr: str) -> CannotJudge:
+    """The error for a git command that failed, with git's own words."""
     command = next(arg for arg in args if arg != "-c" and "=" not in arg)
-    said = " ".join(complaint.split())[:400]
-    return CannotJudge(Problem(f"git {command} failed: {said}", "repair what git names; we need git 2.38 or newer"))
+    reason = " ".join(stderr.split())[:400]
+    return CannotJudge(Problem(f"git {command} failed: {reason}", "repair what git names; we need git 2.38 or newer"))

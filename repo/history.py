@@ -1,17 +1,19 @@
-"""Commits: who wrote them, what they say and how they are related."""
+"""Reads commits: their authors, their messages and their ancestry."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
-from activemd.policy.change import Identity, Written
+from activemd.policy.change import Identity
+from activemd.policy.context import LastWritten
 from activemd.policy.message import Message, read_message
 from activemd.repo.git import Git, as_text
 
 _FIELDS = ("%H", "%T", "%P", "%an <%ae> %ad", "%cn <%ce> %cd", "%B")
+_MAX_REFLOG_ENTRIES = 500
 _IDENTITY = re.compile(r"(.*?) ?<([^<>]*)> (?:(-?\d+) ([+-])(\d\d)(\d\d))?")
 
 
@@ -24,8 +26,30 @@ class Commit(NamedTuple):
     message: Message
 
 
+class Ancestry:
+    """Answers ancestry questions without git, among commits that are listed parents first."""
+
+    def __init__(self, commits: Sequence[Commit]) -> None:
+        self._order = {commit.id: number for number, commit in enumerate(commits)}
+        self._parents = {commit.id: commit.parents for commit in commits}
+        self._linear = all(len(commit.parents) < 2 for commit in commits)
+
+    def contains(self, tips: Iterable[str], commit_id: str) -> bool:
+        """Whether the commit is one of the tips or an ancestor of one."""
+        floor = self._order[commit_id]
+        pending = [tip for tip in tips if self._order.get(tip, -1) >= floor]
+        if self._linear:
+            return bool(pending)
+        seen = set(pending)
+        while pending and commit_id not in seen:
+            parents = {p for p in self._parents[pending.pop()] if self._order.get(p, -1) >= floor} - seen
+            seen |= parents
+            pending += parents
+        return commit_id in seen
+
+
 def commits(git: Git, *arguments: str, revisions: Sequence[str] = (), paths: Sequence[str] = ()) -> list[Commit]:
-    """What `git rev-list` selects. `revisions` go through standard input, so there may be any number."""
+    """The commits that `git rev-list` selects. `revisions` go through standard input, so there may be any number."""
     layout = "--format=" + "".join(f"%x00{field}" for field in _FIELDS)
     options = ("--no-commit-header", "--encoding=UTF-8", "--date=raw", layout, *(["--stdin"] if revisions else []))
     stdin = "".join(f"{revision}\n" for revision in revisions).encode(errors="surrogateescape")
@@ -34,7 +58,7 @@ def commits(git: Git, *arguments: str, revisions: Sequence[str] = (), paths: Seq
 
 
 def between(git: Git, tip: str, excluded: Sequence[str]) -> list[Commit]:
-    """Parents come before their children."""
+    """The commits of `tip` that none of `excluded` has, parents before their children."""
     return commits(git, "--topo-order", "--reverse", revisions=[tip, *(f"^{base}" for base in excluded)])
 
 
@@ -44,11 +68,12 @@ def find(git: Git, revision: str) -> Commit | None:
 
 
 def head(git: Git) -> Commit | None:
-    """None before the first commit."""
+    """The commit at HEAD, or None before the first commit."""
     return next(iter(commits(git, "-1", "--ignore-missing", "HEAD")), None)
 
 
 def resolve(git: Git, revision: str) -> str | None:
+    """The id of the commit that a revision names, or None."""
     return git.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
 
@@ -57,6 +82,7 @@ def tree_of(git: Git, commit_id: str) -> str:
 
 
 def contains(git: Git, tip: str, commit_id: str) -> bool:
+    """Whether the commit is the tip or an ancestor of it."""
     return git.ask("merge-base", "--is-ancestor", commit_id, tip) is not None
 
 
@@ -64,7 +90,7 @@ def merge_base(git: Git, one: str, other: str) -> str | None:
     return git.ask("merge-base", one, other)
 
 
-def cut_off(git: Git) -> frozenset[str]:
+def shallow_commits(git: Git) -> frozenset[str]:
     """The commits whose parents a shallow clone lacks."""
     try:
         return frozenset((git.common_dir / "shallow").read_text("ascii").split())
@@ -73,18 +99,45 @@ def cut_off(git: Git) -> frozenset[str]:
 
 
 def last_change(git: Git, tip: str, path: str) -> Commit | None:
+    """The last commit that changed a path, along first parents."""
     return next(iter(commits(git, "-1", "--first-parent", tip, paths=[f":(top,literal){path}"])), None)
 
 
-def written(git: Git, tip: str, path: str) -> Written | None:
+def last_written(git: Git, tip: str, path: str) -> LastWritten | None:
+    """When a path was last changed, and how many commits other than merges have followed."""
     last = last_change(git, tip, path)
     if last is None:
         return None
     since = git.run("rev-list", "--count", "--first-parent", "--no-merges", tip, f"^{last.id}", "--")
-    return Written(last.author.when, int(since))
+    return LastWritten(last.author.when, int(since))
 
 
-def identity(text: str) -> Identity:
+def commits_made(git: Git, since: float, start: str | None) -> list[Commit]:
+    """The commits after `start` that were made in this worktree since a Unix time, the newest first.
+
+    Commits that were fetched or checked out do not count.
+    """
+    made = _made_in_reflog(git, since, start)
+    if not made:
+        return []
+    tips = ["HEAD", *([f"^{start}"] if start else [])]
+    listed = commits(git, "--ignore-missing", "--first-parent", f"-{_MAX_REFLOG_ENTRIES}", *tips)
+    return [commit for commit in listed if commit.id in made]
+
+
+def _made_in_reflog(git: Git, since: float, start: str | None) -> set[str]:
+    options = ("-g", f"-{_MAX_REFLOG_ENTRIES}", "--no-show-signature", "--date=unix", "--format=%H %gd %gs")
+    entries = re.findall(r"(?m)^(\w+) HEAD@\{(\d+)\} (.*)", git.ask("log", *options, "HEAD", "--") or "")
+    # The reflog counts in whole seconds, so the entry that led to `start` tells what came before.
+    at_start = (at for at, (commit, when, _) in enumerate(entries) if commit == start and int(when) <= since)
+    return {
+        commit
+        for commit, when, action in entries[: next(at_start, None)]
+        if int(when) >= int(since) and re.match(r"commit|revert|cherry-pick|am:|.*: Merge made", action)
+    }
+
+
+def read_identity(text: str) -> Identity:
     """Read `Name <address> 1700000000 +0100`. A date that no calendar holds counts as the epoch."""
     found = _IDENTITY.match(text)
     name, email, seconds, sign, hours, minutes = found.groups("0") if found else ("", "", "0", "+", "0", "0")
@@ -96,4 +149,6 @@ def identity(text: str) -> Identity:
 
 
 def _commit(commit_id: str, tree: str, parents: str, author: str, committer: str, message: str) -> Commit:
-    return Commit(commit_id, tree, tuple(parents.split()), identity(author), identity(committer), read_message(message))
+    return Commit(
+        commit_id, tree, tuple(parents.split()), read_identity(author), read_identity(committer), read_message(message)
+    )

@@ -1,4 +1,4 @@
-"""Finding the checkout around a path without starting git, for the paths that must answer at once."""
+"""Finds the checkout around a path without starting git, for hooks that must answer at once."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ _LONGEST_PATH = 4096
 
 
 def is_path(text: str) -> bool:
-    """The system could have a file of this name."""
+    """Whether the system could have a file of this name."""
     try:
         return len(os.fsencode(text)) < _LONGEST_PATH and "\0" not in text
     except UnicodeError:
@@ -39,7 +39,7 @@ def roots_at(folders: list[str]) -> list[str]:
 
 
 def state_bytes(root: str, name: str) -> bytes:
-    """A file of `repo.state`, unread. A linked worktree's `.git` is a file that names its git folder."""
+    """The raw bytes of a `repo.state` file. In a linked worktree, `.git` is a file that names the git folder."""
     git_dir = os.path.join(root, ".git")
     try:
         if os.path.isfile(git_dir):

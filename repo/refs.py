@@ -1,8 +1,9 @@
-"""Branches: the current one, the default one, and the remotes that have them."""
+"""Reads branches: the current one, the default one, their tips and the commits that were made on each."""
 
 from __future__ import annotations
 
 import os
+from functools import cached_property
 from typing import NamedTuple
 
 from activemd.repo.git import Git, as_text
@@ -11,7 +12,7 @@ _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
 class DefaultBranch(NamedTuple):
-    """`tips` are its commits here: on the remote if there is one that has it, else the local branch's."""
+    """The default branch. `tips` are its commits on the remotes that have it, or else the local branch's."""
 
     name: str
     label: str
@@ -19,7 +20,7 @@ class DefaultBranch(NamedTuple):
 
 
 def current_branch(git: Git) -> str | None:
-    """None on a detached HEAD. A rebase detaches HEAD, but the work is still that of its branch."""
+    """The checked-out branch, or None on a detached HEAD. During a rebase it is the branch that is being rebased."""
     ref = git.ask("symbolic-ref", "--quiet", "HEAD")
     for folder in () if ref else ("rebase-merge", "rebase-apply"):
         if (name := git.git_dir / folder / "head-name").exists():
@@ -28,11 +29,12 @@ def current_branch(git: Git) -> str | None:
 
 
 def branch_of(ref: str | None) -> str | None:
+    """The branch name in a full ref name, or None for another kind of ref."""
     return ref.removeprefix("refs/heads/") if ref and ref.startswith("refs/heads/") else None
 
 
 def remotes(git: Git) -> list[str]:
-    """`origin` and `upstream` come first."""
+    """The names of the remotes, with `origin` and `upstream` first."""
     names = (git.ask("remote") or "").split()
     return sorted(names, key=lambda name: (name != "origin", name != "upstream"))
 
@@ -44,26 +46,68 @@ def tips(git: Git, *patterns: str) -> dict[str, str]:
 
 
 def tips_named(git: Git, branch: str) -> list[str]:
-    """Where a branch stands, here and on every remote."""
+    """The tips of a branch, here and on every remote."""
     wanted = {f"refs/heads/{branch}", *(f"refs/remotes/{remote}/{branch}" for remote in remotes(git))}
     return [object_id for ref, object_id in tips(git, *wanted).items() if ref in wanted]
 
 
 def default_branch(git: Git, name: str | None = None) -> DefaultBranch | None:
-    """`name` is what the CI provider calls the default branch."""
+    """Find the default branch. `name` is its name, if the CI provider has said it."""
     known = remotes(git)
     known_tips = tips(git, "refs/heads", "refs/remotes")
-    declared = [_remote_head(git, remote) for remote in known[:1]]
-    if not git.has_work_tree or os.environ.get("GIT_QUARANTINE_PATH"):
-        declared.append(current_branch(git))
-    guesses = [*declared, *_USUAL_DEFAULTS[:2], git.ask("config", "init.defaultBranch"), *_USUAL_DEFAULTS[2:]]
-    for candidate in [name] if name else filter(None, guesses):
+    for candidate in [name] if name else _default_names(git, known):
         refs = [ref for remote in known[:2] if (ref := f"refs/remotes/{remote}/{candidate}") in known_tips]
         if refs := refs or [ref for ref in [f"refs/heads/{candidate}"] if ref in known_tips]:
             return DefaultBranch(candidate, refs[0].split("/", 2)[2], tuple(known_tips[ref] for ref in refs))
     return None
 
 
+def _default_names(git: Git, known_remotes: list[str]) -> list[str]:
+    """The names that the default branch may have, the most likely first."""
+    declared = [_remote_head(git, remote) for remote in known_remotes[:1]]
+    if not git.has_work_tree or os.environ.get("GIT_QUARANTINE_PATH"):
+        declared.append(current_branch(git))
+    guesses = [*declared, *_USUAL_DEFAULTS[:2], git.ask("config", "init.defaultBranch"), *_USUAL_DEFAULTS[2:]]
+    return list(filter(None, guesses))
+
+
 def _remote_head(git: Git, remote: str) -> str | None:
     target = git.ask("symbolic-ref", "--quiet", f"refs/remotes/{remote}/HEAD")
     return target and target.removeprefix(f"refs/remotes/{remote}/")
+
+
+class BranchCommits:
+    """Tells which branch a commit was made on, going by the branches that exist."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._own: dict[str, frozenset[str] | None] = {}
+
+    def made_on(self, commit_id: str, branch: str) -> bool | None:
+        """Whether the commit is one of the branch's own. None if there is no such branch here."""
+        if branch not in self._own:
+            self._own[branch] = self._own_commits(branch)
+        own = self._own[branch]
+        return None if own is None else commit_id in own
+
+    def _own_commits(self, branch: str) -> frozenset[str] | None:
+        """The branch's line of first parents, back to where it joins the default branch's."""
+        own = [tip for ref, tip in self._tips.items() if _is_named(ref, branch)]
+        if not own:
+            return None
+        default = self._default.name if self._default and self._default.name != branch else None
+        shared = [f"^{tip}" for ref, tip in self._tips.items() if default and _is_named(ref, default)]
+        listed = self._git.run("rev-list", "--first-parent", "--exclude-first-parent-only", *own, *shared, "--")
+        return frozenset(listed.decode().split())
+
+    @cached_property
+    def _tips(self) -> dict[str, str]:
+        return tips(self._git, "refs/heads", "refs/remotes")
+
+    @cached_property
+    def _default(self) -> DefaultBranch | None:
+        return default_branch(self._git)
+
+
+def _is_named(ref: str, branch: str) -> bool:
+    return ref == f"refs/heads/{branch}" or (ref.startswith("refs/remotes/") and ref.split("/", 3)[3:] == [branch])

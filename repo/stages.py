@@ -1,4 +1,4 @@
-"""Which git hook pre-commit is running us for, and whether it will run us again with the message.
+"""Works out which stage pre-commit is running us at, and whether it will run us again at commit-msg.
 
 This runs on every commit before anything heavy is imported, so it stays small.
 """
@@ -8,8 +8,9 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Mapping
 
-from activemd.repo import plain
+from activemd.repo import process
 
 _MESSAGE_FILES = ("COMMIT_EDITMSG", "MERGE_MSG")
 _DEFAULT_CONFIG = ".pre-commit-config.yaml"
@@ -17,11 +18,14 @@ INSTALL = "pre-commit install -t pre-commit -t commit-msg -t pre-push"
 
 
 def in_commit() -> bool:
-    """Git names an index only to the hooks of a commit, and to whatever those start, such as a push."""
+    """Whether a commit's hook is running.
+
+    Git sets GIT_INDEX_FILE only for those hooks, but a push that one of them starts inherits it.
+    """
     return "GIT_INDEX_FILE" in os.environ and not os.environ.keys() & {"PRE_COMMIT_TO_REF", "PRE_COMMIT_REMOTE_BRANCH"}
 
 
-def caller() -> list[str]:
+def parent_arguments() -> list[str]:
     """The parent process's arguments, or nothing where they cannot be had.
 
     pre-commit has no variable for the stage, and a top-level `files:` or `exclude:` can drop the message file
@@ -42,6 +46,7 @@ def caller() -> list[str]:
 
 
 def option(words: list[str], name: str) -> str | None:
+    """The value of an option in a list of arguments."""
     for word, following in zip(words, [*words[1:], None], strict=False):
         if word == name or word.startswith(f"{name}="):
             return word.partition("=")[2] or following
@@ -49,7 +54,7 @@ def option(words: list[str], name: str) -> str | None:
 
 
 def message_file(arguments: list[str], parent: list[str]) -> str | None:
-    """The message, if this is the commit-msg stage."""
+    """The path of the commit message, if this is the commit-msg stage."""
     if named := option(parent, "--commit-msg-filename"):
         return named
     if option(parent, "--hook-type") == "commit-msg":
@@ -60,21 +65,21 @@ def message_file(arguments: list[str], parent: list[str]) -> str | None:
     return None
 
 
-def why_not_again(hook_id: str, parent: list[str]) -> str | None:
-    """None if this hook is certain to run again at commit-msg. Otherwise what stands in the way, and the fix."""
+def why_not_at_commit_msg(hook_id: str, parent: list[str]) -> str | None:
+    """Say why this hook may not run again at commit-msg, with the fix. None if it is certain to."""
     script = read_script(os.path.join(_git_path("hooks"), "commit-msg"))
     config = option(parent, "--config") or option(parent, "-c") or _DEFAULT_CONFIG
     if script is None or config_of(script, "commit-msg") != os.path.normpath(config):
         return f"pre-commit's commit-msg hook is not installed; run `{INSTALL}`"
     text = _read(config)
-    sees_stage = option(parent, "--hook-type") is not None
-    if text and sees_stage and not re.search("stages|always_run|local", text):
+    knows_stage = option(parent, "--hook-type") is not None
+    if text and knows_stage and not re.search("stages|always_run|local", text):
         return None
-    return _configured_away(hook_id, config, text or "", sees_stage)
+    return _obstacle_in_config(hook_id, config, text or "", knows_stage)
 
 
 def read_script(path: str) -> str | None:
-    """A hook that git would run."""
+    """The text of a hook script, if it is one that git would run."""
     return _read(path) if os.access(path, os.X_OK) else None
 
 
@@ -87,29 +92,35 @@ def config_of(script: str, hook_type: str) -> str | None:
     return os.path.normpath(next(filter(None, named.groups()))) if named else _DEFAULT_CONFIG
 
 
-def _configured_away(hook_id: str, path: str, text: str, sees_stage: bool) -> str | None:
+def _obstacle_in_config(hook_id: str, path: str, text: str, knows_stage: bool) -> str | None:
+    """Say what in pre-commit's configuration keeps this hook from the message, if anything does."""
     from activemd.policy import pre_commit
 
     config = pre_commit.load_yaml(text)
-    skipped = {name.strip() for name in os.environ.get("SKIP", "").split(",")}
-    ours = [
-        (repository, hook)
-        for repository, hook in pre_commit.our_hooks(config)
-        if (repository == "local" or hook.get("id") == hook_id)
-        and not {str(hook.get(k)) for k in ("id", "alias")} & skipped
-    ]
-    later = [hook for repository, hook in ours if pre_commit.runs_at("commit-msg", config, repository, hook)]
-    calls = [(hook.get("entry"), hook.get("args")) for hook in later]
-    if not later or any((hook.get("entry"), hook.get("args")) not in calls for _, hook in ours):
+    ours = [(repo, hook) for repo, hook in pre_commit.our_hooks(config) if _is_active(hook_id, repo, hook)]
+    later = [hook for repo, hook in ours if pre_commit.runs_at("commit-msg", config, repo, hook)]
+    calls = list(map(_call, later))
+    if not later or any(_call(hook) not in calls for _, hook in ours):
         return f"{path} keeps {hook_id} from the commit-msg stage; remove `stages` and `always_run` from its entry"
-    messages = [_git_path(name) for name in _MESSAGE_FILES]
-    if not (sees_stage or all(pre_commit.passes_file(file, config, hook) for file in messages for hook in later)):
+    messages = list(map(_git_path, _MESSAGE_FILES))
+    if not (knows_stage or all(pre_commit.passes_file(file, config, hook) for file in messages for hook in later)):
         return f"a filter in {path} hides the commit-msg file; let `files` and `exclude` pass {messages[0]}"
     return None
 
 
+def _is_active(hook_id: str, repo: str, hook: Mapping[str, object]) -> bool:
+    """Whether an entry of the configuration may be the running hook, and is not named in SKIP."""
+    skipped = {name.strip() for name in os.environ.get("SKIP", "").split(",")}
+    names = {str(hook.get("id")), str(hook.get("alias"))}
+    return (repo == "local" or hook.get("id") == hook_id) and names.isdisjoint(skipped)
+
+
+def _call(hook: Mapping[str, object]) -> tuple[object, object]:
+    return hook.get("entry"), hook.get("args")
+
+
 def _git_path(name: str) -> str:
-    return plain.ask("rev-parse", "--git-path", name) or os.devnull
+    return process.ask("rev-parse", "--git-path", name) or os.devnull
 
 
 def _read(path: str) -> str | None:

@@ -20,7 +20,7 @@ def state_folder(git_dir: Path) -> Path:
 
 
 def load(git_dir: Path, name: str) -> dict[str, Any]:
-    """Empty if there is none. A damaged file counts as empty too: it can only cost an approval or a green gate."""
+    """Read a state file. A missing or damaged one counts as empty, which can only cost a grant or a green gate."""
     file = state_folder(git_dir) / f"{name}.json"
     try:
         stored = json.loads(file.read_bytes())
@@ -36,7 +36,7 @@ def load(git_dir: Path, name: str) -> dict[str, Any]:
 
 @contextmanager
 def editing(git_dir: Path, name: str) -> Iterator[dict[str, Any]]:
-    """Change the state in place. Other processes wait their turn, and readers see it whole."""
+    """Lock a state file, yield its content to be changed, and write it back atomically."""
     folder = state_folder(git_dir)
     try:
         folder.mkdir(exist_ok=True)
@@ -52,7 +52,7 @@ def editing(git_dir: Path, name: str) -> Iterator[dict[str, Any]]:
 
 
 def _acquire(lock: IO[bytes]) -> None:
-    """Closing the file, or dying, releases the lock."""
+    """Wait for the lock. It is released when the file is closed or the process ends."""
     if sys.platform == "win32":
         import msvcrt
 

@@ -1,4 +1,4 @@
-"""Trees that git stores, and the index as a stored tree with changes on top."""
+"""Implements `Tree` for the trees that git stores, and for the index."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ from activemd.policy.tree import FOLDER, SUBMODULE, Entry
 from activemd.repo.git import Git, as_text
 
 _DOCUMENTS = (".md", ".yml")
-_MOST_CARRIED = 64
+_MAX_REMEMBERED = 64
 _LARGE_FOLDER = 300
 
 
 class _GitBacked:
-    """All that follows from `names`. Objects come through one process, however many are read."""
+    """The methods of `Tree` that can be built on `names`. All objects are read through one process."""
 
     def __init__(self, git: Git, grep_target: str) -> None:
         self._git = git
@@ -58,27 +58,29 @@ class _GitBacked:
 
 
 class StoredTree(_GitBacked):
+    """A tree object in git."""
+
     def __init__(self, git: Git, tree_id: str) -> None:
         super().__init__(git, tree_id)
         self.id = tree_id
         self._earlier: str | None = None
         self._changed: Mapping[str, Entry | None] = {}
-        self._asked: dict[str, Entry] = {}
+        self._remembered: dict[str, Entry] = {}
         self._large: set[str] = set()
 
     def followed_by(self, tree_id: str, files: Iterable[FileChange]) -> StoredTree:
-        """The tree that these changes make of this one. It need not read folders for the files that it knows."""
+        """The tree that results from changing these files. It looks them up without reading their folders."""
         tree = StoredTree(self._git, tree_id)
         tree._earlier, tree._changed = self.id, {file.path: file.new for file in files}
         tree._large = self._large
-        tree._asked = {path: entry for path, entry in self._asked.items() if path not in tree._changed}
+        tree._remembered = {path: entry for path, entry in self._remembered.items() if path not in tree._changed}
         return tree
 
     def entry(self, path: str) -> Entry | None:
-        entry = self._asked.get(path) or self._changed.get(path) or super().entry(path)
+        entry = self._remembered.get(path) or self._changed.get(path) or super().entry(path)
         # A document that is looked up for one commit, such as the checkpoint, is looked up for the next one too.
-        if entry and entry.is_file and path.endswith(_DOCUMENTS) and len(self._asked) < _MOST_CARRIED:
-            self._asked[path] = entry
+        if entry and entry.is_file and path.endswith(_DOCUMENTS) and len(self._remembered) < _MAX_REMEMBERED:
+            self._remembered[path] = entry
         return entry
 
     def names(self, folder: str) -> Mapping[str, Entry]:
@@ -92,7 +94,7 @@ class StoredTree(_GitBacked):
         return children
 
     def _listing(self, tree_id: str, start: str) -> Mapping[str, Entry]:
-        """`start` is what the paths in that folder start with."""
+        """The children of a tree object, cached. `start` is the prefix of the paths in that folder."""
         children = {} if tree_id == self._git.empty_tree else self._git.folders.get(tree_id)
         if children is None:
             children = self._patched(start) or _children(self._git, tree_id)
@@ -102,8 +104,11 @@ class StoredTree(_GitBacked):
         return children
 
     def _patched(self, start: str) -> Mapping[str, Entry] | None:
-        """A large folder that gains a file with each commit would else be read whole each time, in quadratic time."""
-        if self._earlier is None or start not in self._large or len(self._changed) > _MOST_CARRIED:
+        """A large folder's children, made from the previous commit's by applying the changes.
+
+        Reading a folder that gains a file with each commit would take quadratic time.
+        """
+        if self._earlier is None or start not in self._large or len(self._changed) > _MAX_REMEMBERED:
             return None
         edits = {path.removeprefix(start): new for path, new in self._changed.items() if path.startswith(start)}
         if any("/" in name for name in edits):
@@ -118,7 +123,10 @@ class StoredTree(_GitBacked):
 
 
 class StagedTree(_GitBacked):
-    """The index. Writing it out as a tree would touch it, and listing it would be slow in a large repository."""
+    """The index, as a stored tree with the staged changes on top.
+
+    Writing it out as a tree would touch it, and listing it would be slow in a large repository.
+    """
 
     def __init__(self, git: Git, base: StoredTree, files: Iterable[FileChange]) -> None:
         super().__init__(git, "--cached")

@@ -1,4 +1,4 @@
-"""The files as they lie on disk."""
+"""Reads the working tree: its files, and what git says about them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from activemd.repo.git import Git, as_bytes, as_text
 
 
 class DiskTree:
-    """Tracked or not, ignored or not. Its entries have no ids."""
+    """The files on disk as a `Tree`, whether tracked, untracked or ignored. Its entries have no ids."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -52,16 +52,6 @@ def _entry(file: Path | os.DirEntry[str]) -> Entry:
     return Entry(LINK if file.is_symlink() else FOLDER if file.is_dir() else "100644", "")
 
 
-def snapshot(git: Git, *, untracked: bool = False) -> str:
-    """The id of a tree that holds the tracked files as they are on disk. The real index is not touched."""
-    from activemd.repo.rehearsal import copied_index
-
-    settings = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
-    with copied_index(git):
-        git.run(*settings, "add", "--all" if untracked else "--update", "--ignore-errors", worst=1)
-        return git.run(*settings, "write-tree").decode().strip()
-
-
 def ignored(git: Git, paths: Iterable[str]) -> set[str]:
     """Those of the paths that git ignores. A tracked file is never ignored."""
     asked = b"".join(as_bytes(f"./{path}\0") for path in paths)
@@ -71,13 +61,13 @@ def ignored(git: Git, paths: Iterable[str]) -> set[str]:
 
 
 def dirty_paths(git: Git) -> list[str]:
-    """What `git status` would list."""
+    """The paths that `git status` lists."""
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=normal")
     return [record[3:] for record in as_text(git.run("status", *options)).split("\0") if record]
 
 
 def relative(git: Git, given: str) -> str | None:
-    """A path as the user typed it, as a path from the root. None if it lies outside the repository."""
+    """Turn a path as the user typed it into a path from the root. None if it lies outside the repository."""
     absolute = Path(os.path.abspath(given))
     resolved = absolute.parent.resolve() / absolute.name
     for candidate in (resolved, resolved.resolve()):
@@ -86,7 +76,13 @@ def relative(git: Git, given: str) -> str | None:
     return None
 
 
-def listed(git: Git) -> list[str]:
+def unignored_files(git: Git) -> list[str]:
     """The files that git tracks, and those that it would add."""
     found = git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     return [path for path in as_text(found).split("\0") if path]
+
+
+def conflicted(git: Git) -> set[str]:
+    """The paths with an unresolved conflict."""
+    records = as_text(git.run("ls-files", "-z", "--unmerged")).split("\0")
+    return {record.partition("\t")[2] for record in records if record}

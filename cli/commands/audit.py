@@ -10,9 +10,9 @@ import argparse
 import os
 
 from activemd.cli import advice, output, progress
-from activemd.cli.arguments import add_contract, add_format, add_rules, opened
-from activemd.engine import providers, ranges
-from activemd.engine.audit import audit
+from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
+from activemd.engine.audit import ci
+from activemd.engine.audit.verdict import audit_range
 from activemd.policy.rules import RULES
 
 
@@ -24,10 +24,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args, quick=True) as library:
-        if args.range:
-            span = providers.with_branch(library, ranges.given(library.git, args.range), os.environ)
-        else:
-            span = providers.span_for(library, os.environ)
-        report = audit(library, span, args.rule or RULES, progress.count_commits)
+    with open_repository(args) as repository:
+        commit_range = ci.range_to_audit(repository, args.range, os.environ)
+        report = audit_range(repository, commit_range, args.rule or RULES, progress.count_commits)
     return output.show(report, args.format, advice.for_commits(report))

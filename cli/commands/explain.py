@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, add_format, opened
-from activemd.engine.current import Current
-from activemd.engine.explain import explain
+from activemd.cli.arguments import add_contract, add_format, open_repository
+from activemd.engine.explain import explain_paths
+from activemd.engine.workspace import Workspace
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +18,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
-        report = explain(Current(library), args.paths, args.phase)
+    with open_repository(args) as repository:
+        report = explain_paths(Workspace(repository), args.paths, args.phase)
     return output.show(report, args.format, quiet=True)

@@ -14,11 +14,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from activemd.cli import advice, output
-from activemd.cli.arguments import add_contract, add_format, add_rules, opened
-from activemd.cli.commands.check import judge_staged
+from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
+from activemd.cli.commands.check import check_staged
 from activemd.cli.deferral import hook_id
-from activemd.engine.library import Library
 from activemd.engine.report import Report
+from activemd.engine.repository import Repository
 from activemd.policy.rules import CONTENT_RULES, RULES
 from activemd.repo import stages
 
@@ -39,24 +39,26 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules = args.rule or RULES_OF_HOOK.get(args.only, RULES)
-    parent = stages.caller()
-    with opened(args, quick=stages.in_commit()) as library:
+    parent = stages.parent_arguments()
+    with open_repository(args) as repository:
         if args.only == "scan":
-            from activemd.engine.scan import scan
+            from activemd.engine.scan import scan_tree
 
-            report, lines = scan(library, [rule for rule in rules if rule in CONTENT_RULES]), list[str]()
+            report, lines = scan_tree(repository, [rule for rule in rules if rule in CONTENT_RULES]), list[str]()
         elif message := stages.message_file(args.files, parent):
-            report, lines = judge_staged(library, rules, Path(message))
+            report, lines = check_staged(repository, rules, Path(message))
         elif stages.in_commit():
-            report, _ = judge_staged(library, rules, None)
-            lines = [f"Titles and overrides cannot be judged: {stages.why_not_again(hook_id(args.only), parent)}."]
+            report, _ = check_staged(repository, rules, None)
+            lines = [
+                f"Titles and overrides cannot be judged: {stages.why_not_at_commit_msg(hook_id(args.only), parent)}."
+            ]
         else:
-            report = _outside_a_commit(library, rules)
+            report = _outside_a_commit(repository, rules)
             lines = advice.for_commits(report)
     return output.show(report, args.format, lines, quiet=True)
 
 
-def _outside_a_commit(library: Library, rules: Collection[str]) -> Report:
-    from activemd.engine import runs
+def _outside_a_commit(repository: Repository, rules: Collection[str]) -> Report:
+    from activemd.engine.audit import entry_points
 
-    return runs.of_pre_commit(library, rules, os.environ)
+    return entry_points.audit_for_pre_commit(repository, rules, os.environ)

@@ -15,8 +15,8 @@ import os
 import sys
 
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, opened
-from activemd.engine import approving, grants
+from activemd.cli.arguments import add_contract, open_repository
+from activemd.engine.overrides import give, grants
 from activemd.policy.errors import CannotJudge, Problem
 
 
@@ -32,25 +32,26 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    approving.require_person(os.environ, "activemd ok")
+    give.require_person(os.environ, "activemd ok")
     words = [word for each in args.rules for word in each.replace(",", " ").split()]
-    with opened(args) as library:
+    with open_repository(args) as repository:
         if args.withdraw:
-            grants.withdraw_all(library.git)
+            grants.withdraw_all(repository.git)
             output.say("No approval is open now.")
         elif words == ["push"]:
-            grants.give_push(library.git)
+            grants.store_push(repository.git)
             output.say("The agent may push once, or merge once into a protected branch.")
-        elif args.reason is None:
-            raise CannotJudge(Problem("an OK needs a reason", "add --reason 'why this is needed'"))
         else:
-            commit = args.commit or next((word[1:] for word in words if word.startswith("@")), None)
-            rules = tuple(word.lower() for word in words if not word.startswith("@")) or (
-                ("scope",) if args.path else ()
-            )
-            line, remarks = approving.approve(
-                library, approving.Request(rules, args.reason, args.path, commit, args.key)
-            )
+            line, remarks = give.give_ok(repository, _request(words, args))
             output.say(*remarks, stream=sys.stderr)
             print(line)
     return 0
+
+
+def _request(words: list[str], args: argparse.Namespace) -> give.OkRequest:
+    """`words` are rule ids, and perhaps a commit as `@ID`."""
+    if args.reason is None:
+        raise CannotJudge(Problem("an OK needs a reason", "add --reason 'why this is needed'"))
+    commit = args.commit or next((word[1:] for word in words if word.startswith("@")), None)
+    rules = tuple(word.lower() for word in words if not word.startswith("@"))
+    return give.OkRequest(("scope",) if args.path and not rules else rules, args.reason, args.path, commit, args.key)

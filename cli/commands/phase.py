@@ -9,9 +9,10 @@ import argparse
 import os
 
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, opened
-from activemd.engine import approving, bookkeeping, phasing
-from activemd.policy import editing, focus
+from activemd.cli.arguments import add_contract, open_repository
+from activemd.engine import phase_commit, working_copy
+from activemd.engine.overrides import give
+from activemd.policy import active_phase, editing
 from activemd.policy.agent import agent_variable
 from activemd.repo import refs
 
@@ -28,19 +29,23 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.commit:
-        approving.require_person(os.environ, "activemd phase --commit")
-    with opened(args) as library:
-        git = library.git
-        path, stated = bookkeeping.contract_file(library)
-        tracks = focus.possible_tracks(stated.contract, refs.current_branch(git)) if stated.contract else ()
+        give.require_person(os.environ, "activemd phase --commit")
+    with open_repository(args) as repository:
+        git = repository.git
+        path, stated = working_copy.contract_file(repository)
+        tracks = active_phase.possible_tracks(stated.contract, refs.current_branch(git)) if stated.contract else ()
         track = args.track or (tracks[0].name if len(tracks) == 1 else None) or None
 
         def moved(data: bytes) -> bytes:
             return editing.set_phase(path, data, args.id, track)
 
         if args.commit:
-            output.say(phasing.commit(library, path, moved, phasing.Wish(args.id, args.reason, args.message, args.key)))
-        elif not bookkeeping.edit(git, path, moved):
+            output.say(
+                phase_commit.commit_phase(
+                    repository, path, moved, phase_commit.PhaseRequest(args.id, args.reason, args.message, args.key)
+                )
+            )
+        elif not working_copy.edit(git, path, moved):
             output.say(f"{path} is at phase {args.id} already.")
         elif stated.contract and stated.contract.settings.phase_advance == "gates":
             output.say(f"{path} now says phase {args.id}. It holds once it is committed, with green gates or an OK.")

@@ -11,8 +11,8 @@ import argparse
 import sys
 
 from activemd.cli import advice, output
-from activemd.cli.arguments import add_contract, add_format, opened
-from activemd.engine import pushes
+from activemd.cli.arguments import add_contract, add_format, open_repository
+from activemd.engine.audit import entry_points
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
-        updates = pushes.read_updates(sys.stdin.buffer.read(), pushes.PRE_PUSH)
-        report = pushes.audit_all(library, updates, pushes.tips_of_remotes(library.git))
+    with open_repository(args) as repository:
+        updates = entry_points.read_updates(sys.stdin.buffer.read(), entry_points.PRE_PUSH_COLUMNS)
+        report = entry_points.audit_push(repository, updates, entry_points.tips_of_remotes(repository.git))
     return output.show(report, args.format or "text", advice.for_commits(report), quiet=True)

@@ -12,8 +12,8 @@ import argparse
 import sys
 
 from activemd.cli import advice, output
-from activemd.cli.arguments import add_contract, add_format, opened
-from activemd.engine import pushes
+from activemd.cli.arguments import add_contract, add_format, open_repository
+from activemd.engine.audit import entry_points
 from activemd.repo import refs
 
 
@@ -23,8 +23,10 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
-        updates = pushes.read_updates(sys.stdin.buffer.read(), pushes.PRE_RECEIVE)
+    with open_repository(args) as repository:
+        updates = entry_points.read_updates(sys.stdin.buffer.read(), entry_points.PRE_RECEIVE_COLUMNS)
         # Other refs are not audited, so a commit that only they hold has never been judged.
-        report = pushes.audit_all(library, updates, list(refs.tips(library.git, *pushes.AUDITED).values()))
+        report = entry_points.audit_push(
+            repository, updates, list(refs.tips(repository.git, *entry_points.AUDITED_REFS).values())
+        )
     return output.show(report, args.format or "text", advice.for_commits(report), quiet=True)

@@ -8,8 +8,8 @@ from __future__ import annotations
 import argparse
 
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, add_format, add_rules, opened
-from activemd.engine.scan import scan
+from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
+from activemd.engine.scan import scan_tree
 from activemd.policy.rules import CONTENT_RULES
 
 
@@ -20,6 +20,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
-        report = scan(library, args.rule or CONTENT_RULES)
+    with open_repository(args) as repository:
+        report = scan_tree(repository, args.rule or CONTENT_RULES)
     return output.show(report, args.format)

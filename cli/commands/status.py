@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from activemd.agents import gates, workflows
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, add_format, opened
-from activemd.engine import grants, overview
-from activemd.engine.current import Current
-from activemd.policy import focus, title
+from activemd.cli.arguments import add_contract, add_format, open_repository
+from activemd.engine import status
+from activemd.engine.overrides import grants
+from activemd.engine.workspace import Workspace
+from activemd.policy import active_phase, title
 from activemd.policy.contract import Contract
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathList
 from activemd.policy.rule_lines import setting_lines
-from activemd.policy.wording import clip, span
+from activemd.policy.wording import clip, duration
 
 _HEADINGS = {
     "allowed": "Allowed",
@@ -48,11 +49,14 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
-        current = Current(library)
-        contract = focus.focus(current.in_force, current.branch, args.phase)
-        sections = _sections(current, contract)
-    notices = [*current.notices, *([] if current.applies else [f"the contract does not apply on {current.branch}"])]
+    with open_repository(args) as repository:
+        workspace = Workspace(repository)
+        contract = active_phase.select(workspace.in_force, workspace.branch, args.phase)
+        sections = _sections(workspace, contract)
+    notices = [
+        *workspace.notices,
+        *([] if workspace.applies else [f"the contract does not apply on {workspace.branch}"]),
+    ]
     scope = contract.scope
     if args.format == "json":
         facts = {"contract": contract.path, "track": scope.track.name or None, "phase": scope.phase and scope.phase.id}
@@ -70,26 +74,26 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _sections(current: Current, contract: Contract) -> dict[str, list[Row]]:
+def _sections(workspace: Workspace, contract: Contract) -> dict[str, list[Row]]:
     scope = contract.scope
     return {
-        "allowed": [*_paths(scope.allowed), *(Row(f"{path} (bookkeeping)") for path in sorted(current.bookkeeping))],
+        "allowed": [*_paths(scope.allowed), *(Row(f"{path} (bookkeeping)") for path in sorted(workspace.bookkeeping))],
         "frozen": list(_paths(scope.frozen)),
         "phases": list(_phases(contract)),
         "settings": list(_settings(contract)),
-        "checkpoint": list(_checkpoint(current)),
-        "gates": list(map(Row, gates.summary(current))),
-        "workflows": list(map(Row, workflows.summary(current))),
+        "checkpoint": list(_checkpoint(workspace)),
+        "gates": list(map(Row, gates.summary(workspace))),
+        "workflows": list(map(Row, workflows.summary(workspace))),
         "approvals": [
-            Row(grant.approval._replace(signature=None).line(grant.trailer)) for grant in grants.unspent(current.git)
+            Row(grant.ok._replace(signature=None).line(grant.trailer)) for grant in grants.unspent(workspace.git)
         ]
-        + [Row("one push")] * grants.has_push(current.git),
+        + [Row("one push")] * grants.has_push(workspace.git),
         "not_enforced": [Row(" ".join(remark.text.split()), remark.source) for remark in contract.not_enforced],
         "unmatched": [
             Row(entry.pattern + (f" (did you mean {near}?)" if near else ""), entry.source)
-            for entry, near in overview.unmatched(current)
+            for entry, near in status.unmatched_entries(workspace)
         ],
-        "pending": list(map(Row, overview.pending_edits(current))),
+        "pending": list(map(Row, status.uncommitted_rule_changes(workspace))),
     }
 
 
@@ -126,19 +130,21 @@ def _settings(contract: Contract) -> Iterator[Row]:
     yield from (Row(*line) for line in setting_lines(settings) if not line[0].startswith(("Title:", "Override:")))
 
 
-def _checkpoint(current: Current) -> Iterator[Row]:
-    checkpoint, limit = current.checkpoint, current.in_force.settings.checkpoint_max_age
+def _checkpoint(workspace: Workspace) -> Iterator[Row]:
+    checkpoint, limit = workspace.checkpoint, workspace.in_force.settings.checkpoint_max_age
     if checkpoint is None:
-        yield Row("off" if current.in_force.settings.checkpoint == "off" else "there is none")
+        yield Row("off" if workspace.in_force.settings.checkpoint == "off" else "there is none")
         return
     yield from (Row(problem.message, problem.source) for problem in checkpoint.problems)
     if checkpoint.updated:
         now = datetime.now().astimezone()
         age = now - checkpoint.updated.earliest(now.tzinfo)
         stale = limit is not None and now - checkpoint.updated.latest(now.tzinfo) > limit
-        when = f"updated {span(age)} ago" if age.days >= 0 else f"dated {span(-age)} ahead"
+        when = f"updated {duration(age)} ago" if age.days >= 0 else f"dated {duration(-age)} ahead"
         stated = checkpoint.fields.get("updated")
-        yield Row(when + (f": stale, the limit is {span(limit)}" if stale and limit else ""), stated and stated.source)
+        yield Row(
+            when + (f": stale, the limit is {duration(limit)}" if stale and limit else ""), stated and stated.source
+        )
     action = checkpoint.fields.get("next_action")
     yield Row(f"next: {action.text}", action.source) if action else Row("no next_action", Source(checkpoint.path))
 

@@ -29,7 +29,7 @@ def document(report: Report) -> dict[str, object]:
 
 
 def _result(finding: Finding, contract: Contract | None) -> dict[str, object]:
-    """Code scanning drops a result with no location, so a finding with no path stands at the contract."""
+    """One finding. Code scanning drops a result with no location, so one with no path is placed at the contract."""
     path, line = (
         (finding.path, finding.line) if finding.path else finding.source or (contract.path if contract else None, None)
     )

@@ -102,8 +102,8 @@ def test_a_second_stage_that_git_would_not_run(wire):
 
 def test_where_the_stage_cannot_be_seen_a_filter_ends_the_deferral(wire, monkeypatch):
     monkeypatch.chdir(wire(top="exclude: ^\\.\n").path)
-    assert stages.why_not_again("activemd", ["--hook-type=pre-commit"]) is None
-    assert "filter" in stages.why_not_again("activemd", [])
+    assert stages.why_not_at_commit_msg("activemd", ["--hook-type=pre-commit"]) is None
+    assert "filter" in stages.why_not_at_commit_msg("activemd", [])
 
 
 def test_single_rule_hooks_and_a_merge(wire):

@@ -37,7 +37,7 @@ def has_member(owner, name):
     """An attribute of the class, or one that its instances are given."""
     if hasattr(owner, name) or any(name in inspect.get_annotations(base) for base in owner.__mro__):
         return True
-    starts = (vars(base).get("__init__") for base in owner.__mro__)
+    starts = (inspect.unwrap(vars(base).get("__init__")) for base in owner.__mro__)
     return any(name in start.__code__.co_names for start in starts if inspect.isfunction(start))
 
 
@@ -68,8 +68,10 @@ def test_a_changed_signature_is_noticed(old, kept):
 
 
 def test_an_old_module_can_be_the_first_import(blank):
-    done = blank.run(sys.executable, "-c", "from activemd.engine.library import *; print(Library.__name__, Stated())")
-    assert (done.code, done.out.split()[:1]) == (0, ["Library"]), done.err
+    done = blank.run(
+        sys.executable, "-c", "from activemd.engine.library import *; print(is_written(Stated().contract), Library)"
+    )
+    assert (done.code, done.out.split()[:1]) == (0, ["False"]), done.err
 
 
 def test_a_name_that_never_was_is_an_import_error():

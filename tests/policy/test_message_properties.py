@@ -4,9 +4,9 @@ import contextlib
 import random
 
 from activemd.policy import title
-from activemd.policy.approval import Approval, Malformed, read_approval
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.message import read_message
+from activemd.policy.ok import MalformedOk, Ok, read_ok
 from activemd.policy.rules import RULES
 from activemd.policy.text import decode
 from activemd.policy.wording import printable, shell_word
@@ -32,8 +32,8 @@ def test_any_trailer_is_read_or_called_malformed():
     read = 0
     for text in texts(1):
         for value in read_message(f"title\n\nUser-OK: scope {text} - a good reason", "auto").trailers("User-OK"):
-            with contextlib.suppress(Malformed):
-                read += bool(read_approval(value).rules)
+            with contextlib.suppress(MalformedOk):
+                read += bool(read_ok(value).rules)
     assert read > 100
 
 
@@ -42,7 +42,7 @@ def test_a_written_trailer_reads_back_the_same():
     for text in texts(2, 500):
         paths = tuple(rng.sample(["a b/ä.py", "app/[id]/x", "a - b", "@1234567", "scope"], rng.randint(0, 2)))
         reason = " ".join(printable(f"because {text} it is").split())
-        approval = Approval(
+        approval = Ok(
             tuple(rng.sample(list(RULES), 2)),
             reason,
             paths,
@@ -50,11 +50,11 @@ def test_a_written_trailer_reads_back_the_same():
             rng.choice([None, "v1:AA=="]),
         )
         (value,) = read_message(f"title\n\n{approval.line('User-OK')}\n").trailers("user-ok")
-        assert read_approval(value) == approval
+        assert read_ok(value) == approval
 
 
 def test_any_usable_schema_can_judge_any_title():
-    usable = [schema for schema in texts(3) if title.fault(schema) is None]
+    usable = [schema for schema in texts(3) if title.why_unusable(schema) is None]
     assert len(usable) > 100
     verdicts = {
         title.fits(text, Contract("x", settings=Settings(title=schema)))

@@ -1,0 +1,110 @@
+"""The release's versions of what has changed its shape in the engine: the context, and the handle to a repository."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from dataclasses import make_dataclass, replace
+from functools import wraps
+from typing import Any, NamedTuple
+
+from activemd.cli.arguments import open_repository
+from activemd.engine import bookkeeping, uncommitted
+from activemd.engine.audit.checkpoints import CheckpointHistory, CheckpointState
+from activemd.engine.context import build_context, checkpoint_without_history
+from activemd.engine.in_force import BeforeAndAfter
+from activemd.engine.judge import Judgement, JudgeOptions, Undo, apply_rules, judge_change
+from activemd.engine.loader import ContractLoader, checkpoint_path
+from activemd.engine.repository import Repository
+from activemd.policy import context as new
+from activemd.policy.change import Change
+from activemd.policy.contract import Contract
+from activemd.policy.finding import Finding
+from activemd.repo.history import Commit
+
+_CONTEXT_FIELDS = (
+    *("bookkeeping", "stated", "proposed", "undone", "accepted", "merge_base", "adopting", "checkpoint_path"),
+    *("checkpoint", "checkpoint_written", "wrote_checkpoint", "documents", "evidence", "refused_oks"),
+    *("previous_title", "made_on", "parent_trees"),
+)
+Context = make_dataclass(
+    "Context", [(name, Any, getattr(new.NO_CONTEXT, name)) for name in _CONTEXT_FIELDS], frozen=True, eq=False
+)
+"""A context whose fields all have defaults."""
+
+
+class Prepared(NamedTuple):
+    change: Change
+    contract: Contract
+    notices: list[str]
+
+
+def prepare(library: Repository, head: Commit | None, change: Change) -> Prepared:
+    return Prepared(*uncommitted.prepare(library, head, change)[:3])
+
+
+def context_of(library: Repository, change: Change, sides: BeforeAndAfter, contract: Contract) -> new.Context:
+    return build_context(
+        library,
+        change,
+        sides,
+        bookkeeping=bookkeeping.of_change(library.git, change, sides, contract),
+        checkpoint=checkpoint_without_history(checkpoint_path(contract, sides.after.documents), change.after),
+        evidence=None,
+        refused_oks=(),
+        previous_title=None,
+    )
+
+
+def judge(contract: Contract, change: Change, terms: JudgeOptions) -> Judgement:
+    return judge_change(contract, _with_some_context(change), terms)
+
+
+def judge_undoing(contract: Contract, change: Change, terms: JudgeOptions, undo: Undo) -> Judgement:
+    return judge_change(contract, _with_some_context(change), terms, undo)
+
+
+def run_rules(contract: Contract, change: Change, rules: Iterable[str]) -> tuple[list[Finding], list[str]]:
+    return apply_rules(contract, _with_some_context(change), rules)
+
+
+def opened(args: argparse.Namespace, *, quick: bool = False) -> AbstractContextManager[Repository]:
+    return open_repository(args)
+
+
+def _with_some_context(change: Change) -> Change:
+    return replace(change, context=Context()) if change.context is new.NO_CONTEXT else change
+
+
+def _completed(
+    self: CheckpointHistory, context: new.Context, change: Change, contract: Contract, mark: CheckpointState
+) -> new.Context:
+    path, _, written, wrote = self.facts(change, contract, context.checkpoint_path, mark)
+    return replace(context, checkpoint_path=path, checkpoint_written=written, wrote_checkpoint=wrote)
+
+
+def _on_loader(method: Callable[..., Any]) -> Callable[..., Any]:
+    return wraps(method)(lambda self, *args, **keywords: method(self.loader, *args, **keywords))
+
+
+def _read(self: ContractLoader, tree: Any, found: frozenset[str] | None = None) -> Any:
+    return self.read(tree, found)
+
+
+def _with_members(cls: type, **members: Any) -> type:
+    for name, member in members.items():
+        setattr(cls, name, member)
+    return cls
+
+
+CheckpointTrail = _with_members(CheckpointHistory, completed=_completed)
+Library = _with_members(
+    Repository,
+    named=property(lambda self: self.loader.named),
+    read=_on_loader(_read),
+    after=_on_loader(ContractLoader.after),
+    in_full=_on_loader(ContractLoader.with_log_rows),
+    checkpoint=_on_loader(ContractLoader.checkpoint),
+    missing=_on_loader(ContractLoader.missing_error),
+)

@@ -1,0 +1,4 @@
+"""Judges commits that exist already: for `activemd audit`, in CI, before a push and on a server.
+
+`ranges`, `ci` and `entry_points` work out which commits. `walk` judges them one by one, and `verdict` sums them up.
+"""

@@ -1,0 +1,83 @@
+"""The audits that hooks start: pre-push, pre-receive, and pre-commit outside a commit."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from activemd.engine import uncommitted
+from activemd.engine.audit import ci, ranges
+from activemd.engine.audit.verdict import audit_range
+from activemd.engine.report import Report
+from activemd.engine.repository import Repository
+from activemd.policy.agent import agent_variable
+from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.rules import RULES
+from activemd.repo import changes, history, refs
+from activemd.repo.git import Git, as_text
+
+AUDITED_REFS = ("refs/heads/", "refs/tags/")
+# The columns that git writes to each hook's standard input.
+PRE_RECEIVE_COLUMNS = ("old", "new", "ref")
+PRE_PUSH_COLUMNS = ("local", "new", "ref", "old")
+
+
+class RefUpdate(NamedTuple):
+    """One ref of a push. An id of zeros means that the ref is new, or is being deleted."""
+
+    old: str
+    new: str
+    ref: str
+
+
+def read_updates(data: bytes, columns: Sequence[str]) -> list[RefUpdate]:
+    """Read the lines that git gives a pre-push or pre-receive hook."""
+    updates = []
+    for number, line in enumerate(as_text(data).splitlines(), 1):
+        values = dict(zip(columns, line.rsplit(maxsplit=len(columns) - 1), strict=False))
+        if len(values) == len(columns) and (values["old"] + values["new"]).isalnum():
+            updates.append(RefUpdate(values["old"], values["new"], values["ref"]))
+        elif values:
+            message = f"expected the columns {', '.join(columns)}"
+            raise CannotJudge(Problem(message, "let git call this command, as its hook", Source("<stdin>", number)))
+    return updates
+
+
+def tips_of_remotes(git: Git) -> list[str]:
+    return list(refs.tips(git, "refs/remotes/").values())
+
+
+def audit_push(
+    repository: Repository, updates: Sequence[RefUpdate], known: list[str], rules: Collection[str] = tuple(RULES)
+) -> Report:
+    """Audit each ref of a push. `known` are the tips whose commits the receiving side has already."""
+    git, report = repository.git, Report()
+    for old, new, ref in updates:
+        if not new.strip("0"):
+            report.note([f"{ref} is deleted, so there is nothing to judge"])
+        elif not ref.startswith(AUDITED_REFS) or git.ask("cat-file", "-t", f"{new}^{{}}") in ("blob", "tree"):
+            report.note([f"{ref} is no branch and no tag of a commit, so it was not judged"])
+        else:
+            base = history.resolve(git, old) if old.strip("0") else None
+            pushed = ranges.of_push(repository, base, ranges.commit_named(git, new), ref, known)
+            report.absorb(audit_range(repository, pushed, rules))
+    return report
+
+
+def audit_for_pre_commit(repository: Repository, rules: Collection[str], env: Mapping[str, str]) -> Report:
+    """Judge what pre-commit means when it runs outside a commit: a push, a range, or else `pre-commit run`."""
+    git = repository.git
+    start, end = env.get("PRE_COMMIT_FROM_REF"), env.get("PRE_COMMIT_TO_REF")
+    if ref := env.get("PRE_COMMIT_REMOTE_BRANCH"):
+        # A push of the whole history comes without a range.
+        update = RefUpdate(start or "0", end or env.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD"), ref)
+        return audit_push(repository, [update], tips_of_remotes(git), rules)
+    if start and end:
+        return audit_range(repository, ci.range_to_audit(repository, f"{start}..{end}", env), rules)
+    head, report = history.head(git), Report()
+    change = changes.uncommitted(git, head)
+    if change.files or not head:
+        report = uncommitted.verdict(repository, head, change, rules, agent_variable(env))
+    if head:
+        report.absorb(audit_range(repository, ci.default_range(repository, env), rules))
+    return report

@@ -1,0 +1,96 @@
+"""Finds the findings that later commits have fixed, though not by putting a path back exactly as it was."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from activemd.checks.log import lost_rows
+from activemd.engine import judge
+from activemd.engine.audit.walk import JudgedCommit
+from activemd.engine.loader import ContractAtTree
+from activemd.engine.repository import Repository
+from activemd.policy import active_phase
+from activemd.policy.change import Change
+from activemd.policy.contract import Contract
+from activemd.policy.finding import Finding
+from activemd.policy.rules import CONTENT_RULES
+from activemd.policy.tree import Tree
+from activemd.repo import changes
+from activemd.repo.trees import StoredTree
+
+
+class FixedLater:
+    """Collects findings about content, lost log rows and deleted checkpoints, and checks them again at the end."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._before_first_content_finding: Tree | None = None
+        self._last: Change | None = None
+        self._content: list[tuple[Contract, list[Finding]]] = []
+        self._seen: set[tuple[str, str | None]] = set()
+        self._lost_rows: dict[Finding, Contract] = {}
+        """Each `log` finding, with a contract whose logs hold only the lost rows."""
+        self._deleted_checkpoints: list[Finding] = []
+
+    def add(self, judged: JudgedCommit) -> None:
+        """Take note of the next commit of the range."""
+        change, report = judged.change, judged.judgement.report
+        self._last = change
+        self._seen.update(_identity(waived.finding) for waived in report.waived)
+        if report.findings:
+            self._add_content(change, judged.contract, report.findings)
+            self._add_lost_rows(change, report.findings)
+            deleted = {file.path for file in change.files if not file.new}
+            self._deleted_checkpoints += [f for f in report.findings if f.rule == "checkpoint" and f.path in deleted]
+
+    def fixed(self, final: ContractAtTree) -> set[Finding]:
+        """The findings that no longer hold at the end of the range. `final` is what its last commit states."""
+        last = self._last
+        if last is None:
+            return set()
+        restored = (finding for finding in self._deleted_checkpoints if last.after.entry(finding.path or ""))
+        return {*restored, *self._restored_rows(last, final), *self._removed_content(last)}
+
+    def _add_content(self, change: Change, contract: Contract | None, findings: list[Finding]) -> None:
+        content = [finding for finding in findings if finding.rule in CONTENT_RULES and finding.path]
+        if content and contract:
+            self._before_first_content_finding = self._before_first_content_finding or change.before
+            self._seen.update(map(_identity, content))
+            if not self._content or self._content[-1][0].settings != contract.settings:
+                self._content.append((contract, []))
+            self._content[-1][1].extend(content)
+
+    def _add_lost_rows(self, change: Change, findings: list[Finding]) -> None:
+        stated, proposed = change.context.stated, change.context.proposed
+        of_log = [finding for finding in findings if finding.rule == "log"]
+        if stated and proposed and of_log:
+            lost = tuple(log._replace(rows=tuple(rows)) for log, rows in lost_rows(stated, proposed, change))
+            self._lost_rows.update(dict.fromkeys(of_log, replace(stated, logs=lost)))
+
+    def _restored_rows(self, last: Change, final: ContractAtTree) -> Iterator[Finding]:
+        contract = self._repository.loader.with_log_rows(final, last.after).contract if self._lost_rows else None
+        for finding, lost in self._lost_rows.items():
+            if contract and not any(lost_rows(lost, contract, replace(last, files=()))):
+                yield finding
+
+    def _removed_content(self, last: Change) -> Iterator[Finding]:
+        """Run the content rules on all that changed since before the first finding, and yield what is gone."""
+        start = self._before_first_content_finding
+        if isinstance(start, StoredTree) and isinstance(last.after, StoredTree):
+            files = changes.between(self._repository.git, start.id, last.after.id)
+            net = replace(last, files=files, before=start, message=None, conflicts=frozenset())
+            for contract, findings in self._content:
+                yield from self._not_in(net, contract, [f for f in findings if f.commit != last.commit])
+
+    def _not_in(self, net: Change, contract: Contract, findings: list[Finding]) -> list[Finding]:
+        rules = {finding.rule for finding in findings}
+        remaining, _ = judge.apply_rules(active_phase.select_on_track(contract, contract.tracks[0]), net, rules)
+        left = set(map(_identity, remaining))
+        # A finding that is known only by its path may have moved with a rename.
+        moved = {finding.rule for finding in remaining if not finding.key and _identity(finding) not in self._seen}
+        return [finding for finding in findings if _identity(finding) not in left and finding.rule not in moved]
+
+
+def _identity(finding: Finding) -> tuple[str, str | None]:
+    return finding.rule, finding.key or finding.path

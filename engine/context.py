@@ -1,0 +1,96 @@
+"""Builds the `Context` of a change. Every hook and audit gets its context here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
+
+from activemd.engine.in_force import BeforeAndAfter, in_force_at
+from activemd.engine.repository import Repository
+from activemd.policy.change import Change
+from activemd.policy.context import Context, Evidence, LastWritten
+from activemd.policy.contract import Contract
+from activemd.policy.errors import Problem
+from activemd.policy.tree import Tree
+from activemd.repo import history, refs
+from activemd.repo.git import Git
+from activemd.repo.refs import BranchCommits, DefaultBranch
+from activemd.repo.trees import StoredTree
+
+
+class CheckpointFacts(NamedTuple):
+    """Where a change's checkpoint is, and what history says of it. The functions are those of `Context`."""
+
+    path: str | None
+    tree: Tree
+    last_written: Callable[[], LastWritten | None]
+    written_on_this_branch: Callable[[str], bool]
+
+
+def build_context(
+    repository: Repository,
+    change: Change,
+    contracts: BeforeAndAfter,
+    *,
+    bookkeeping: frozenset[str],
+    checkpoint: CheckpointFacts,
+    evidence: Evidence | None,
+    refused_oks: Sequence[Problem],
+    previous_title: str | None,
+) -> Context:
+    """The context of a change. The keyword arguments are the facts that the caller works out, and all are required."""
+    git, path = repository.git, checkpoint.path
+    return Context(
+        bookkeeping=bookkeeping,
+        documents=contracts.before.documents,
+        stated=contracts.before.contract,
+        proposed=contracts.after.contract,
+        adopting=contracts.adopting,
+        accepted=tuple(parent.contract for parent in contracts.parents if parent.contract) if change.is_merge else (),
+        merge_base=partial(_merge_base_contract, repository, change),
+        checkpoint_path=path,
+        checkpoint=cache(lambda: repository.loader.checkpoint(checkpoint.tree, path) if path else None),
+        checkpoint_written=checkpoint.last_written,
+        wrote_checkpoint=checkpoint.written_on_this_branch,
+        undone=frozenset(),
+        evidence=evidence,
+        refused_oks=tuple(refused_oks),
+        previous_title=lambda: previous_title,
+        made_on=partial(made_on, git, change),
+        parent_trees=partial(parent_trees, git, change),
+    )
+
+
+def checkpoint_without_history(path: str | None, tree: Tree) -> CheckpointFacts:
+    """The facts of a checkpoint that no commit wrote, or of none at all."""
+    return CheckpointFacts(path, tree, lambda: None, lambda _branch: False)
+
+
+def wrote_checkpoint(git: Git, commit_id: str | None, named: str, default: DefaultBranch | None) -> bool:
+    """Whether the commit that last wrote a checkpoint is this branch's own.
+
+    It is not if the default branch has it, or the branch that the checkpoint names, as when branches are stacked.
+    """
+    if commit_id is None or default is None:
+        return False
+    return not any(history.contains(git, tip, commit_id) for tip in (*default.tips, *refs.tips_named(git, named)))
+
+
+def made_on(git: Git, change: Change, branch: str) -> bool | None:
+    """Whether a commit was made on this branch. None if it is not committed, or if there is no such branch."""
+    return _branch_commits(git).made_on(change.commit, branch) if change.commit else None
+
+
+def parent_trees(git: Git, change: Change) -> Sequence[Tree]:
+    return [StoredTree(git, history.tree_of(git, parent)) for parent in change.parents]
+
+
+@lru_cache(maxsize=1)
+def _branch_commits(git: Git) -> BranchCommits:
+    return BranchCommits(git)
+
+
+def _merge_base_contract(repository: Repository, change: Change) -> Contract | None:
+    base = history.merge_base(repository.git, *change.parents[:2])
+    return in_force_at(repository, base).contract if base else None

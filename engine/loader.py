@@ -1,0 +1,201 @@
+"""Finds and reads the contract and the checkpoint in a tree."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from activemd.engine import log_growth
+from activemd.policy import discovery
+from activemd.policy.cache import ParsedFiles
+from activemd.policy.change import Change
+from activemd.policy.checkpoint import Checkpoint
+from activemd.policy.contract import Contract, Pointer, Settings
+from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.tree import LINK, Tree
+from activemd.policy.wording import short_list
+from activemd.repo import worktree
+from activemd.repo.git import as_text
+
+MAX_POINTERS = 8
+_CACHED_BYTES = 4 << 20
+
+
+class ContractAtTree(NamedTuple):
+    """The contract as one tree states it, approved or not. `contract` is None if there is none, or with `problems`."""
+
+    documents: frozenset[str] = frozenset()
+    contract: Contract | None = None
+    problems: tuple[Problem, ...] = ()
+    inputs: frozenset[str] = frozenset()
+    """The paths that were read or looked for. A change to any other file leaves the contract as it is."""
+    log_rows: range | None = None
+    """The lines of the log's rows, if rows were added since `contract` was read. Its rules are still the same."""
+
+    @property
+    def has_contract(self) -> bool:
+        """Whether there is a contract file, readable or not."""
+        return bool(self.problems) or is_written(self.contract)
+
+
+def is_written(contract: Contract | None) -> bool:
+    """Whether there is a contract file, and not only the rules that a checkpoint or a goal implies."""
+    return contract is not None and not contract.implied
+
+
+class ContractLoader:
+    """Reads contracts and checkpoints from trees, each version of a file once.
+
+    `named` is the path given with `--contract`, and `outside` is that file if it is not in the repository.
+    """
+
+    def __init__(self, named: str | None = None, outside: Path | None = None) -> None:
+        self.named, self._outside = named, outside
+        self._contracts = ParsedFiles(_parse_contract, _CACHED_BYTES)
+        self._checkpoints = ParsedFiles(_parse_checkpoint, _CACHED_BYTES // 16)
+
+    def read(self, tree: Tree, documents: frozenset[str] | None = None) -> ContractAtTree:
+        """Read a tree's contract. `documents` are the tree's documents, if they are known already."""
+        documents = discovery.documents(tree) if documents is None else documents
+        inputs: set[str] = set()
+        try:
+            contract = self._find_contract(tree, documents, inputs) or (
+                None if self.named else _implied_contract(documents)
+            )
+            _require_one_checkpoint(contract, documents, inputs)
+        except CannotJudge as error:
+            return ContractAtTree(documents, None, error.problems, frozenset(inputs))
+        return ContractAtTree(documents, contract, (), frozenset(inputs))
+
+    def after(self, before: ContractAtTree, change: Change) -> ContractAtTree:
+        """The contract after a change. It is the same object as `before` if the change cannot have touched it."""
+        documents = _documents_after(before.documents, change)
+        if documents is before.documents and before.inputs.isdisjoint(change.by_path):
+            return before
+        if change.commit and documents is before.documents and (rows := _grown_log(before, change)):
+            return before._replace(log_rows=rows)
+        return self.read(change.after, documents)
+
+    def with_log_rows(self, stated: ContractAtTree, tree: Tree) -> ContractAtTree:
+        """The same contract with all of its log rows, which `after` may have left unread."""
+        return self.read(tree, stated.documents) if stated.log_rows else stated
+
+    def checkpoint(self, tree: Tree, path: str) -> Checkpoint | None:
+        """Read the checkpoint at a path, following a link. None if there is no such file."""
+        entry = tree.entry(path)
+        if entry and entry.mode == LINK:
+            path = _link_target(tree, path)
+            entry = tree.entry(path)
+        return self._checkpoints.get(tree, path, entry) if entry and entry.is_file else None
+
+    def missing_error(self) -> CannotJudge:
+        """The error to raise when a command needs a contract and there is none."""
+        if self.named:
+            return CannotJudge(Problem("there is no such contract", "correct --contract", Source(self.named)))
+        message = "there is no contract: no ACTIVE.md or WORKING.md at the root or under docs/"
+        return CannotJudge(Problem(message, "run `activemd init`, or name the file with --contract PATH"))
+
+    def _find_contract(self, tree: Tree, documents: frozenset[str], inputs: set[str]) -> Contract | None:
+        if self._outside:
+            return self._outside_contract(self._outside)
+        starts = [self.named] if self.named else sorted(filter(discovery.is_contract, documents))
+        inputs.update(starts)
+        starts = [path for path in starts if tree.entry(path)]
+        if len(starts) < 2:
+            return self._follow_pointers(tree, starts[0], inputs) if starts else None
+        # A file that points to the other candidate is no second contract.
+        try:
+            ends = [self._follow_pointers(tree, path, inputs) for path in starts]
+        except CannotJudge:
+            ends = []
+        if len({end.path for end in ends}) == 1:
+            return max(ends, key=lambda end: len(end.pointers))
+        fix = "keep one and move the others to an archive/ folder, or name one with --contract PATH"
+        raise CannotJudge(Problem(f"there are {len(starts)} contracts: {short_list(starts)}", fix, Source(starts[-1])))
+
+    def _follow_pointers(self, tree: Tree, path: str, inputs: set[str]) -> Contract:
+        pointers: list[str] = []
+        while isinstance(document := self._document(tree, path), Pointer):
+            pointers.append(path)
+            inputs.update(document.targets)
+            path = next((target for target in document.targets if tree.entry(target)), "")
+            if not path:
+                message = f"it hands over to {document.targets[0]}, which is not in the repository"
+                raise CannotJudge(Problem(message, "correct the path, or `git add` that file", document.source))
+            if path in pointers or len(pointers) > MAX_POINTERS:
+                message = f"the hand-overs go in a circle, or past the limit of {MAX_POINTERS}: {short_list(pointers)}"
+                raise CannotJudge(Problem(message, "point straight at the file that holds the rules", document.source))
+        return replace(document, pointers=tuple(pointers)) if pointers else document
+
+    def _document(self, tree: Tree, path: str) -> Contract | Pointer:
+        entry = tree.entry(path)
+        if entry and entry.mode == LINK:
+            return Pointer((_link_target(tree, path),), Source(path))
+        if entry is None or not entry.is_file:
+            raise CannotJudge(Problem("the contract is not a file", "name a Markdown file", Source(path)))
+        return self._contracts.get(tree, path, entry)
+
+    def _outside_contract(self, file: Path) -> Contract:
+        disk = worktree.DiskTree(file.parent)
+        if not file.is_file():
+            raise self.missing_error()
+        return self._follow_pointers(disk, file.name, set())
+
+
+def checkpoint_path(contract: Contract, documents: frozenset[str]) -> str | None:
+    """The checkpoint that the contract names, or else the one among the documents."""
+    named = contract.settings.checkpoint
+    if named:
+        return None if named == "off" else named
+    return min(filter(discovery.is_checkpoint, documents), default=None)
+
+
+def _parse_contract(path: str, data: bytes) -> Contract | Pointer:
+    from activemd.policy.reader.contract import read_contract
+
+    return read_contract(path, data)
+
+
+def _parse_checkpoint(path: str, data: bytes) -> Checkpoint:
+    from activemd.policy.reader.checkpoint import read_checkpoint
+
+    try:
+        return read_checkpoint(path, data)
+    except CannotJudge as error:
+        return Checkpoint(path, {}, problems=error.problems)
+
+
+def _documents_after(before: frozenset[str], change: Change) -> frozenset[str]:
+    """The documents after a change. It is the same object as `before` if none was added or removed."""
+    touched = [file for file in change.files if discovery.is_document(file.path)]
+    removed, added = {file.path for file in touched if not file.new}, {file.path for file in touched if not file.old}
+    return (before - removed) | added if removed or added else before
+
+
+def _require_one_checkpoint(contract: Contract | None, documents: frozenset[str], inputs: set[str]) -> None:
+    paths = sorted(filter(discovery.is_checkpoint, documents))
+    if len(paths) > 1 and contract and not contract.settings.checkpoint and "checkpoint" not in contract.settings.off:
+        inputs.update(paths)
+        fix = f"keep one, or add the line `Checkpoint: {paths[0]}` to the commit contract"
+        raise CannotJudge(Problem(f"there are {len(paths)} checkpoints: {short_list(paths)}", fix, Source(paths[-1])))
+
+
+def _grown_log(before: ContractAtTree, change: Change) -> range | None:
+    """The lines of the log's rows, if all that the change does to the contract is to add rows."""
+    contract = before.contract
+    if contract is None or before.inputs.intersection(change.by_path) != {contract.path}:
+        return None
+    rows = before.log_rows or log_growth.last_log_rows(contract)
+    return log_growth.rows_after(rows, change.by_path[contract.path]) if rows else None
+
+
+def _implied_contract(documents: frozenset[str]) -> Contract | None:
+    """The default rules, without `scope`, for a repository that has only a checkpoint or a goal."""
+    anchors = sorted(path for path in documents if discovery.is_checkpoint(path) or path == discovery.GOAL_CONFIG)
+    return Contract(anchors[-1], settings=Settings(off=frozenset({"scope"})), implied=True) if anchors else None
+
+
+def _link_target(tree: Tree, path: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), as_text(tree.read(path) or b"")))

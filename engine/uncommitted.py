@@ -1,0 +1,154 @@
+"""Judges a change that is not committed yet."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import NamedTuple
+
+from activemd.engine import bookkeeping
+from activemd.engine.context import CheckpointFacts, build_context, checkpoint_without_history, wrote_checkpoint
+from activemd.engine.in_force import BeforeAndAfter, before_and_after, in_force_at
+from activemd.engine.judge import NO_UNDO, JudgeOptions, Undo, judge_change
+from activemd.engine.loader import checkpoint_path, is_written
+from activemd.engine.overrides.trailers import AcceptedOk, AgentShell, RefusedOk, read_oks
+from activemd.engine.report import Report
+from activemd.engine.repository import Repository
+from activemd.policy import discovery
+from activemd.policy.change import Change, FileChange
+from activemd.policy.context import LastWritten
+from activemd.policy.contract import Contract
+from activemd.policy.errors import CannotJudge
+from activemd.policy.ok import Ok
+from activemd.policy.rules import RULES
+from activemd.repo import history, refs, worktree
+from activemd.repo.git import Git
+from activemd.repo.history import Commit
+
+
+class PreparedChange(NamedTuple):
+    """A change with its context, the contract in force for it, and the OKs in its message."""
+
+    change: Change
+    contract: Contract
+    notices: list[str]
+    oks: list[AcceptedOk]
+    refused_oks: list[RefusedOk]
+
+
+def verdict(
+    repository: Repository,
+    head: Commit | None,
+    change: Change,
+    rules: Collection[str] = tuple(RULES),
+    agent: str | None = None,
+) -> Report:
+    """Judge the change. `agent` is the variable that marks an agent's shell, if this is one."""
+    change, contract, notices, oks, refused = prepare(repository, head, change, agent)
+    options = JudgeOptions(rules, [each for each in oks if not each.ok.commit], change.branch, bool(agent))
+    report = judge_change(contract, change, options, find_undo=partial(_find_undo, repository, head, change)).report
+    if {finding.rule for finding in report.broken} == {"override"} and _repeats_oks(head, change, contract, refused):
+        report.findings = [finding for finding in report.findings if finding.rule != "override"]
+    if agent and report.broken:
+        from activemd.engine.overrides import grants
+
+        report.granted = grants.lines_for(
+            repository.git, change.files, report.broken, contract.settings.override == "signed"
+        )
+    report.note(notices)
+    return report
+
+
+def prepare(repository: Repository, head: Commit | None, change: Change, agent: str | None = None) -> PreparedChange:
+    """Find the contract in force for a change, read its OKs and build its context."""
+    git = repository.git
+    parents = [in_force_at(repository, p, head.tree if head and p == head.id else None) for p in change.parents]
+    contracts = before_and_after(repository, change, parents)
+    contract, notices = _contract_for(repository, contracts)
+    if contract is not contracts.in_force:
+        contracts = contracts._replace(adopting=False)
+    free = bookkeeping.of_change(git, change, contracts, contract)
+    shell = AgentShell(agent, partial(_granted, git)) if agent else None
+    oks, refused = read_oks(git, change, contract.settings, shell)
+    context = build_context(
+        repository,
+        change,
+        contracts,
+        bookkeeping=free,
+        checkpoint=_checkpoint_facts(git, change, contract, contracts.after.documents),
+        evidence=partial(_passed, git, contract, change, free),
+        refused_oks=[each.problem for each in refused],
+        previous_title=head.message.title if head and len(head.parents) > 1 else None,
+    )
+    return PreparedChange(replace(change, context=context), contract, notices, oks, refused)
+
+
+def _contract_for(repository: Repository, contracts: BeforeAndAfter) -> tuple[Contract, list[str]]:
+    """The parent's contract, else the change's own, else the working copy's, which comes with a notice."""
+    if contracts.after.problems:
+        raise CannotJudge(*contracts.after.problems)
+    if not is_written(contracts.in_force):
+        on_disk = repository.loader.read(worktree.DiskTree(repository.git.root))
+        if on_disk.problems:
+            raise CannotJudge(*on_disk.problems)
+        if on_disk.contract and (is_written(on_disk.contract) or contracts.in_force is None):
+            return on_disk.contract, [f"{on_disk.contract.path} is not committed, so nothing protects it"]
+    if contracts.in_force is None:
+        raise repository.loader.missing_error()
+    return contracts.in_force, []
+
+
+def _checkpoint_facts(git: Git, change: Change, contract: Contract, documents: frozenset[str]) -> CheckpointFacts:
+    path = checkpoint_path(contract, documents)
+    if path is None or not (change.after.entry(path) or change.before.entry(path)):
+        # A checkpoint that git does not track is read from the working tree.
+        disk = worktree.DiskTree(git.root)
+        on_disk = checkpoint_path(contract, discovery.documents(disk))
+        return checkpoint_without_history(on_disk or path, disk if on_disk else change.after)
+    if path in change.by_path or not change.parents:
+        return CheckpointFacts(path, change.after, lambda: LastWritten(change.author.when, 0), lambda _branch: True)
+    last_written = cache(partial(history.last_written, git, change.parents[0], path))
+    return CheckpointFacts(path, change.after, last_written, partial(_written_on_this_branch, git, change, path))
+
+
+def _written_on_this_branch(git: Git, change: Change, path: str, named: str) -> bool:
+    default = refs.default_branch(git)
+    if default and default.name == change.branch:
+        return False
+    last = history.last_change(git, change.parents[0], path)
+    return wrote_checkpoint(git, last.id if last else None, named, default)
+
+
+def _find_undo(repository: Repository, head: Commit | None, change: Change, refusal: Report) -> Undo:
+    """What the change undoes of earlier violations. That cannot clear a finding about the message."""
+    if head is None or all(finding.rule in ("title", "override") for finding in refusal.broken):
+        return NO_UNDO
+    from activemd.engine.audit.earlier_commits import EarlierCommits
+    from activemd.engine.audit.walk import replay
+
+    git = repository.git
+    earlier = EarlierCommits(git, head.id, refs.default_branch(git), change.branch, partial(replay, repository, 1))
+    return earlier.undone_by(change)
+
+
+def _repeats_oks(head: Commit | None, change: Change, contract: Contract, refused: list[RefusedOk]) -> bool:
+    """Whether the refused OKs are only those of HEAD again, as in `git commit --amend`, which git does not announce."""
+    if not refused or head is None or change.message is None:
+        return False
+    if change.files and (change.message.title != head.message.title or contract.settings.override == "signed"):
+        return False
+    carried = head.message.trailers(contract.settings.override_trailer)
+    return all(each.well_formed and each.text in carried for each in refused)
+
+
+def _granted(git: Git, written: Ok, files: Sequence[FileChange]) -> Ok | None:
+    from activemd.engine.overrides import grants
+
+    return grants.matching(git, written, files)
+
+
+def _passed(git: Git, contract: Contract, change: Change, free: frozenset[str], command: str) -> bool:
+    from activemd.engine.evidence import EvidenceStore
+
+    return EvidenceStore(git, contract, free).status_for(change, command).green

@@ -1,0 +1,90 @@
+"""Judges edits that are only planned, and describes the checkout for editors, `explain` and `status`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from activemd.engine import bookkeeping, judge, uncommitted
+from activemd.engine.loader import ContractAtTree, checkpoint_path
+from activemd.engine.report import Report
+from activemd.engine.repository import Repository
+from activemd.policy import active_phase, discovery
+from activemd.policy.change import Change
+from activemd.policy.checkpoint import Checkpoint
+from activemd.policy.contract import Contract
+from activemd.repo import changes, history, refs, worktree
+from activemd.repo.trees import StoredTree
+
+PATH_RULES = ("scope", "frozen", "handoff", "goal")
+"""The rules that can refuse a path before its content is known."""
+
+
+class Workspace:
+    """A checkout as it is now: its branch, the contract in force and its checkpoint.
+
+    Raises CannotJudge if there is no contract in force, or if it cannot be read.
+    """
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository, self.git = repository, repository.git
+        self.head = history.head(self.git)
+        self.branch = refs.current_branch(self.git)
+        self.disk = worktree.DiskTree(self.git.root)
+        self.tree = StoredTree(self.git, self.head.tree if self.head else self.git.empty_tree)
+        """The tree of HEAD."""
+        empty = replace(changes.proposal(self.git, self.head, ()), branch=self.branch)
+        prepared = uncommitted.prepare(repository, self.head, empty)
+        self._empty_change, self.in_force, self.notices = prepared.change, prepared.contract, prepared.notices
+
+    @cached_property
+    def contract(self) -> Contract:
+        """The contract in force, with its track and phase selected."""
+        return active_phase.select(self.in_force, self.branch)
+
+    @property
+    def applies(self) -> bool:
+        """Whether the contract applies on this branch."""
+        return active_phase.applies(self.in_force, self.branch)
+
+    @property
+    def bookkeeping(self) -> frozenset[str]:
+        """The paths that are always in scope."""
+        return self._empty_change.context.bookkeeping
+
+    @property
+    def contract_is_committed(self) -> bool:
+        """Whether HEAD has every file of the contract in force."""
+        return all(map(self.tree.entry, filter(None, (*self.in_force.files, self.repository.loader.named))))
+
+    @cached_property
+    def working_copy(self) -> ContractAtTree:
+        """The contract on disk, with any uncommitted edits. Its rules do not hold yet, but its prose and log do."""
+        return self.repository.loader.read(self.disk)
+
+    @cached_property
+    def checkpoint_path(self) -> str | None:
+        return checkpoint_path(self.in_force, discovery.documents(self.disk))
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint | None:
+        """The checkpoint on disk."""
+        return self.repository.loader.checkpoint(self.disk, self.checkpoint_path) if self.checkpoint_path else None
+
+    def proposal(self, paths: Iterable[str]) -> Change:
+        """A planned edit of these paths, as a change with its context."""
+        change = replace(self._empty_change, files=changes.proposal(self.git, self.head, paths).files)
+        free = self.bookkeeping | bookkeeping.of_workflows(self.git, change, change.context.documents)
+        return replace(change, context=replace(change.context, bookkeeping=free))
+
+    def may_change(self, paths: Iterable[str], rules: Iterable[str] = PATH_RULES, phase: str | None = None) -> Report:
+        """Judge an edit of these paths, whatever it would write."""
+        report = Report(contract=self.in_force, notices=list(self.notices))
+        if not self.applies:
+            report.note([f"the contract does not apply on the branch {self.branch}"])
+            return report
+        contract = active_phase.select(self.in_force, self.branch, phase) if phase else self.contract
+        report.findings, notices = judge.apply_rules(contract, self.proposal(paths), rules)
+        report.note(notices)
+        return report

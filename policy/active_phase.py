@@ -1,0 +1,64 @@
+"""Selects the track and the phase whose lists hold now."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from activemd.policy import branches
+from activemd.policy.contract import Contract, Phase, Scope, Track
+from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.wording import short_list
+
+
+def applies(contract: Contract, branch: str | None) -> bool:
+    """Whether the contract's `Branches` setting covers this branch. An unknown branch is covered."""
+    patterns = contract.settings.branches
+    return not patterns or branch is None or branches.matches(patterns, branch)
+
+
+def possible_tracks(contract: Contract, branch: str | None) -> tuple[Track, ...]:
+    """The track that `Current track` or the branch selects, or else all tracks."""
+    if contract.current_track:
+        return tuple(track for track in contract.tracks if track.name == contract.current_track.text)
+    return tracks_of_branch(contract, branch) or contract.tracks
+
+
+def tracks_of_branch(contract: Contract, branch: str | None) -> tuple[Track, ...]:
+    return tuple(track for track in contract.tracks if branch and branches.matches(track.branches, branch))
+
+
+def select(contract: Contract, branch: str | None, phase: str | None = None) -> Contract:
+    """The contract with its `scope` filled in for this branch. `phase` asks for another phase than the current one.
+
+    Raises CannotJudge if more than one track is possible.
+    """
+    tracks = possible_tracks(contract, branch)
+    if len(tracks) > 1 and not all(track.done for track in tracks):
+        where = f"the branch {branch}" if branch else "a detached HEAD"
+        message = f"no single track is current on {where}: there are {short_list(track.name for track in tracks)}"
+        fix = f"add the line `Current track: {tracks[0].name}`, or work on a branch that one track's `Branch:` names"
+        raise CannotJudge(Problem(message, fix, tracks[0].source))
+    return select_on_track(contract, tracks[0], phase)
+
+
+def select_on_track(contract: Contract, track: Track, phase: str | None = None) -> Contract:
+    """The contract with its `scope` filled in for this track."""
+    wanted = phase or track.current
+    chosen = find_phase(contract, track, wanted) if wanted else None
+    allowed = (*(chosen.allowed if chosen else ()), *track.allowed, *contract.allowed)
+    frozen = (*contract.frozen, *track.frozen, *(chosen.frozen if chosen else ()))
+    source = allowed[0].source if allowed else track.source or Source(contract.path)
+    scope = Scope(allowed, frozen, track, chosen, track.done and not phase, chosen.source if chosen else source)
+    return replace(contract, scope=scope)
+
+
+def find_phase(contract: Contract, track: Track, wanted: str) -> Phase:
+    for phase in track.phases:
+        if wanted.casefold() == phase.id.casefold():
+            return phase
+    fix = (
+        f"name one of: {short_list(p.id for p in track.phases)}"
+        if track.phases
+        else "leave it out: there are no phases"
+    )
+    raise CannotJudge(Problem(f'there is no phase "{wanted}"', fix, track.source or Source(contract.path)))

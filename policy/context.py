@@ -1,0 +1,94 @@
+"""The facts around a change that rules need and that its diff does not hold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from activemd.policy.checkpoint import Checkpoint
+    from activemd.policy.contract import Contract
+    from activemd.policy.errors import Problem
+    from activemd.policy.tree import Tree
+
+Evidence = Callable[[str], bool]
+"""Says whether a command has passed on the content that is being committed."""
+
+
+class LastWritten(NamedTuple):
+    """When the checkpoint was last committed, and how many commits have followed."""
+
+    when: datetime
+    commits_since: int
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Context:
+    """The facts around one change. `engine.context.build_context` works them out for every hook and audit.
+
+    No field has a default, so that leaving one out is an error and not a silent pass. The facts that cost a git call
+    are functions, which a rule calls last.
+    """
+
+    bookkeeping: frozenset[str]
+    """The paths that are always in scope."""
+    documents: frozenset[str]
+    """The contracts, checkpoints, handoffs and goals that `policy.discovery` finds before the change."""
+
+    stated: Contract | None
+    """The contract as written before the change. It is not the one in force if it was never approved."""
+    proposed: Contract | None
+    """The contract as written after the change."""
+    adopting: bool
+    """Whether this change adds the first contract."""
+    accepted: tuple[Contract, ...]
+    """Other rules that this change may take without an OK, such as those of a merge's parents."""
+    merge_base: Callable[[], Contract | None]
+    """For a merge, the contract that its parents started from."""
+
+    checkpoint_path: str | None
+    checkpoint: Callable[[], Checkpoint | None]
+    checkpoint_written: Callable[[], LastWritten | None]
+    wrote_checkpoint: Callable[[str], bool]
+    """Given the branch that the checkpoint names: did this branch write it, rather than inherit it?"""
+
+    undone: frozenset[str]
+    """The paths that the change puts back as they were before a violation. They are not judged."""
+    evidence: Evidence | None
+    """None in an audit, since evidence stays on the author's machine."""
+    refused_oks: tuple[Problem, ...]
+    """What is wrong with each OK in the message that does not count."""
+    previous_title: Callable[[], str | None]
+    """The title of the merge that a staged change may be amending."""
+    made_on: Callable[[str], bool | None]
+    """Was this commit made on the given branch? None if the branches that exist cannot tell."""
+    parent_trees: Callable[[], Sequence[Tree]]
+
+
+def without_history(bookkeeping: frozenset[str], documents: frozenset[str]) -> Context:
+    """The context of files that belong to no commit, as in a scan."""
+    return Context(
+        bookkeeping=bookkeeping,
+        documents=documents,
+        stated=None,
+        proposed=None,
+        adopting=False,
+        accepted=(),
+        merge_base=lambda: None,
+        checkpoint_path=None,
+        checkpoint=lambda: None,
+        checkpoint_written=lambda: None,
+        wrote_checkpoint=lambda _branch: False,
+        undone=frozenset(),
+        evidence=None,
+        refused_oks=(),
+        previous_title=lambda: None,
+        made_on=lambda _branch: None,
+        parent_trees=lambda: (),
+    )
+
+
+NO_CONTEXT = without_history(frozenset(), frozenset())
+"""What a change holds until the engine has built its context. The engine refuses to run a rule on such a change."""

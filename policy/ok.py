@@ -1,0 +1,141 @@
+"""Reads and writes the OK trailer: `User-OK: scope, size `a/path` @1a2b3c4 - reason sig=v1:...`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from activemd.policy.change import FileChange
+from activemd.policy.discovery import is_checkpoint
+from activemd.policy.errors import CannotJudge, Source
+from activemd.policy.finding import Finding
+from activemd.policy.paths import PathList
+from activemd.policy.rules import RULES
+from activemd.policy.wording import clip
+
+_TOKEN = r"[\s,;()+&]*(?:`([^`]+)`|@(\w*)|(-+(?=\s|$)|[–—:])|([^\s,;()+&`@–—:]+)|(.)|$)"
+_SIGNATURE = r"(?<!\S)sig=(v\d+:\S*)$"
+_PLACEHOLDERS = {
+    *("reason", "reason here", "a reason", "the reason", "your reason", "your reason here", "no reason", "why"),
+    *("todo", "tbd", "fixme", "xxx", "n a", "none", "text", "placeholder", "because", "okay", "yes"),
+    *("grund", "begründung", "warum"),
+}
+
+
+class MalformedOk(ValueError):
+    """Says what is wrong with an OK."""
+
+
+class Ok(NamedTuple):
+    """A person's permission to break some rules. `paths` narrow it."""
+
+    rules: tuple[str, ...]
+    reason: str
+    paths: tuple[str, ...] = ()
+    commit: str | None = None
+    """The earlier commit that it approves, as written."""
+    signature: str | None = None
+
+    def names(self, rule: str) -> bool:
+        """Whether the OK names this rule, or all rules."""
+        return rule in self.rules or "all" in self.rules
+
+    def covered(self, findings: Iterable[Finding]) -> set[Finding]:
+        """The findings that this OK waives."""
+        named = {finding for finding in findings if self.names(finding.rule)}
+        if not self.paths:
+            return named
+        paths = PathList.of(self.paths, Source("the commit message"))
+        return {f for f in named if (f.rule in self.rules if f.path is None else paths.match(f.path))}
+
+    def line(self, key: str) -> str:
+        """The OK as a trailer with this key."""
+        narrowed = "".join(f" `{path}`" for path in self.paths) + (f" @{self.commit}" if self.commit else "")
+        signed = f" sig={self.signature}" if self.signature else ""
+        return f"{key}: {', '.join(self.rules)}{narrowed} - {self.reason}{signed}"
+
+
+def read_ok(value: str) -> Ok:
+    """Read what follows the trailer's colon. Raises MalformedOk."""
+    signature = re.search(_SIGNATURE, value)
+    rules, paths, commits, reason = _parts(value[: signature.start()] if signature else value)
+    if len(commits) > 1 or (commits and not re.fullmatch("[0-9a-f]{7,64}", commits[0])):
+        raise MalformedOk("must name one commit after @, by at least 7 characters of its id")
+    ok = Ok(tuple(dict.fromkeys(rules)), reason, tuple(paths), commits[0] if commits else None)
+    validate(ok)
+    return ok._replace(signature=signature[1] if signature else None)
+
+
+def well_formed_oks(values: Iterable[str]) -> Iterator[Ok]:
+    """Read trailers' values, and skip those that are malformed."""
+    for value in values:
+        with suppress(MalformedOk):
+            yield read_ok(value)
+
+
+def _parts(value: str) -> tuple[list[str], list[str], list[str], str]:
+    """Split a trailer's value into rules, paths, commit ids and the reason."""
+    rules: list[str] = []
+    paths: list[str] = []
+    commits: list[str] = []
+    for token in re.finditer(_TOKEN, value):
+        path, commit, dash, word, stray = token.groups()
+        if dash:
+            return rules, paths, commits, " ".join(value[token.end() :].split())
+        if stray:
+            raise MalformedOk("has a backtick that is not closed")
+        if path:
+            (rules if path in RULES and not rules else paths).append(path)
+        elif commit is not None:
+            commits.append(commit.lower())
+        elif word and word.lower() not in ("and", "und"):
+            rules.append(word.lower())
+    return rules, paths, commits, ""
+
+
+def validate(ok: Ok) -> None:
+    """Raise MalformedOk unless the OK has known rules, a real reason and usable paths."""
+    if not ok.rules:
+        raise MalformedOk("names no rule")
+    for rule in ok.rules:
+        if rule != "all" and rule not in RULES:
+            raise MalformedOk(f'names the unknown rule "{clip(rule, 40)}" ({_hint_for(rule)})')
+    if not ok.reason:
+        raise MalformedOk("gives no reason")
+    if _is_placeholder(ok.reason):
+        raise MalformedOk(f'has the placeholder "{clip(ok.reason, 40)}" for a reason')
+    try:
+        PathList.of(ok.paths, Source("the commit message"))
+    except CannotJudge as error:
+        raise MalformedOk(f"has a bad path: {error.problems[0].message}") from None
+
+
+def _hint_for(unknown_rule: str) -> str:
+    import difflib
+
+    near = difflib.get_close_matches(unknown_rule[:40], RULES, 1)
+    return f"did you mean {near[0]}?" if near else "a dash goes before the reason"
+
+
+def _is_placeholder(reason: str) -> bool:
+    words = " ".join(re.findall(r"[^\W_]+", reason.lower()))
+    too_short = len(words) < (3 if words.isascii() else 1)
+    return too_short or words in _PLACEHOLDERS or bool(re.fullmatch(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}", reason))
+
+
+def signed_statement(ok: Ok, files: Iterable[FileChange]) -> bytes:
+    """The bytes that a signature covers. This is format 1, which stored signatures depend on.
+
+    It holds no commit id, so it survives a rebase. An edit to the checkpoint is left out unless the OK names that rule,
+    because the checkpoint is refreshed between the OK and the commit.
+    """
+    import hashlib
+    import json
+
+    if not ok.names("checkpoint"):
+        files = (file for file in files if not (file.old and file.new and is_checkpoint(file.path)))
+    changed = sorted([file.path, *(file.old or ("", "")), *(file.new or ("", ""))] for file in files)
+    digest = hashlib.sha256(json.dumps(changed).encode()).hexdigest()
+    return json.dumps(["activemd-ok", 1, sorted(ok.rules), sorted(ok.paths), ok.reason, digest]).encode()

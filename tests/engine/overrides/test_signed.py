@@ -1,0 +1,140 @@
+"""`Override: signed`, with real ssh-keygen and a real ssh-agent."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from activemd.policy.change import FileChange
+from activemd.policy.ok import Ok, signed_statement
+from activemd.policy.tree import Entry
+
+from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, TITLE, approved, with_settings
+
+pytestmark = pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs the OpenSSH client")
+REFUSED = ["override", "scope"]
+
+
+def contract(*keys):
+    listed = ", ".join(f"`{key.with_suffix('.pub').read_text().strip()}`" for key in keys)
+    return with_settings("Override: signed", f"Approvers: {listed}")
+
+
+@pytest.fixture
+def keys(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("owner", "stranger"):
+        subprocess.run(["ssh-keygen", "-qt", "ed25519", "-N", "", "-C", name, "-f", tmp_path / name], check=True)
+    return tmp_path / "owner", tmp_path / "stranger"
+
+
+@pytest.fixture
+def signed(blank, keys):
+    project = blank.start({"ACTIVE.md": contract(keys[0])})
+    project.stage(OUT_OF_SCOPE)
+    return project
+
+
+def sign(project, *args, **env):
+    done = project.activemd("ok", *args, "--reason", "Versand gehört dazu", **env)
+    assert done.code == 0, done.text
+    return f"{TITLE}\n\n{done.out}"
+
+
+def test_a_signature_holds_in_an_agents_shell_and_after_a_clean_rebase(signed, keys):
+    signed.git("switch", "-qc", "work")
+    message = sign(signed, "scope", "--key", keys[0])
+    assert signed.check(None, message, **AGENT).rules == []
+    signed.commit({}, message)
+    assert signed.check(None, message).rules == [], "an amend that only rewords"
+    signed.git("switch", "-q", "main")
+    signed.commit(IN_SCOPE)
+    signed.git("rebase", "-q", "main", "work")
+    verdict = signed.judge("audit")
+    assert (verdict.rules, [waived["verified"] for waived in verdict.report["waived"]]) == ([], [True])
+    assert "verified as signed by owner" in verdict.notices
+
+
+def test_a_signature_is_worthless_on_anything_else(signed, keys):
+    message = sign(signed, "scope", "--key", keys[0])
+    for forged in (
+        approved("scope"),
+        message.replace("scope", "all"),
+        message.replace("Versand", "Alles"),
+        message[:-9],
+    ):
+        assert signed.check(None, forged).rules == REFUSED
+    assert signed.check({"tests/a.py": "A = 1\n"}, message).rules == REFUSED
+    assert signed.check({"tests/a.py": None, "shop/cart/total.py": "SHIPPING = 1\n"}, message).rules == REFUSED
+    signed.commit(OUT_OF_SCOPE, message)
+    signed.commit({"web/a.js": "let a;\n"}, message)
+    assert signed.judge("audit").found == [("override", None), ("scope", "web/a.js")]
+
+
+def test_an_unknown_key_and_a_key_that_the_same_commit_adds(signed, keys, tmp_path):
+    assert "not the key of an approver" in signed.activemd("ok", "scope", "--reason", "mine", "--key", keys[1]).err
+    signed.stage({"ACTIVE.md": contract(*keys)})
+    (tmp_path / "own.md").write_text(contract(keys[1]))
+    message = sign(signed, "all", "--key", keys[1], "--contract", tmp_path / "own.md")
+    assert signed.check(None, message).rules == ["contract", *REFUSED]
+
+
+def test_signing_an_earlier_commit_also_settles_its_typed_ok(signed, keys):
+    bad = signed.commit({}, approved("scope"))
+    signed.commit({}, sign(signed, "scope", "--commit", bad, "--key", keys[0]))
+    assert signed.judge("audit").rules == []
+
+
+def test_finding_the_key(signed, keys, tmp_path):
+    assert "--key" in signed.activemd("ok", "scope", "--reason", "no key at hand").err
+    signed.git("config", "user.signingKey", "~/owner.pub")
+    assert signed.check(None, sign(signed, "scope")).rules == []
+    signed.git("config", "--unset", "user.signingKey")
+    shutil.copytree(tmp_path, tmp_path / ".ssh", ignore=shutil.ignore_patterns("project", ".ssh"))
+    assert signed.check(None, sign(signed, "scope")).rules == []
+
+
+def test_a_key_that_only_ssh_agent_holds(signed, keys):
+    with tempfile.TemporaryDirectory() as folder:
+        socket = Path(folder, "agent")
+        with subprocess.Popen(["ssh-agent", "-D", "-a", socket], stdout=subprocess.DEVNULL) as agent:
+            try:
+                while not socket.exists() and agent.poll() is None:
+                    time.sleep(0.01)
+                assert signed.run("ssh-add", keys[0], SSH_AUTH_SOCK=str(socket)).code == 0
+                keys[0].unlink()
+                message = sign(signed, "scope", SSH_AUTH_SOCK=str(socket))
+            finally:
+                agent.terminate()
+    assert signed.check(None, message).rules == []
+
+
+def test_without_ssh_keygen_nothing_is_judged(signed, keys, tmp_path):
+    message = sign(signed, "scope", "--key", keys[0])
+    (tmp_path / "bin").mkdir()
+    os.symlink(shutil.which("git"), tmp_path / "bin/git")
+    assert "OpenSSH" in signed.check(None, message, PATH=str(tmp_path / "bin")).error
+
+
+def test_bots_are_not_exempt(signed):
+    assert signed.check(GIT_AUTHOR_NAME="dependabot[bot]").rules == ["scope"]
+
+
+def test_phase_commit_signs(signed, keys):
+    assert signed.activemd("phase", "1", "--commit", "--key", keys[0]).code == 0
+    assert [waived["verified"] for waived in signed.judge("audit").report["waived"]] == [True]
+
+
+def test_the_signed_statement_of_format_1_never_changes():
+    files = [
+        FileChange("größe.py", Entry("100644", "aa"), Entry("100755", "bb"), None),
+        FileChange("a", None, Entry("100644", "cc"), None),
+    ]
+    assert signed_statement(Ok(("size", "scope"), "weil", ("a",)), files) == (
+        b'["activemd-ok", 1, ["scope", "size"], ["a"], "weil", '
+        b'"81d93616f6b96aa15db272ba327631087b865e828b0fdf0884ee0033296f350f"]'
+    )

@@ -44,8 +44,12 @@ class _OldModuleLoader:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._loader, name)
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        if self._loader:
+            return None
+        from activemd.compat.lookup import MovedModule
+
+        return MovedModule(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
         if self._loader:

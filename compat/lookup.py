@@ -6,6 +6,7 @@ It is imported only when a program uses an old name, so no class is changed for 
 from __future__ import annotations
 
 import inspect
+import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import cache, wraps
@@ -18,40 +19,53 @@ from activemd.compat.moves import MODULES, NAMES
 from activemd.compat.renames import MEMBERS, PARAMETERS
 
 _PACKAGE = "activemd."
+_OWNERS = {re.sub(r"(:\w+)\..*", r"\1", place) for place in (*MEMBERS, *PARAMETERS)}
+
+
+class MovedModule(ModuleType):
+    """A module whose file is gone. Setting one of its names, as a test's patch does, sets it where it is now."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("__"):
+            super().__setattr__(name, value)
+        else:
+            setattr(*_new_home(self.__name__.removeprefix(_PACKAGE), name), value)
+
+    def __delattr__(self, name: str) -> None:
+        delattr(*_new_home(self.__name__.removeprefix(_PACKAGE), name))
 
 
 def look_up(old: str, module: ModuleType, name: str) -> Any:
     """What `name` was in the release's module `old`. `module` is what stands at that path now."""
-    moved, successor = NAMES.get(old, {}), MODULES.get(old, old)
     if name == "__all__":
-        names = {**vars(module), **vars(import_module(_PACKAGE + successor)), **moved}
+        names = {**vars(module), **vars(import_module(_PACKAGE + MODULES.get(old, old))), **NAMES.get(old, {})}
         return [each for each in names if not each.startswith("_")]
-    place, _, new_name = moved.get(name, successor).partition(":")
-    if (new_name or name) not in vars(import_module(_PACKAGE + place)):
+    home, new_name = _new_home(old, name)
+    if new_name not in vars(home):
         raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
     # A function can return instances of classes that the program never imports, so all loaded classes are restored.
-    for each in filter(_is_loaded_class, {**MEMBERS, **PARAMETERS}):
-        _restored(each.partition(":")[0], each.partition(":")[2].partition(".")[0])
-    return _restored(place, new_name or name)
-
-
-def _is_loaded_class(place: str) -> bool:
-    module, _, name = place.partition(":")
-    loaded = sys.modules.get(_PACKAGE + module)
-    return loaded is not None and inspect.isclass(vars(loaded).get(name.partition(".")[0]))
-
-
-@cache
-def _restored(module: str, name: str) -> Any:
-    """A function that takes its old keywords, or a class that has been given its old names, or any other value."""
-    place, value = f"{module}:{name}", vars(sys.modules[_PACKAGE + module])[name]
-    if inspect.isclass(value):
-        _restore_class(value, place)
+    for owner in _OWNERS:
+        if inspect.isclass(_loaded(owner)):
+            _restore_class(owner)
+    value, place = vars(home)[new_name], f"{home.__name__.removeprefix(_PACKAGE)}:{new_name}"
     return _with_keywords(value, PARAMETERS[place]) if inspect.isfunction(value) and place in PARAMETERS else value
 
 
-def _restore_class(cls: type, place: str) -> None:
+def _new_home(old: str, name: str) -> tuple[ModuleType, str]:
+    place, _, new_name = NAMES.get(old, {}).get(name, MODULES.get(old, old)).partition(":")
+    return import_module(_PACKAGE + place), new_name or name
+
+
+def _loaded(place: str) -> Any:
+    """The value at `module:name`, if its module has been imported."""
+    module, _, name = place.partition(":")
+    return getattr(sys.modules.get(_PACKAGE + module), "__dict__", {}).get(name)
+
+
+@cache
+def _restore_class(place: str) -> None:
     """Add the old names to the class itself, so that `isinstance` and the instances that our code makes work too."""
+    cls = _loaded(place)
     keywords = {key.rpartition(".")[2]: names for key, names in PARAMETERS.items() if key.startswith(f"{place}.")}
     if place in PARAMETERS:
         keywords |= dict.fromkeys(

@@ -10,7 +10,8 @@ from activemd.engine.in_force import in_force_at
 from activemd.engine.loader import ContractAtTree, checkpoint_path
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
-from activemd.policy import active_phase, context
+from activemd.policy import active_phase
+from activemd.policy.context import empty_context
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
 from activemd.repo import changes, history, refs, scratch_index, worktree
@@ -25,7 +26,7 @@ def scan_tree(repository: Repository, rules: Collection[str]) -> Report:
         contract = stated.contract or Contract("", implied=True)
         track = active_phase.possible_tracks(contract, refs.current_branch(git))[0]
         bookkeeping = frozenset(filter(None, (*contract.files, checkpoint_path(contract, stated.documents))))
-        change = replace(changes.whole_tree(git), context=context.without_history(bookkeeping, stated.documents))
+        change = replace(changes.whole_tree(git), context=empty_context(bookkeeping, stated.documents))
         findings, notices = judge.apply_rules(
             active_phase.select_on_track(contract, track), change, dict.fromkeys(rules)
         )

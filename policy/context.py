@@ -67,8 +67,8 @@ class Context:
     parent_trees: Callable[[], Sequence[Tree]]
 
 
-def without_history(bookkeeping: frozenset[str], documents: frozenset[str]) -> Context:
-    """The context of files that belong to no commit, as in a scan."""
+def empty_context(bookkeeping: frozenset[str] = frozenset(), documents: frozenset[str] = frozenset()) -> Context:
+    """A context with no contract, checkpoint, OK or history. It is for a scan, and for a commit with no contract."""
     return Context(
         bookkeeping=bookkeeping,
         documents=documents,
@@ -90,5 +90,5 @@ def without_history(bookkeeping: frozenset[str], documents: frozenset[str]) -> C
     )
 
 
-NO_CONTEXT = without_history(frozenset(), frozenset())
+NO_CONTEXT = empty_context()
 """What a change holds until the engine has built its context. The engine refuses to run a rule on such a change."""

@@ -22,6 +22,7 @@ from activemd.engine.overrides.later_oks import LaterOks
 from activemd.engine.overrides.trailers import AcceptedOk, RefusedOk, read_oks
 from activemd.engine.repository import Repository
 from activemd.policy.change import Change
+from activemd.policy.context import empty_context
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding
@@ -111,7 +112,7 @@ class Walk:
     def _judge(self, change: Change, contracts: BeforeAndAfter, first: StateAfterCommit) -> JudgedCommit:
         contract = contracts.in_force if is_written(contracts.in_force) else self._untracked or contracts.in_force
         if contract is None:
-            return JudgedCommit(change, None, first.origin, Judgement())
+            return JudgedCommit(replace(change, context=empty_context()), None, first.origin, Judgement())
         is_squash = self._origins.is_squash(change)
         own, refused = ([], []) if is_squash else read_oks(self._git, change, contract.settings)
         change = self._with_context(change, contracts, contract, first.checkpoint, refused)

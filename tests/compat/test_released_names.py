@@ -8,6 +8,7 @@ import sys
 from importlib import import_module
 from itertools import groupby
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -77,3 +78,12 @@ def test_an_old_module_can_be_the_first_import(blank):
 def test_a_name_that_never_was_is_an_import_error():
     with pytest.raises(ImportError):
         from activemd.engine.library import Shelf  # noqa: F401
+
+
+def test_patching_an_old_constant_reaches_the_code():
+    from activemd.repo import snapshots
+
+    usual = snapshots.LARGE_BYTES
+    with mock.patch("activemd.repo.contents.LARGE_BYTES", 7):
+        assert snapshots.LARGE_BYTES == 7
+    assert usual == snapshots.LARGE_BYTES

@@ -18,14 +18,14 @@ from activemd.policy.wording import clip, some, span
 from activemd.repo import rehearsal, state
 
 
-def records(current: Current) -> Records:
+def evidence_records(current: Current) -> Records:
     """Ask it `.status(command)`: green, red, stale or never run, for the working tree."""
     return Records(current.git, current.in_force, current.bookkeeping)
 
 
 def run_and_record(
     current: Current, name: str, command: str, timeout: float | None, watcher: runner.Watcher, key: str = ""
-) -> tuple[runner.Outcome, Status]:
+) -> tuple[runner.CommandResult, Status]:
     """Run a shell command at the root and keep the evidence. It can pass and be stale, if files changed meanwhile.
 
     `name` names the log. Without a `timeout`, the contract's holds. The evidence is kept under `key`, else under
@@ -35,7 +35,7 @@ def run_and_record(
         fix = "in a sandbox, ask the user to let this command run outside it"
         raise CannotJudge(Problem("the git folder is read-only here, so no evidence can be kept", fix))
     seconds = timeout or current.in_force.settings.gate_timeout.total_seconds()
-    evidence, log = records(current), log_file(current, name)
+    evidence, log = evidence_records(current), log_file(current, name)
     outcome = evidence.record(key or command, lambda: runner.run(command, current.git.root, log, seconds, watcher))
     return outcome, evidence.status(key or command)
 
@@ -46,7 +46,7 @@ def log_file(current: Current, name: str) -> Path:
     return state.state_folder(current.git.git_dir) / "logs" / f"{plain or 'gate'}{mark}.log"
 
 
-def to_run(current: Current, name: str | None) -> list[Gate]:
+def gates_to_run(current: Current, name: str | None) -> list[Gate]:
     """The required gates in order, up to the named one, which may be optional."""
     contract = current.in_force
     if not all(map(current.tree.entry, filter(None, (*contract.files, current.library.named)))):
@@ -54,7 +54,7 @@ def to_run(current: Current, name: str | None) -> list[Gate]:
         raise CannotJudge(Problem(message, "read its commands, then commit it", Source(contract.path)))
     gates = list(contract.gates)
     if not any(gate.command for gate in gates):
-        raise none_committed(current)
+        raise no_gates_error(current)
     if name is None:
         return [gate for gate in gates if gate.required] or gates
     at = next((at for at, gate in enumerate(gates) if gate.name.casefold() == name.casefold()), None)
@@ -64,23 +64,23 @@ def to_run(current: Current, name: str | None) -> list[Gate]:
     return [*(gate for gate in gates[:at] if gate.required), gates[at]]
 
 
-def none_committed(current: Current) -> CannotJudge:
+def no_gates_error(current: Current) -> CannotJudge:
     fix = "add a `## Gate order` section with a line such as ``1. unit: `pytest -q` ``, and commit it"
     return CannotJudge(Problem("the committed contract has no gate with a command", fix, Source(current.in_force.path)))
 
 
 def statuses(current: Current, evidence: Records | None = None) -> list[tuple[Gate, Status]]:
     """Of the gates that have a command."""
-    evidence, contract = evidence or records(current), current.in_force
+    evidence, contract = evidence or evidence_records(current), current.in_force
     return [(gate, evidence.status(evidence_key(contract, gate))) for gate in contract.gates if gate.command]
 
 
 def summary(current: Current) -> list[str]:
     """One line for each gate."""
-    return lines(current, statuses(current))
+    return status_lines(current, statuses(current))
 
 
-def lines(current: Current, known: list[tuple[Gate, Status]]) -> list[str]:
+def status_lines(current: Current, known: list[tuple[Gate, Status]]) -> list[str]:
     found = dict(known)
     return [
         f"{gate.name}{'' if gate.required else ' (optional)'}: "

@@ -29,7 +29,7 @@ class Watcher(NamedTuple):
     waiting: Callable[[float], None] = lambda _seconds: None
 
 
-class Outcome(NamedTuple):
+class CommandResult(NamedTuple):
     """`code` is None after a time-out, and negative if a signal ended the command."""
 
     code: int | None
@@ -55,7 +55,7 @@ def run(
     timeout: float | None = None,
     watcher: Watcher | None = None,
     environment: Mapping[str, str] | None = None,
-) -> Outcome:
+) -> CommandResult:
     """A string goes to a shell and a list does not. `environment` adds to ours. Standard input is empty.
 
     A time-out ends the whole process group. So do Ctrl-C, SIGTERM and SIGHUP, which then raise KeyboardInterrupt.
@@ -72,7 +72,7 @@ def run(
                 _end_group(process)
     if caught:
         raise KeyboardInterrupt
-    return Outcome(code, time.monotonic() - started, log)
+    return CommandResult(code, time.monotonic() - started, log)
 
 
 def _new_log(log: Path) -> IO[bytes]:

@@ -1,4 +1,7 @@
-"""The active handoff and goal, for `status`, for the context that hosts receive, and for the stop hook."""
+"""The active handoff and goal, for `status`, for the context that hosts receive, and for the stop hook.
+
+The modules of goals and handoffs are imported only in a repository that has one.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,8 @@ from activemd.policy.errors import CannotJudge
 from activemd.policy.tree import Tree
 from activemd.policy.wording import printable
 
-_PASSED_ON = ("impl-review", "done", "blocked-human")
+# A handoff that reaches one of these has no more work for the agent that moved it.
+_ENDS_A_TURN = ("impl-review", "done", "blocked-human")
 
 
 class Continuation(NamedTuple):
@@ -22,9 +26,10 @@ class Continuation(NamedTuple):
 
 
 class Pause(NamedTuple):
-    """The goal or handoff has no next action for this agent. Work that is `handed_in` still needs green gates.
+    """The goal or handoff has no next action for this agent.
 
-    A goal's pause has a `text` for the agent, who may be asked for a checkpoint up to `limit` times.
+    `handed_in` means that the agent calls its work finished, so its gates must still be green. A goal's pause has a
+    `text` for the agent, who may be asked for a checkpoint up to `limit` times.
     """
 
     handed_in: bool
@@ -33,17 +38,17 @@ class Pause(NamedTuple):
 
 
 def summary(current: Current) -> list[str]:
-    """A few short lines, and none where neither is used. A broken file is one of them."""
+    """A few lines on the active handoff and goal, or on why they cannot be read. Empty where neither is used."""
     lines: list[str] = []
     try:
-        if _has(current, HANDOFF_FOLDER):
-            from activemd.agents.handoffs import progress
+        if _exists(current, HANDOFF_FOLDER):
+            from activemd.agents.handoffs import status as handoff_status
 
-            lines += progress.summary(current)
-        if _has(current, GOAL_CONFIG):
-            from activemd.agents.goals import standing
+            lines += handoff_status.summary(current)
+        if _exists(current, GOAL_CONFIG):
+            from activemd.agents.goals import status as goal_status
 
-            lines += standing.summary(current)
+            lines += goal_status.summary(current)
     except CannotJudge as error:
         lines.append(f"The handoff or goal cannot be read: {error}")
     return list(map(printable, lines))
@@ -51,34 +56,46 @@ def summary(current: Current) -> list[str]:
 
 def continuation(current: Current) -> Continuation | None:
     """What to answer when an agent stops during a goal. None if no goal runs, or if it or its budget has ended."""
-    if not _has(current, GOAL_CONFIG):
+    if not _exists(current, GOAL_CONFIG):
         return None
-    from activemd.agents.goals import nudging, standing
+    from activemd.agents.goals.status import goal_state
+    from activemd.agents.goals.stop_message import continue_message
 
-    state = standing.of(current)
-    text = nudging.text(current, state)
+    state = goal_state(current)
+    text = continue_message(current, state)
     if not text:
         return None
     return Continuation("\n".join(map(printable, text.split("\n"))), state.config.max_continue_loops)
 
 
 def pause(current: Current, start: Tree, changed: Collection[str]) -> Pause | None:
-    """For an agent that began with the files of `start`, and has changed these paths."""
-    if _has(current, GOAL_CONFIG):
-        from activemd.agents.goals import nudging, standing
+    """Whether the goal or handoff lets an agent stop that began with the files of `start` and changed these paths."""
+    return _goal_pause(current, start, changed) or _handoff_pause(current, start, changed)
 
-        state = standing.of(current)
-        if (goal := state.written.goal) and (text := nudging.ending(state, goal, start, changed)):
-            return Pause(goal.status == "COMPLETE", printable(text), state.config.max_continue_loops)
+
+def _goal_pause(current: Current, start: Tree, changed: Collection[str]) -> Pause | None:
+    if not _exists(current, GOAL_CONFIG):
+        return None
+    from activemd.agents.goals.status import goal_state
+    from activemd.agents.goals.stop_message import end_message
+
+    state = goal_state(current)
+    if (goal := state.written.goal) and (text := end_message(state, goal, start, changed)):
+        return Pause(goal.status == "COMPLETE", printable(text), state.config.max_continue_loops)
+    return None
+
+
+def _handoff_pause(current: Current, start: Tree, changed: Collection[str]) -> Pause | None:
     for path in filter(is_handoff, sorted(changed)):
-        from activemd.policy.handoff_loading import handoff_at
+        from activemd.policy.handoff.loading import handoff_at
 
         old, new = handoff_at(start, path), handoff_at(current.disk, path)
-        passed_on = new and new.status in _PASSED_ON and not (old and old.status == new.status)
-        if new and passed_on and new.branch == current.branch:
+        if new is None or (old and old.status == new.status):
+            continue
+        if new.status in _ENDS_A_TURN and new.branch == current.branch:
             return Pause(new.status != "blocked-human")
     return None
 
 
-def _has(current: Current, path: str) -> bool:
+def _exists(current: Current, path: str) -> bool:
     return bool(current.disk.entry(path) or current.tree.entry(path))

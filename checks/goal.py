@@ -18,7 +18,7 @@ from activemd.policy.wording import clip, some, span
 if TYPE_CHECKING:
     from activemd.policy.change import Change
     from activemd.policy.contract import Contract
-    from activemd.policy.goal import Config, Goal, Pursuit
+    from activemd.policy.goal.model import Goal, GoalConfig, GoalFiles
     from activemd.policy.tree import Tree
 
 _SHOWN = 8
@@ -30,9 +30,9 @@ _RELEASE = "to go on without the goal, a person sets `active_goal: null`, with a
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     if GOAL_CONFIG not in change.context.documents and GOAL_CONFIG not in change.by_path:
         return
-    from activemd.policy.goal_loading import load
+    from activemd.policy.goal.loading import load_goal
 
-    now = load(change.after)
+    now = load_goal(change.after)
     own = [path for path in change.by_path if path == GOAL_CONFIG or path.startswith(("goals/", f"{now.folder}/"))]
     results = min((list(_judged(change, base, now)) for base in change.bases(own)), key=len)
     deleted = any(isinstance(result, Finding) and result.key == "deleted" for result in results)
@@ -51,16 +51,16 @@ def _finding(message: str, fix: str, place: Source) -> Finding:
     return Finding("goal", message, fix, place.path, place.line or None)
 
 
-def _judged(change: Change, base: Tree, now: Pursuit) -> Iterator[Finding | Notice]:
-    from activemd.policy.goal import folder_of
-    from activemd.policy.goal_loading import load
+def _judged(change: Change, base: Tree, now: GoalFiles) -> Iterator[Finding | Notice]:
+    from activemd.policy.goal.loading import load_goal
+    from activemd.policy.goal.model import goal_folder
 
-    was = load(base)
+    was = load_goal(base)
     if not change.is_proposal:
-        edited = (folder_of(file.path) for file in change.files if was.config and file.new and not file.moved_from)
+        edited = (goal_folder(file.path) for file in change.files if was.config and file.new and not file.moved_from)
         for folder in dict.fromkeys(filter(None, (was.folder, now.folder, *edited))):
-            old = was if folder == was.folder else load(base, folder)
-            new = now if folder == now.folder else load(change.after, folder)
+            old = was if folder == was.folder else load_goal(base, folder)
+            new = now if folder == now.folder else load_goal(change.after, folder)
             if folder != now.folder and old.goal and change.after.entry(old.goal.path):
                 yield from _unreadable(
                     change, tuple(each for each in new.problems if each not in (*old.problems, *now.problems))
@@ -74,7 +74,7 @@ def _judged(change: Change, base: Tree, now: Pursuit) -> Iterator[Finding | Noti
         yield from _work(change, in_force, in_force.goal, now if now.folder == in_force.folder else in_force)
 
 
-def _terms(change: Change, old: Pursuit, new: Pursuit, *, is_active: bool) -> Iterator[Finding]:
+def _terms(change: Change, old: GoalFiles, new: GoalFiles, *, is_active: bool) -> Iterator[Finding]:
     if old.goal is None or not old.goal.begun:
         return
     # Only COMPLETE takes proof. If FAILED released a goal too, two commits would shed any budget or drift limit.
@@ -106,7 +106,7 @@ def _goal_terms(goal: Goal) -> dict[str, Source]:
     return terms | {f"{key}: {value:g}": goal.source(key) for key, value in budget.items() if value}
 
 
-def _config_terms(config: Config) -> dict[str, Source]:
+def _config_terms(config: GoalConfig) -> dict[str, Source]:
     terms = {f"active_goal: {config.active or 'null'}": config.source("active_goal")}
     terms |= {
         f"verify.{v.name} runs `{v.command}`{'' if v.required else ' (optional)'}": v.source for v in config.verifiers
@@ -132,8 +132,8 @@ def _altered(change: Change, path: str, before: dict[str, Source], after: dict[s
         )
 
 
-def _status(change: Change, old: Goal | None, new: Pursuit, goal: Goal) -> Iterator[Finding | Notice]:
-    from activemd.policy.goal import ENDED, PLANNING, RUNNING
+def _status(change: Change, old: Goal | None, new: GoalFiles, goal: Goal) -> Iterator[Finding | Notice]:
+    from activemd.policy.goal.model import ENDED, PLANNING, RUNNING
 
     moved = old is None or old.status != goal.status
     if old and moved and (old.status in ENDED or (old.status not in PLANNING and goal.status in PLANNING)):
@@ -151,7 +151,7 @@ def _status(change: Change, old: Goal | None, new: Pursuit, goal: Goal) -> Itera
             yield from _complete(change, old, new, goal)
 
 
-def _complete(change: Change, old: Goal | None, new: Pursuit, goal: Goal) -> Iterator[Finding | Notice]:
+def _complete(change: Change, old: Goal | None, new: GoalFiles, goal: Goal) -> Iterator[Finding | Notice]:
     passed = change.context.evidence
     for message, fix, source in new.unverifiable():
         yield _finding(f"the goal is COMPLETE, but {message}", fix, source or goal.source())
@@ -175,7 +175,7 @@ def _complete(change: Change, old: Goal | None, new: Pursuit, goal: Goal) -> Ite
         yield Notice(f"unverified: the goal {goal.id} became COMPLETE, and its evidence is not in the history")
 
 
-def _work(change: Change, terms: Pursuit, goal: Goal, now: Pursuit) -> Iterator[Finding]:
+def _work(change: Change, terms: GoalFiles, goal: Goal, now: GoalFiles) -> Iterator[Finding]:
     # The step that this change records as iteration N was begun after N - 1.
     done = max(goal.iteration, now.goal.iteration - 1 if now.goal else 0)
     logs = [log for log in (now.log, terms.log and terms.log._replace(open_since=None)) if log]

@@ -18,7 +18,7 @@ from activemd.policy.wording import clip, count
 if TYPE_CHECKING:
     from activemd.policy.change import Change
     from activemd.policy.contract import Contract, LogRow
-    from activemd.policy.handoff import Handoff
+    from activemd.policy.handoff.model import Handoff
     from activemd.policy.tree import Tree
 
 _ASK = "a person decides this, with an OK for the rule handoff"
@@ -30,12 +30,12 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     touched = [path for path in change.by_path if is_handoff(path)]
     if not touched and not (change.work and any(map(is_handoff, change.context.documents))):
         return
-    from activemd.policy.handoff import problems_of
-    from activemd.policy.handoff_loading import active, handoff_at, open_handoffs
+    from activemd.policy.handoff.loading import active_handoffs, handoff_at, open_handoffs
+    from activemd.policy.handoff.model import problems_of
 
     edited = [] if change.is_proposal else touched
     written = (handoff_at(change.after, path) for path in edited)
-    now_active = active(change, change.after)
+    now_active = active_handoffs(change, change.after)
     problems = [problem for handoff in written if handoff for problem in handoff.problems]
     if change.work or any(handoff.path in edited for handoff in now_active):
         problems += problems_of(now_active)
@@ -59,9 +59,9 @@ def _unreadable(change: Change, problems: list[Problem]) -> Iterator[Finding]:
 
 
 def _judged(change: Change, base: Tree, edited: list[str]) -> Iterator[Finding | Notice]:
-    from activemd.policy.handoff_loading import active, handoff_at
+    from activemd.policy.handoff.loading import active_handoffs, handoff_at
 
-    holding = {handoff.path: handoff for handoff in active(change, base)}
+    holding = {handoff.path: handoff for handoff in active_handoffs(change, base)}
     for path in edited:
         file = change.by_path[path]
         if file.moved_to and is_handoff(file.moved_to):
@@ -108,7 +108,7 @@ def _switched_off(change: Change, old: Handoff, new: Handoff | None) -> Finding:
 
 
 def _begun(change: Change, broken: Handoff | None, new: Handoff) -> Iterator[Finding | Notice]:
-    from activemd.policy.handoff_loading import active
+    from activemd.policy.handoff.loading import active_handoffs
 
     if broken:
         yield Notice(f"{new.path} had no readable status, so its move to {new.status} was not judged")
@@ -118,7 +118,7 @@ def _begun(change: Change, broken: Handoff | None, new: Handoff) -> Iterator[Fin
         new.status in _APPROVED
         and change.parents
         and not change.context.adopting
-        and new in active(change, change.after)
+        and new in active_handoffs(change, change.after)
     ):
         yield _finding(new, "status", f"a new handoff starts in {new.status}, unreviewed", "set Status to design")
 
@@ -142,7 +142,7 @@ def _rows(rows: tuple[LogRow, ...]) -> Counter[str]:
 
 
 def _moved(old: Handoff, new: Handoff) -> Iterator[Finding]:
-    from activemd.policy.handoff import same_party
+    from activemd.policy.handoff.model import is_same_owner
 
     move, stage = f"the move from {old.status} to {new.status}", old.stage
     if new.status not in (stage.onward, stage.back, "blocked-human"):
@@ -160,7 +160,7 @@ def _moved(old: Handoff, new: Handoff) -> Iterator[Finding]:
     if new.status == "impl-review" and not new.result:
         fix = "run the verification command, and write its outcome after `Last result:` under Verification"
         yield _finding(new, "verification", f"{move} has no verification result", fix)
-    if new.stage.role == "review" and (not new.owner or same_party(old.owner, new.owner)):
+    if new.stage.role == "review" and (not new.owner or is_same_owner(old.owner, new.owner)):
         message = f"{move} leaves the review with its author, {new.owner}" if new.owner else f"{move} names no reviewer"
         yield _finding(new, "owner", message, "set `Owner now` to a reviewer other than the author")
     if not _rows(new.decisions) - _rows(old.decisions):

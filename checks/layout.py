@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from activemd.checks.code.mixes import Mix, Survey, is_module
+from activemd.checks.code.layouts import LayoutMix, MixFinder, is_module
 from activemd.checks.code.moves import Origins
-from activemd.checks.code.sources import is_sample, name_of
+from activemd.checks.code.paths import is_fixture_or_artifact, name_of
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
@@ -22,22 +22,22 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     new = [file for file in change.work if file.new and not file.old and (uniform or is_module(file.path))]
     if not new:
         return
-    before, after, origins = Survey(change.before, uniform), Survey(change.after, uniform), Origins(change)
-    touched: dict[tuple[str, str], tuple[Mix, list[FileChange]]] = {}
+    before, after, origins = MixFinder(change.before, uniform), MixFinder(change.after, uniform), Origins(change)
+    touched: dict[tuple[str, str], tuple[LayoutMix, list[FileChange]]] = {}
     for file in new:
-        for mix in () if is_sample(file.path) else after.around(file.path):
+        for mix in () if is_fixture_or_artifact(file.path) else after.around(file.path):
             touched.setdefault((mix.form, mix.place), (mix, []))[1].append(file)
     for mix, files in touched.values():
         if not _existed(mix, before) and not _moved(mix, files, before, origins):
             yield _finding(contract, change, mix, _culprit(mix, files))
 
 
-def _existed(mix: Mix, before: Survey) -> bool:
+def _existed(mix: LayoutMix, before: MixFinder) -> bool:
     sides = (*mix.strays, *mix.others)
     return any((old.form, old.place) == (mix.form, mix.place) for side in sides for old in before.around(side))
 
 
-def _moved(mix: Mix, files: list[FileChange], before: Survey, origins: Origins) -> bool:
+def _moved(mix: LayoutMix, files: list[FileChange], before: MixFinder, origins: Origins) -> bool:
     """Both sides came, together, from one mix of the same form."""
     sources: tuple[set[str], set[str]] = (set(), set())
     strays = set(mix.strays)
@@ -53,12 +53,12 @@ def _is_within(path: str, sides: set[str]) -> bool:
     return bool(path)
 
 
-def _culprit(mix: Mix, files: list[FileChange]) -> str:
+def _culprit(mix: LayoutMix, files: list[FileChange]) -> str:
     strays = set(mix.strays)
     return min(files, key=lambda file: (not _is_within(file.path, strays), not is_module(file.path))).path
 
 
-def _finding(contract: Contract, change: Change, mix: Mix, path: str) -> Finding:
+def _finding(contract: Contract, change: Change, mix: LayoutMix, path: str) -> Finding:
     stray, other = mix.strays[0], mix.others[0]
     source = None
     if mix.form == "twin":

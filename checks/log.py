@@ -43,7 +43,7 @@ def lost_rows(before: Contract, after: Contract, change: Change) -> Iterator[tup
             yield log, lost
 
 
-def receiving_rows(change: Change) -> set[str]:
+def log_archives(change: Change) -> set[str]:
     """The archive files that this change moves log rows to. They need not be in scope."""
     before, after = change.context.stated, change.context.proposed
     if before is None or after is None or before is after or not (archives := _archives(change)):

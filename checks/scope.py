@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from activemd.checks.frozen import frozen_by
-from activemd.checks.log import receiving_rows
+from activemd.checks.log import log_archives
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
@@ -32,7 +32,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     wired = first_wired(change).intersection(outside)
     if wired:
         yield Notice(f"scope lets this change connect activemd in {some(sorted(wired))}")
-    free = wired | receiving_rows(change)
+    free = wired | log_archives(change)
     allowed = some((pattern for paths in scope.allowed for pattern in paths.patterns()), 12) or "nothing"
     for path in outside:
         if path not in free:

@@ -11,20 +11,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from activemd.checks.code.faces import is_entry_point
-from activemd.checks.code.forwarders import Forwarder, Forwarders
-from activemd.checks.code.importers import importers
-from activemd.checks.code.imports import Resolver
-from activemd.checks.code.modules import is_source
 from activemd.checks.code.moves import unmatched
-from activemd.checks.code.sources import TOO_LARGE, Skipped, Unreadable, is_sample, read_source
+from activemd.checks.code.paths import is_fixture_or_artifact
+from activemd.checks.code.shims.exemptions import is_entry_point
+from activemd.checks.code.shims.forwarders import Forwarder, Forwarders
+from activemd.checks.code.shims.importers import find_importers
+from activemd.checks.code.shims.module import is_python_or_js
+from activemd.checks.code.shims.resolver import ImportResolver
+from activemd.checks.code.sources import TOO_LARGE, SkippedFiles, UnreadableSource, read_source
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.wording import some
 
 if TYPE_CHECKING:
-    from activemd.checks.code.python_tricks import Trick
+    from activemd.checks.code.shims.import_hacks import ImportHack
 
 _EDITS_PATH = r"path(?:\.(?:insert|append|extend)\(|(?<=sys\.path)(?:\[[^]\n]{0,20}\])? *\+?=)"
 _EDITS_MODULES = r"modules(?:\[(?:.{0,200}\] *=|\n)|\.(?:setdefault|update)\()"
@@ -35,26 +36,26 @@ _INDENTED_IMPORT = r"(?m)^[ \t]+(?:from \S+ )?import "
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
-    files = [file for file in change.work if is_source(file.path) and not is_sample(file.path)]
-    skipped, resolver = Skipped("shim"), Resolver(change.after)
+    files = [file for file in change.work if is_python_or_js(file.path) and not is_fixture_or_artifact(file.path)]
+    skipped, resolver = SkippedFiles("shim"), ImportResolver(change.after)
     judge = Forwarders(change, resolver).judge
     forwarders: list[Forwarder] = []
-    added: list[Trick] = []
+    added: list[ImportHack] = []
     for file in (file for file in files if file.new and file.new.is_file):
         try:
             if file.diff.too_large:
-                raise Unreadable(TOO_LARGE)
+                raise UnreadableSource(TOO_LARGE)
             if found := judge(file):
                 forwarders.append(found)
             elif _is_suspect(file, file.diff.added_text) or _edits_a_fallback(change, file):
                 added += _tricks(resolver, file.path)
-        except Unreadable as cause:
+        except UnreadableSource as cause:
             skipped.add(file.path, cause)
-    tricks = _new_tricks(change, files, added)
-    aliases = [trick.path for trick in tricks if _replaces_itself(trick)]
-    users = importers(resolver, [*(found.path for found in forwarders), *aliases])
+    find_import_hacks = _new_tricks(change, files, added)
+    aliases = [trick.path for trick in find_import_hacks if _replaces_itself(trick)]
+    users = find_importers(resolver, [*(found.path for found in forwarders), *aliases])
     yield from (_forwarder_finding(found, users.get(found.path, [])) for found in forwarders)
-    yield from (_trick_finding(trick, users.get(trick.path, [])) for trick in tricks)
+    yield from (_trick_finding(trick, users.get(trick.path, [])) for trick in find_import_hacks)
     yield from skipped.notices()
 
 
@@ -72,23 +73,23 @@ def _edits_a_fallback(change: Change, file: FileChange) -> bool:
     return not is_entry_point(file.path) and bool(re.search(_FALLS_BACK, read_source(change.after, file.path)))
 
 
-def _tricks(resolver: Resolver, path: str) -> list[Trick]:
-    from activemd.checks.code.python_tricks import tricks
+def _tricks(resolver: ImportResolver, path: str) -> list[ImportHack]:
+    from activemd.checks.code.shims.import_hacks import find_import_hacks
 
-    return tricks(path, read_source(resolver.tree, path), resolver)
+    return find_import_hacks(path, read_source(resolver.tree, path), resolver)
 
 
-def _new_tricks(change: Change, files: list[FileChange], added: list[Trick]) -> list[Trick]:
+def _new_tricks(change: Change, files: list[FileChange], added: list[ImportHack]) -> list[ImportHack]:
     """Those that the files did not hold before, in this or an edited form, and that no other file lost."""
     if not added:
         return []
     suspects = {trick.path for trick in added}
-    before, after = Resolver(change.before), Resolver(change.after)
-    now: list[Trick] = [*added]
-    held: list[Trick] = []
+    before, after = ImportResolver(change.before), ImportResolver(change.after)
+    now: list[ImportHack] = [*added]
+    held: list[ImportHack] = []
     for file in files:
         if file.path in suspects or _is_suspect(file, file.diff.removed_text):
-            with suppress(Unreadable):
+            with suppress(UnreadableSource):
                 if file.new and file.path not in suspects:
                     now += _tricks(after, file.path)
                 if file.old or file.moved_from:
@@ -103,7 +104,7 @@ def _new_tricks(change: Change, files: list[FileChange], added: list[Trick]) -> 
     return [trick for trick in unmatched(now, held, *likenesses) if trick.path in suspects]
 
 
-def _replaces_itself(trick: Trick) -> bool:
+def _replaces_itself(trick: ImportHack) -> bool:
     return trick.kind == "alias" and "[__name__]" in trick.text
 
 
@@ -122,7 +123,7 @@ def _retire(targets: tuple[str, ...], users: list[str]) -> str:
     return f"delete this file and import {some(targets, 3) or 'the current code'} directly {where}"
 
 
-def _trick_finding(trick: Trick, users: list[str]) -> Finding:
+def _trick_finding(trick: ImportHack, users: list[str]) -> Finding:
     if trick.kind == "path":
         message = "this line edits sys.path to make an import work"
         fix = "remove it and import by the full package name, with the project installed (pip install -e .)"

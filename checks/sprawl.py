@@ -9,18 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from activemd.checks.code.languages import MARKDOWN_SUFFIXES
 from activemd.checks.code.moves import Origins
-from activemd.checks.code.plans import is_one_term, is_plan
-from activemd.checks.code.sources import (
-    Skipped,
-    Unreadable,
-    is_sample,
-    name_of,
-    read_source,
-    stem_of,
-    suffix_of,
-)
+from activemd.checks.code.paths import MARKDOWN_SUFFIXES, is_fixture_or_artifact, name_of, stem_of, suffix_of
+from activemd.checks.code.plans import is_plan, is_single_term
+from activemd.checks.code.sources import SkippedFiles, UnreadableSource, read_source
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import is_archived
@@ -39,7 +31,7 @@ _PACKAGE_FILES = ("__init__.py", "package.json", "index.js", "index.ts")
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
-    skipped, origins = Skipped("sprawl"), Origins(change)
+    skipped, origins = SkippedFiles("sprawl"), Origins(change)
     for file in change.work:
         if file.old or not (file.new and file.new.is_file):
             continue
@@ -49,20 +41,20 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
                 continue
             if not any(_kind(change.before, origin) == kind for origin in origins.of(file)):
                 yield _finding(contract, kind, file.path)
-        except Unreadable as cause:
+        except UnreadableSource as cause:
             skipped.add(file.path, cause)
     yield from skipped.notices()
 
 
 def _kind(tree: Tree, path: str) -> str | None:
     kind = "plan" if _is_plan(tree, path) else "script" if _is_throwaway(tree, path) else None
-    return None if not kind or is_sample(path) or is_archived(path) or re.search(_WORKFLOW, path) else kind
+    return None if not kind or is_fixture_or_artifact(path) or is_archived(path) or re.search(_WORKFLOW, path) else kind
 
 
 def _is_plan(tree: Tree, path: str) -> bool:
     if suffix_of(path) not in MARKDOWN_SUFFIXES or re.search(_INSTRUCTIONS, path):
         return False
-    if re.search(_MANUAL, path) and is_one_term(stem_of(path)):
+    if re.search(_MANUAL, path) and is_single_term(stem_of(path)):
         return False
     return is_plan(stem_of(path), "/plans/" in f"/{path}", lambda: read_source(tree, path))
 

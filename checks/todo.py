@@ -10,11 +10,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from activemd.checks.code.comments import comment_lines
-from activemd.checks.code.languages import can_hold_comments
-from activemd.checks.code.markers import documents_a_name, is_reworded, marker_in, may_hold_marker
 from activemd.checks.code.moves import unmatched
-from activemd.checks.code.sources import MAX_LINE, MINIFIED, TOO_LARGE, Skipped, Unreadable, read_source
+from activemd.checks.code.sources import MAX_LINE, MINIFIED, TOO_LARGE, SkippedFiles, UnreadableSource, read_source
+from activemd.checks.code.todos.comments import comment_lines
+from activemd.checks.code.todos.languages import can_hold_comments
+from activemd.checks.code.todos.markers import documents_a_name, is_reworded, marker_in, may_hold_marker
 from activemd.policy import regexes
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract, Settings
@@ -36,12 +36,12 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     if change.message and (word := re.match(_UNFINISHED_TITLE, change.message.title)):
         message = f"the title starts with {word[1]}, which marks the commit as unfinished"
         yield Finding("todo", message, "finish the step, and say in the title what it does")
-    skipped = Skipped("todo")
+    skipped = SkippedFiles("todo")
     added: list[_Marker] = []
     for file in change.work:
         try:
             added += _added(change, file, skipped)
-        except Unreadable as cause:
+        except UnreadableSource as cause:
             skipped.add(file.path, cause)
     for marker in _new(added, change):
         if not _has_ticket(contract.settings, marker):
@@ -49,11 +49,11 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     yield from skipped.notices()
 
 
-def _added(change: Change, file: FileChange, skipped: Skipped) -> Iterator[_Marker]:
+def _added(change: Change, file: FileChange, skipped: SkippedFiles) -> Iterator[_Marker]:
     if not (file.new and file.new.is_file and can_hold_comments(file.path)):
         return
     if file.diff.too_large:
-        raise Unreadable(TOO_LARGE)
+        raise UnreadableSource(TOO_LARGE)
     if not may_hold_marker(file.diff.added_text):
         return
     suspects = [line for line in file.diff.added if may_hold_marker(line.text)]

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from activemd.checks.code.moves import unmatched
-from activemd.checks.code.sources import TOO_LARGE, Skipped
+from activemd.checks.code.sources import TOO_LARGE, SkippedFiles
 from activemd.policy.change import Change, FileChange, Line
 from activemd.policy.contract import BannedWords, Contract
 from activemd.policy.finding import Finding, Notice
@@ -27,7 +27,7 @@ class _Use(NamedTuple):
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
-    skipped = Skipped("words")
+    skipped = SkippedFiles("words")
     reported = set()
     for ban in contract.settings.banned_words:
         for use in _new_uses(ban, change, skipped):
@@ -40,7 +40,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     yield from skipped.notices()
 
 
-def _new_uses(ban: BannedWords, change: Change, skipped: Skipped) -> list[_Use]:
+def _new_uses(ban: BannedWords, change: Change, skipped: SkippedFiles) -> list[_Use]:
     """A whole line may move here from anywhere. An edited one keeps its word only if the ban covered it before."""
     added: list[_Use] = []
     for file in change.work:

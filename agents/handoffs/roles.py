@@ -7,7 +7,7 @@ import shlex
 from activemd.engine.current import Current
 from activemd.policy.contract import Settings
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.handoff import STAGES, Handoff, same_party
+from activemd.policy.handoff.model import STAGES, Handoff, is_same_owner
 
 PROMPT = "PROMPT"
 _PLACEHOLDERS = (PROMPT, "$PROMPT", "${PROMPT}", "{prompt}", "{PROMPT}", "<prompt>", "<PROMPT>")
@@ -75,7 +75,7 @@ def prompt(current: Current, handoff: Handoff) -> str:
     def move(status: str) -> str:
         role = STAGES[status].role
         name = owner(settings, role) if role else "human"
-        name = _OWNERS[role][1] if role == "review" and same_party(name, handoff.owner) else name
+        name = _OWNERS[role][1] if role == "review" and is_same_owner(name, handoff.owner) else name
         return f"`Status: {status}` and `Owner now: {name}`"
 
     ending = move(stage.onward)

@@ -1,9 +1,7 @@
 """What the content rules know about source code.
 
-- For every rule: `sources` reads files, and `moves` tells what is new from what moved.
-- `todo`: `languages` picks a lexer, `comments` runs it (through `tokens`), and `markers` reads what it finds.
-- `shim`: `modules` reads one file, with `confessions` for its header and `python_*` or `script_*` for its code.
-  `imports` and `targets` say where it leads, `faces` whether it has a reason to, and `forwarders` gives the verdict.
-- `layout`: `mixes`.
-- `sprawl`: `plans`.
+- For one rule each: `todos/` for `todo`, `shims/` for `shim`, `layouts` for `layout`, and `plans` for `sprawl`.
+- `vocabulary` holds the words that these rules look for in code and in file names.
+- `sources` reads a file, `paths` says what its path tells, and `moves` tells what is new from what only moved.
+- `lexing` runs a Pygments lexer under a time limit, and `js_lexer` is our lexer for JavaScript and TypeScript.
 """

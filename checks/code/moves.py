@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import TypeVar
 
-from activemd.checks.code.sources import name_of
+from activemd.checks.code.paths import name_of
 from activemd.policy.change import Change, FileChange
 
 T = TypeVar("T")

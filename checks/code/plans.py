@@ -44,7 +44,7 @@ def is_plan(stem: str, in_plans_folder: bool, read: Callable[[], str]) -> bool:
     return bool(title and _is_plain(_words(title[1]))) or len(re.findall(_TASK_OR_PHASE, text)) > 1
 
 
-def is_one_term(stem: str) -> bool:
+def is_single_term(stem: str) -> bool:
     """A name such as `plan` or `next-steps`, which a page of a manual may have too."""
     return not stem.isupper() and bool(re.fullmatch(f"{_NOTES} ", _words(stem)))
 

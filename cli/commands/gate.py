@@ -15,7 +15,7 @@ from activemd.agents import checkpoint, gates
 from activemd.checks.gate import evidence_key
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, opened
-from activemd.cli.watching import watcher
+from activemd.cli.live_output import watcher
 from activemd.engine.current import Current
 from activemd.engine.evidence import Records, Status
 from activemd.policy.contract import Gate
@@ -48,7 +48,7 @@ def _seconds(text: str) -> float:
 
 
 def _run(current: Current, name: str | None, timeout: float | None) -> int:
-    chosen = gates.to_run(current, name)
+    chosen = gates.gates_to_run(current, name)
     _note_pending_edits(current)
     results: dict[str, str] = {}
     try:
@@ -91,7 +91,7 @@ def _run_one(current: Current, gate: Gate, timeout: float | None) -> str:
 def _note_in_checkpoint(current: Current, results: str) -> None:
     """Only `last_gate`: a gate run does not make the next action current."""
     try:
-        checkpoint.set_fields(current, {"last_gate": f"{results} ({datetime.now():%Y-%m-%d %H:%M})"})
+        checkpoint.update_if_present(current, {"last_gate": f"{results} ({datetime.now():%Y-%m-%d %H:%M})"})
     except CannotJudge as error:
         output.say(f"note: last_gate was not updated: {error}", stream=sys.stderr)
 
@@ -104,14 +104,14 @@ def _note_pending_edits(current: Current) -> None:
 
 def _status(current: Current, wanted: str | None) -> int:
     if not current.in_force.gates:
-        raise gates.none_committed(current)
-    evidence = gates.records(current)
+        raise gates.no_gates_error(current)
+    evidence = gates.evidence_records(current)
     known = gates.statuses(current, evidence)
     green = all(status.green for gate, status in known if gate.required)
     if wanted == "json":
         output.say_json({"version": 1, "green": green, "gates": [_as_json(*each) for each in known]})
     else:
-        output.say(*gates.lines(current, known))
+        output.say(*gates.status_lines(current, known))
         _note_pending_edits(current)
         _note_staged(current, evidence, [gate for gate, status in known if status.green])
     return 0 if green else 1

@@ -14,18 +14,20 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime, timezone
 
 from activemd.agents import gates
-from activemd.agents.goals import clock, drafting, standing, verifying
-from activemd.agents.goals.standing import Standing
+from activemd.agents.goals import time_log
+from activemd.agents.goals.new import create_goal
+from activemd.agents.goals.status import GoalState, details, goal_state, headline, next_step
+from activemd.agents.goals.verify import commands_to_run, criterion_statuses, unmet_criteria, update_ticks
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, opened
-from activemd.cli.watching import watcher
+from activemd.cli.live_output import watcher
 from activemd.engine.current import Current
 from activemd.engine.evidence import Status
 from activemd.engine.library import Library
 from activemd.policy.discovery import GOAL_CONFIG
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.goal import ENDED, GOAL_FILE, Goal
-from activemd.policy.goal_loading import load
+from activemd.policy.goal.loading import load_goal
+from activemd.policy.goal.model import ENDED, GOAL_FILE, Goal
 from activemd.policy.wording import clip, some
 from activemd.repo.worktree import DiskTree
 
@@ -59,20 +61,22 @@ def run(args: argparse.Namespace) -> int:
                 raise
             return _no_goal(None, args)
         name = args.id and args.id.removesuffix(GOAL_FILE).strip("/").rpartition("/")[2]
-        state = standing.of(current, name and f"goals/{name}")
+        state = goal_state(current, name and f"goals/{name}")
         if state.written.problems:
             raise CannotJudge(*state.written.problems)
         if (goal := state.written.goal) is None:
             return _no_goal(state.written.folder, args)
         if args.action == "report":
-            output.say(f"Wrote {os.path.relpath(library.git.root / clock.write_report(library.git.root, state, goal))}")
+            output.say(
+                f"Wrote {os.path.relpath(library.git.root / time_log.write_report(library.git.root, state, goal))}"
+            )
             return 0
         return _verify(current, state, goal) if args.action == "verify" else _status(current, state, goal, args.format)
 
 
 def _new(library: Library, args: argparse.Namespace) -> int:
-    earlier = load(DiskTree(library.git.root)).goal
-    goal = drafting.draft(library, " ".join(args.text), args.id, args.check)
+    earlier = load_goal(DiskTree(library.git.root)).goal
+    goal = create_goal(library, " ".join(args.text), args.id, args.check)
     output.say(f"Wrote {goal.path}, and made it the active goal in {GOAL_CONFIG}")
     if earlier and earlier.status == "FAILED":
         output.say(f"note: it takes the place of {earlier.id}, which FAILED, so its commit needs a person's OK")
@@ -100,28 +104,28 @@ def _no_goal(folder: str | None, args: argparse.Namespace) -> int:
     return 0
 
 
-def _status(current: Current, state: Standing, goal: Goal, wanted: str | None) -> int:
+def _status(current: Current, state: GoalState, goal: Goal, wanted: str | None) -> int:
     if goal.begun and (problems := state.written.unverifiable()):
         raise CannotJudge(*problems)
-    known = verifying.statuses(current, state)
+    known = criterion_statuses(current, state)
     if wanted == "json":
         output.say_json({"version": 1, "goal": _as_json(current, state, goal, known)})
     else:
-        output.say(standing.headline(state, goal), *_criteria(state, goal, known))
-        output.say(*standing.details(current, state, goal))
+        output.say(headline(state, goal), *_criteria(state, goal, known))
+        output.say(*details(current, state, goal))
         output.say(*(f"note: {problem}; {problem.fix}" for problem in state.written.unverifiable()))
     return 0
 
 
-def _criteria(state: Standing, goal: Goal, known: Mapping[str, Status]) -> Iterator[str]:
+def _criteria(state: GoalState, goal: Goal, known: Mapping[str, Status]) -> Iterator[str]:
     for each in goal.criteria:
         lacking = "its command is not committed" if state.written.commands(each) else "no command"
         evidence = gates.describe(known[each.id]) if each.id in known else lacking
         yield f"  [{'x' if each.ticked else ' '}] {each.id}: {clip(each.text, 80)} - {evidence}"
 
 
-def _as_json(current: Current, state: Standing, goal: Goal, known: Mapping[str, Status]) -> dict[str, object]:
-    step, hours = standing.next_step(current, goal), state.terms.max_hours
+def _as_json(current: Current, state: GoalState, goal: Goal, known: Mapping[str, Status]) -> dict[str, object]:
+    step, hours = next_step(current, goal), state.terms.max_hours
     return {name: getattr(goal, name) for name in ("id", "path", "title", "status", "blocker")} | {
         "iteration": state.iteration,
         "max_iterations": int(state.terms.max_iterations.amount),
@@ -136,23 +140,23 @@ def _as_json(current: Current, state: Standing, goal: Goal, known: Mapping[str, 
     }
 
 
-def _verify(current: Current, state: Standing, goal: Goal) -> int:
+def _verify(current: Current, state: GoalState, goal: Goal) -> int:
     started, folder = datetime.now(timezone.utc), goal.path.rpartition("/")[0]
-    for number, proof in enumerate(verifying.proofs(state, goal), 1):
+    for number, proof in enumerate(commands_to_run(state, goal), 1):
         names = some(proof.criteria)
         output.say(f"{names}: $ {proof.command}")
         outcome, _ = gates.run_and_record(current, f"goal_{number}", proof.command, proof.timeout, watcher(names))
         if not outcome.passed:
             output.say(f"{names}: {outcome.summary}; log: {outcome.log}")
-    known = verifying.statuses(current, state)
-    verifying.tick(current, state, goal, known)
-    unproven = verifying.missing(state, known)
+    known = criterion_statuses(current, state)
+    update_ticks(current, state, goal, known)
+    unproven = unmet_criteria(state, known)
     if folder == state.config.active and not (state.committed.goal and state.committed.goal.status in ENDED):
-        clock.record(current.git.root, folder, "verify_commands", f"not met: {some(unproven) or 'none'}", started)
-    state = standing.of(current, folder)
+        time_log.record(current.git.root, folder, "verify_commands", f"not met: {some(unproven) or 'none'}", started)
+    state = goal_state(current, folder)
     goal = state.written.goal or goal
-    output.say(standing.headline(state, goal), *_criteria(state, goal, known))
-    output.say(*(standing.details(current, state, goal) if unproven else []), _outlook(goal, unproven))
+    output.say(headline(state, goal), *_criteria(state, goal, known))
+    output.say(*(details(current, state, goal) if unproven else []), _outlook(goal, unproven))
     return 1 if unproven else 0
 
 

@@ -15,16 +15,18 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from activemd.agents.handoffs import opening, progress, roles, stepping
-from activemd.agents.handoffs.stepping import Options, Stopped
+from activemd.agents.handoffs import roles
+from activemd.agents.handoffs.new import create_handoff
+from activemd.agents.handoffs.status import active_handoff, last_done, status_lines
+from activemd.agents.handoffs.steps import STEP_VARIABLE, HandoffStopped, StepOptions, commit_pending, run_step
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, opened
-from activemd.cli.watching import watcher
+from activemd.cli.live_output import watcher
 from activemd.engine.current import Current
 from activemd.engine.library import Library
 from activemd.policy.errors import CannotJudge, Problem
-from activemd.policy.handoff import Handoff
-from activemd.policy.handoff_loading import handoff_at, open_handoffs
+from activemd.policy.handoff.loading import handoff_at, open_handoffs
+from activemd.policy.handoff.model import Handoff
 from activemd.policy.wording import count, shell_word, some
 from activemd.repo import steps
 from activemd.repo.git import Git
@@ -68,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _new(current: Current, args: argparse.Namespace) -> int:
-    file = opening.open_handoff(current, args.name, args.goal, own_worktree=args.worktree)
+    file = create_handoff(current, args.name, args.goal, own_worktree=args.worktree)
     then = "Run" if args.goal else "Write its Goal, then run"
     output.say(f"Wrote {os.path.relpath(file)}", f"{then} `activemd handoff next --loop`.")
     return 0
@@ -86,7 +88,7 @@ def _checkout_of(here: Library, name: str | None) -> Iterator[Library]:
     folders = {folder.resolve() for folder, _ in found}
     if name and not found:
         raise CannotJudge(Problem(f'no worktree has an active handoff "{name}"', "take the ID from its file"))
-    if not folders or here.git.root in folders or (name is None and progress.active(Current(here))):
+    if not folders or here.git.root in folders or (name is None and active_handoff(Current(here))):
         yield here
     elif len(folders) > 1:
         fix = f"name one of: {some(each.id for _, each in found)}"
@@ -97,11 +99,11 @@ def _checkout_of(here: Library, name: str | None) -> Iterator[Library]:
 
 
 def _status(current: Current, wanted: str | None) -> int:
-    handoff = progress.active(current)
+    handoff = active_handoff(current)
     if wanted == "json":
         output.say_json({"version": 1, "handoff": handoff and _as_json(current, handoff)})
     else:
-        output.say(*progress.lines(current, handoff) if handoff else [_none_active(current)])
+        output.say(*status_lines(current, handoff) if handoff else [_none_active(current)])
     return 0
 
 
@@ -112,17 +114,17 @@ def _as_json(current: Current, handoff: Handoff) -> dict[str, object]:
 
 
 def _none_active(current: Current) -> str:
-    if done := progress.last_done(current):
+    if done := last_done(current):
         return f"Handoff {done.id}: done ({done.source()}). Nothing was merged or pushed: that is up to you."
     return f"No handoff is active on {current.branch or 'a detached HEAD'}. Start one with `activemd handoff new NAME`."
 
 
 def _next(library: Library, args: argparse.Namespace) -> int:
-    if os.environ.get(stepping.STEP_VARIABLE):
+    if os.environ.get(STEP_VARIABLE):
         raise CannotJudge(Problem("a step of a handoff cannot start another", "finish your own step, and stop"))
     current = Current(library)
-    handoff = progress.active(current)
-    if handoff is None and not progress.last_done(current):
+    handoff = active_handoff(current)
+    if handoff is None and not last_done(current):
         message = f"no handoff is active on {current.branch or 'a detached HEAD'}"
         raise CannotJudge(Problem(message, "start one with `activemd handoff new NAME`"))
     try:
@@ -130,7 +132,7 @@ def _next(library: Library, args: argparse.Namespace) -> int:
             return _dry_run(current, handoff)
         if handoff:
             _steps(current, handoff, args)
-    except Stopped as stopped:
+    except HandoffStopped as stopped:
         if stopped.report:
             output.show(stopped.report, "text", quiet=True)
         output.say(*stopped.said, f"stopped: {stopped.cause}", f"  fix: {stopped.fix}")
@@ -139,7 +141,7 @@ def _next(library: Library, args: argparse.Namespace) -> int:
 
 
 def _dry_run(current: Current, handoff: Handoff) -> int:
-    output.say(*progress.lines(current, handoff))
+    output.say(*status_lines(current, handoff))
     if role := handoff.stage.role:
         command = " ".join(map(shell_word, roles.command(current, role)))
         output.say("", f"Would run: {command}", "", "PROMPT is:", *roles.prompt(current, handoff).split("\n"))
@@ -147,9 +149,9 @@ def _dry_run(current: Current, handoff: Handoff) -> int:
 
 
 def _steps(current: Current, handoff: Handoff, args: argparse.Namespace) -> None:
-    options = Options(args.timeout, args.message)
+    options = StepOptions(args.timeout, args.message)
     rounds = (args.rounds or current.in_force.settings.handoff_rounds) if args.loop else 1
-    if done := stepping.settle(current, handoff, options):
+    if done := commit_pending(current, handoff, options):
         output.say(f"committed: {done}")
     for number in range(1, rounds + 2):
         current = Current(current.library)
@@ -158,6 +160,6 @@ def _steps(current: Current, handoff: Handoff, args: argparse.Namespace) -> None
             return
         if number > rounds:
             fix = "read the decision log; to go on, run the loop again"
-            raise Stopped(f"the limit of {count(rounds, 'round')} is reached, in {turn.status}", fix)
+            raise HandoffStopped(f"the limit of {count(rounds, 'round')} is reached, in {turn.status}", fix)
         output.say(f"round {number}: {turn.status}, by {roles.command(current, turn.stage.role)[0]}")
-        output.say(f"committed: {stepping.take(current, turn, options, watcher(turn.status))}")
+        output.say(f"committed: {run_step(current, turn, options, watcher(turn.status))}")

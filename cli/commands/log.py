@@ -13,7 +13,7 @@ from datetime import date
 from activemd.cli import output
 from activemd.cli.arguments import add_assignments, add_contract, opened
 from activemd.engine import bookkeeping
-from activemd.policy import editing
+from activemd.policy.edit.log import add_log_row
 from activemd.policy.errors import CannotJudge, Problem
 
 
@@ -34,6 +34,6 @@ def run(args: argparse.Namespace) -> int:
     with opened(args) as library:
         path, _ = bookkeeping.contract_file(library)
         row = {"date": date.today().isoformat()} | values
-        bookkeeping.edit(library.git, path, lambda data: editing.add_log_row(path, data, row))
+        bookkeeping.edit(library.git, path, lambda data: add_log_row(path, data, row))
     output.say(f"Added a row to the status log of {path}.")
     return 0

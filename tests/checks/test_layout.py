@@ -1,6 +1,6 @@
 import pytest
 
-from activemd.checks.code.mixes import Survey
+from activemd.checks.code.layouts import MixFinder
 from activemd.repo import history
 from activemd.repo.git import Git
 from activemd.repo.trees import StoredTree
@@ -96,6 +96,6 @@ def test_folders_beside_a_file_s_own_are_not_read(blank):
     project = start(blank, "src/mall/cart/a.py src/mall/search/b.py src/tools/c.py")
     with Git(project.path) as git:
         tree = StoredTree(git, history.head(git).tree)
-        assert list(Survey(tree, ()).around("src/mall/cart/a.py")) == []
+        assert list(MixFinder(tree, ()).around("src/mall/cart/a.py")) == []
         read = [name for name in ("cart", "search") if git.folders.get(tree.entry(f"src/mall/{name}").id)]
     assert read == ["cart"]

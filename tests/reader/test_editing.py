@@ -2,7 +2,9 @@ import random
 
 import pytest
 
-from activemd.policy.editing import add_log_row, set_checkpoint_fields, set_phase
+from activemd.policy.edit.checkpoint import set_checkpoint_fields
+from activemd.policy.edit.log import add_log_row
+from activemd.policy.edit.phase import set_phase
 from activemd.policy.errors import CannotJudge
 from activemd.policy.reader.checkpoint import read_checkpoint
 from activemd.policy.reader.contract import read_contract

@@ -11,8 +11,8 @@ from activemd.agents import workflows
 from activemd.engine.current import Current
 from activemd.engine.library import Library
 from activemd.policy.errors import CannotJudge
-from activemd.policy.reader.goal import read_goal
-from activemd.policy.reader.goal_edits import set_ticks
+from activemd.policy.goal.edit import set_ticks
+from activemd.policy.goal.reader import read_goal
 from activemd.repo.git import Git
 
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved, hours_ago

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from activemd.cli.setup import goal_command
-from activemd.policy.reader.goal import read_goal
-from activemd.policy.reader.goal_edits import set_active_goal, set_ticks
+from activemd.policy.goal.edit import set_active_goal, set_ticks
+from activemd.policy.goal.reader import read_goal
 from activemd.policy.wiring import is_setup
 
 GOAL, CONFIG, LOG = "goals/äpfel/GOAL.md", ".cursor/goal.config.yml", "goals/äpfel/time-log.json"

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from activemd.policy.reader.handoff import read_handoff
+from activemd.policy.handoff.reader import read_handoff
 
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved
 

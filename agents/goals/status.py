@@ -1,0 +1,108 @@
+"""How a goal stands: its progress from the working copy, its terms from the last commit."""
+
+from __future__ import annotations
+
+from datetime import datetime, timedelta, timezone
+from typing import NamedTuple
+
+from activemd.engine.current import Current
+from activemd.policy.contract import Remark
+from activemd.policy.errors import CannotJudge
+from activemd.policy.goal.loading import load_goal
+from activemd.policy.goal.model import ENDED, Goal, GoalConfig, GoalFiles, GoalPhase
+from activemd.policy.goal.reader import read_steps
+from activemd.policy.wording import clip, some, span
+
+_SHOWN = 3
+
+
+class GoalState(NamedTuple):
+    committed: GoalFiles
+    written: GoalFiles
+
+    @property
+    def terms(self) -> GoalFiles:
+        """Once work has begun, an edit that is not committed raises no budget."""
+        return self.committed if self.committed.goal and self.committed.goal.begun else self.written
+
+    @property
+    def config(self) -> GoalConfig:
+        return self.terms.config or GoalConfig()
+
+    @property
+    def iteration(self) -> int:
+        return max((each.goal.iteration for each in self if each.goal), default=0)
+
+    @property
+    def elapsed(self) -> timedelta:
+        written = self.written.log.elapsed(datetime.now(timezone.utc)) if self.written.log else timedelta()
+        return max(written, self.committed.log.closed if self.committed.log else timedelta())
+
+    @property
+    def spent(self) -> Remark | None:
+        return self.terms.spent(self.iteration, self.elapsed)
+
+    @property
+    def budget(self) -> str:
+        hours = f" of {self.terms.max_hours.amount:g} h" if self.terms.max_hours else ""
+        return f"iteration {self.iteration} of {self.terms.max_iterations.amount:.0f}, {span(self.elapsed)}{hours}"
+
+
+def goal_state(current: Current, folder: str | None = None) -> GoalState:
+    """Of the goal in `folder`, else of the active one. Editing `active_goal` does not end a goal that runs."""
+    committed = load_goal(current.tree, folder)
+    if committed.goal and committed.goal.begun and committed.goal.status not in ENDED:
+        folder = committed.folder
+    written = load_goal(current.disk, folder)
+    if written.folder != committed.folder:
+        committed = load_goal(current.tree, written.folder) if written.folder else GoalFiles()
+    return GoalState(committed, written)
+
+
+def summary(current: Current) -> list[str]:
+    state = goal_state(current)
+    problems = [f"Goal: {problem}; {problem.fix}" for problem in state.written.problems[:_SHOWN]]
+    goal = state.written.goal
+    if goal is None:
+        return problems
+    found = [headline(state, goal)]
+    if goal.status not in ENDED:
+        unticked = [criterion.id for criterion in goal.criteria if not criterion.ticked]
+        found += [f"  not met: {some(unticked)}; `activemd goal verify` decides"] if unticked else []
+    return [*found, *details(current, state, goal), *problems]
+
+
+def headline(state: GoalState, goal: Goal) -> str:
+    title = f' "{clip(goal.title)}"' if goal.title else ""
+    return f"Goal {clip(goal.id, 60)}{title}: {goal.status}, {state.budget} ({goal.source()})"
+
+
+def details(current: Current, state: GoalState, goal: Goal) -> list[str]:
+    found = [f"  blocker: {clip(goal.blocker, 300)}"] if goal.status == "BLOCKED" and goal.blocker else []
+    if goal.status in ENDED:
+        is_new = not state.committed.goal or state.committed.goal.status != goal.status
+        return [f"  {goal.status} is not committed yet"] if is_new else []
+    if spent := state.spent:
+        return [*found, f"  the budget is spent: {spent.text} ({spent.source}); stop, and set `status: FAILED`"]
+    if step := next_step(current, goal):
+        found.append(f"  next step: {clip(step.text, 300)} ({step.source})")
+    if drift := state.config.drift:
+        found.append(f"  may change: {some(drift.patterns(), 12)}")
+    return found
+
+
+def open_phase(goal: Goal) -> GoalPhase | None:
+    waiting = [phase for phase in goal.phases if not phase.complete]
+    return next((phase for phase in waiting if phase.id == goal.current_phase), next(iter(waiting), None))
+
+
+def next_step(current: Current, goal: Goal) -> Remark | None:
+    """The first unticked step of the open phase, else of the goal's own Plan."""
+    phase = open_phase(goal)
+    number = phase.id if phase else "" if goal.phases else goal.current_phase
+    path = f"{goal.path.rpartition('/')[0]}/phases/phase-{number}.md"
+    try:
+        data = current.disk.read(path) if number.isalnum() else None
+        return next(iter(read_steps(path, data) if data else goal.steps), None)
+    except CannotJudge as error:
+        return Remark(f"repair this file: {error.problems[0].message}", error.problems[0].source or goal.source())

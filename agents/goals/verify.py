@@ -1,0 +1,67 @@
+"""The independent verifier: which commands prove a goal, and ticking its criteria by their evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from activemd.agents import gates
+from activemd.agents.goals.status import GoalState
+from activemd.engine.current import Current
+from activemd.engine.evidence import Status
+from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.goal.edit import set_ticks
+from activemd.policy.goal.model import Goal, GoalFiles
+from activemd.repo.files import write_atomically
+
+
+class VerifyCommand(NamedTuple):
+    """One command, and the criteria that rest on it. `timeout` is in seconds."""
+
+    command: str
+    criteria: tuple[str, ...]
+    timeout: float | None
+
+
+def commands_to_run(state: GoalState, written: Goal) -> list[VerifyCommand]:
+    """Those of the committed goal, each command once."""
+    committed = state.committed
+    if committed.goal is None and not any(p.source and p.source.path == written.path for p in committed.problems):
+        message = "a goal's commands run only from the committed file"
+        raise CannotJudge(Problem(message, "read its commands, then commit it", written.source()))
+    if problems := committed.problems or committed.unverifiable():
+        raise CannotJudge(*(problem._replace(fix=f"{problem.fix}, and commit that") for problem in problems))
+    timeouts = {each.command: each.timeout for each in (committed.config.verifiers if committed.config else ())}
+    needs: dict[str, list[str]] = {}
+    for name, commands in _commands(committed).items():
+        for command in commands:
+            needs.setdefault(command, []).append(name)
+    return [VerifyCommand(command, tuple(names), timeouts.get(command)) for command, names in needs.items()]
+
+
+def criterion_statuses(current: Current, state: GoalState) -> dict[str, Status]:
+    """By criterion of the working copy: the worst of its commands. One whose commands are not committed is left out."""
+    evidence, committed = gates.evidence_records(current), _commands(state.committed)
+    found = {}
+    for name, commands in _commands(state.written).items():
+        if commands and commands == committed.get(name):
+            each = [evidence.status(command) for command in commands]
+            found[name] = next((status for status in each if not status.green), each[0])
+    return found
+
+
+def unmet_criteria(state: GoalState, known: Mapping[str, Status]) -> list[str]:
+    """The criteria, committed or written, that have no green evidence."""
+    names = _commands(state.committed) | _commands(state.written)
+    return [name for name in names if not (name in known and known[name].green)]
+
+
+def update_ticks(current: Current, state: GoalState, goal: Goal, known: Mapping[str, Status]) -> None:
+    file, unproven = current.git.root / goal.path, unmet_criteria(state, known)
+    before = file.read_bytes()
+    if (after := set_ticks(goal.path, before, {each.id: each.id not in unproven for each in goal.criteria})) != before:
+        write_atomically(file, after)
+
+
+def _commands(pursuit: GoalFiles) -> dict[str, tuple[str, ...]]:
+    return {each.id: pursuit.commands(each) for each in pursuit.goal.criteria} if pursuit.goal else {}

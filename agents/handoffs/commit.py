@@ -1,0 +1,59 @@
+"""Judging what has changed since a step began, and committing it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime
+
+from activemd.agents import checkpoint
+from activemd.engine import pending
+from activemd.engine.current import Current
+from activemd.engine.report import Report
+from activemd.policy import title
+from activemd.policy.agent import agent_variable
+from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.handoff.model import Handoff
+from activemd.policy.message import read_message
+from activemd.policy.rules import RULES
+from activemd.policy.wording import clip, pathspec_word
+from activemd.repo import changes
+
+
+def commit_message(current: Current, handoff: Handoff, step: str, given: str | None) -> str:
+    """`step` says what happened, as in `design to design-review`."""
+    heading = given or title.example(current.contract, f"handoff {clip(handoff.id, 30)}: {step}")
+    if heading is None or (current.in_force.settings.required_trailers and not given):
+        problem = "the contract wants a title or trailer that only you can supply"
+        sources = current.in_force.settings.sources
+        source = sources.get("title" if heading is None else "required_trailers")
+        raise CannotJudge(Problem(problem, "add --message with the commit message for the steps", source))
+    first, _, rest = heading.partition("\n")
+    return f"{first}\n\nHandoff {handoff.path}: {step}.\n{rest}\n"
+
+
+def check_step(current: Current, message: str | None = None, rules: Collection[str] = tuple(RULES)) -> Report:
+    """On all that differs from `current.head`, as one change. So no commit or OK of the agent's own counts."""
+    try:
+        change = replace(
+            changes.uncommitted(current.git, current.head, untracked=True),
+            message=read_message(message) if message else None,
+            take_back=lambda path: f"git stash push --include-untracked -- {pathspec_word(path)}",
+        )
+        return pending.verdict(current.library, current.head, change, rules, agent_variable(os.environ))
+    except CannotJudge as error:
+        return Report(errors=list(error.problems))
+
+
+def check_before_commit(current: Current, handoff: Handoff, message: str) -> Report:
+    """A checkpoint that is all that stands in the way is brought up to date, since we know what comes next."""
+    report = check_step(current, message)
+    if {finding.rule for finding in report.broken} != {"checkpoint"}:
+        return report
+    values = {
+        "branch": handoff.branch,
+        "updated": datetime.now().astimezone().isoformat(timespec="minutes"),
+        "next_action": f"Take the next step of the handoff {handoff.path}; `activemd handoff status` names it",
+    }
+    return check_step(current, message) if checkpoint.update_if_present(current, values) else report

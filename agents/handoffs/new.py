@@ -1,0 +1,65 @@
+"""A new handoff file, in this checkout or in a worktree of its own."""
+
+from __future__ import annotations
+
+import os
+from datetime import date
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+from activemd.agents.handoffs import roles
+from activemd.engine.current import Current
+from activemd.policy.discovery import HANDOFF_FOLDER
+from activemd.policy.edit.escape import one_line, paragraph_text, slug
+from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.handoff.loading import open_handoffs
+from activemd.repo import history, steps
+from activemd.repo.files import write_atomically
+
+_NO_GOAL = "<!-- What should be true when this is done? -->"
+
+
+def create_handoff(current: Current, name: str, goal: str | None, *, own_worktree: bool) -> Path:
+    """Returns the file. It is not committed."""
+    name_id = slug(name)
+    path = f"{HANDOFF_FOLDER}/{date.today()}-{name_id}.md"
+    if current.disk.entry(path) or current.tree.entry(path):
+        raise CannotJudge(Problem("this handoff exists already", "choose another name", Source(path)))
+    root, branch = _new_worktree(current, name_id) if own_worktree else (current.git.root, _free_branch(current))
+    settings = current.in_force.settings
+    template = resources.files("activemd.agents.handoffs").joinpath("templates").joinpath("handoff.md")
+    text = Template(template.read_text("utf-8")).substitute(
+        title=one_line(name),
+        id=name_id,
+        owner=roles.owner(settings, "design"),
+        next_owner=roles.owner(settings, "review"),
+        branch=branch,
+        worktree=f"`../{root.name}`" if own_worktree else "`.`",
+        goal=paragraph_text(goal) if goal else _NO_GOAL,
+        date=date.today(),
+    )
+    write_atomically(root / path, text.encode("utf-8", "replace"))
+    return root / path
+
+
+def _free_branch(current: Current) -> str:
+    if current.branch is None:
+        raise CannotJudge(Problem("a handoff names a branch, and HEAD is detached", "switch to one, or add --worktree"))
+    for other in (*open_handoffs(current.tree, current.branch), *open_handoffs(current.disk, current.branch)):
+        message = f"this handoff is already active on the branch {current.branch}"
+        raise CannotJudge(Problem(message, "finish it, start a new branch, or add --worktree", other.source("branch")))
+    return current.branch
+
+
+def _new_worktree(current: Current, name: str) -> tuple[Path, str]:
+    git = current.git
+    folder, branch = git.root.with_name(f"{git.root.name}-{name}"), f"handoff/{name}"
+    if current.head is None or not all(map(current.tree.entry, current.in_force.files)):
+        raise CannotJudge(Problem("a worktree starts from the last commit, which has no contract", "commit it first"))
+    if os.path.lexists(folder):
+        raise CannotJudge(Problem(f"{folder} exists already", "choose another name"))
+    if history.resolve(git, f"refs/heads/{branch}"):
+        raise CannotJudge(Problem(f"the branch {branch} exists already", "choose another name"))
+    steps.add_worktree(git, folder, branch)
+    return folder, branch

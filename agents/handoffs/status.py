@@ -1,0 +1,67 @@
+"""How the active handoff stands."""
+
+from __future__ import annotations
+
+from activemd.engine.current import Current
+from activemd.policy.discovery import HANDOFF_FOLDER, is_handoff
+from activemd.policy.errors import CannotJudge
+from activemd.policy.handoff.loading import handoff_at, open_handoffs
+from activemd.policy.handoff.model import Handoff, problems_of
+from activemd.policy.wording import clip, count, some
+
+_SHOWN = 3
+
+
+def active_handoff(current: Current) -> Handoff | None:
+    """The committed one, else a new one on disk. Raises CannotJudge if it cannot be followed."""
+    if current.branch is None:
+        return None
+    committed = open_handoffs(current.tree, current.branch)
+    on_disk = open_handoffs(current.disk, current.branch)
+    if problems := problems_of(on_disk):
+        raise CannotJudge(*problems)
+    if problems := problems_of(committed):
+        raise CannotJudge(*(problem._replace(fix="commit the repair") for problem in problems))
+    return next(iter((*committed, *on_disk)), None)
+
+
+def last_done(current: Current) -> Handoff | None:
+    """Of this branch. Their names start with their dates."""
+    paths = filter(is_handoff, (f"{HANDOFF_FOLDER}/{name}" for name in current.tree.names(HANDOFF_FOLDER)))
+    read = (handoff_at(current.tree, path) for path in sorted(paths, reverse=True))
+    return next((each for each in read if each and (each.status, each.branch) == ("done", current.branch)), None)
+
+
+def summary(current: Current) -> list[str]:
+    try:
+        handoff = active_handoff(current)
+    except CannotJudge as error:
+        return [f"Handoff: {problem}; {problem.fix}" for problem in error.problems[:_SHOWN]]
+    return status_lines(current, handoff) if handoff else []
+
+
+def status_lines(current: Current, handoff: Handoff) -> list[str]:
+    written = handoff_at(current.disk, handoff.path)
+    owner = f", with {clip(handoff.owner, 40)}" if handoff.owner else ""
+    found = [
+        f"Handoff {clip(handoff.id, 60)}: {handoff.status}{owner} ({handoff.source()})",
+        f"  may change: {clip(handoff.may_change(), 600)}",
+        f"  goes to: {next_statuses(handoff)}",
+    ]
+    if handoff.stage.role != "implement" and (listed := (written or handoff).patterns()):
+        found.append(f"  the Design lists: {clip(some(listed, 12), 600)}")
+    if blocking := (written or handoff).blocking:
+        found.append(f"  {count(len(blocking), 'blocking point')}, first: {clip(blocking[0].text)}")
+    if handoff_at(current.tree, handoff.path) != written:
+        moved = f" (it says {written.status})" if written and written.status != handoff.status else ""
+        found.append(f"  the working copy{moved} holds only once it is committed")
+    return found
+
+
+def next_statuses(handoff: Handoff) -> str:
+    stage = handoff.stage
+    if not stage.onward:
+        return "any status, by a person's commit with an OK for the rule handoff"
+    ways = f"{stage.back} if anything blocks, else {stage.onward}" if stage.back else stage.onward
+    result = " and a verification result" if stage.role == "implement" else ""
+    return f"{ways}, with a new decision-log line{result}; blocked-human to ask a person"

@@ -1,0 +1,63 @@
+"""Python source as text: the cheap looks that come before parsing, and parsing that cannot crash or print."""
+
+from __future__ import annotations
+
+import re
+import sys
+import warnings
+from typing import TYPE_CHECKING
+
+from activemd.checks.code.sources import UnreadableSource
+
+if TYPE_CHECKING:
+    import ast
+
+TOO_DEEP = "nested too deeply"
+
+_LONG_STRING = r'"""[\s\S]*?(?:"""|\Z)|' + r"'''[\s\S]*?(?:'''|\Z)"
+_NOT_PROSE = r"(?m)^#(?:!|.*coding[:=]| ?(?:mypy|pylint|ruff|flake8|noqa)).*|^from __future__ .*|^[rRuU](?=[\"']{3})"
+_DEFINITION = r"^(?:def (?!__getattr__|__dir__)|class |async def |@)"
+_LOGIC = r"^[ \t]+(?:self\.|while |with |yield\b|@)"
+
+
+def parse(text: str) -> ast.Module:
+    import ast
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text)
+    except (SyntaxError, ValueError):
+        raise UnreadableSource(f"not valid Python {sys.version_info[0]}.{sys.version_info[1]}") from None
+    except (RecursionError, MemoryError):
+        raise UnreadableSource(TOO_DEEP) from None
+
+
+def header(text: str) -> str:
+    """The comments and the docstring before the first statement."""
+    found = re.match(rf"(?:\s+|#.*|from __future__ .*|[rRuU]?(?:{_LONG_STRING}))*", text[:6000])
+    return re.sub(_NOT_PROSE, "", found[0]) if found else ""
+
+
+def may_only_forward(text: str, *, with_wrappers: bool) -> bool:
+    if "import" not in text:
+        return False
+    sign = _LOGIC if with_wrappers else _DEFINITION
+    return not any(found[1] for found in re.finditer(rf"(?m){_LONG_STRING}|#.*|({sign})", text))
+
+
+def defines(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?m)^(?:(?:async )?def|class) {re.escape(name)}\b|^{re.escape(name)} *[:=]", text))
+
+
+def imported_modules(text: str) -> set[str]:
+    """Every dotted name that an import statement may mean, found without parsing."""
+    modules = set()
+    for found in re.finditer(r"(?m)^[ \t]*(?:from +([\w.]+) +)?import +(\([^()]*\)|.*)", text):
+        names = re.findall(r"[\w.]+", found[2])
+        modules |= {found[1], *(join_dotted(found[1], name) for name in names)} if found[1] else set(names)
+    return modules
+
+
+def join_dotted(module: str, name: str) -> str:
+    return f"{module}{'' if module.endswith('.') else '.'}{name}" if name else module

@@ -1,0 +1,126 @@
+"""The comments and docstrings of a file, line by line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from activemd.checks.code.sources import MAX_LINE
+from activemd.checks.code.todos import languages
+
+# The line on which a comment starts, and its text.
+Comment = tuple[int, str]
+
+_BLOCK = r"(?<!\S)/\*[\s\S]*?(?:\*/|\Z)|<!--[\s\S]*?(?:-->|\Z)|\{#[\s\S]*?(?:#\}|\Z)|(?:\{\{[!/]|<%#|<%--|@\* ).*"
+_LEADER = r"^[ \t]*(?:[;%!]|REM\b|::).*|(?<!\S)(?:#|//|--(?![a-z-])|;(?=[; ])).*"
+_QUOTED = r"\"[^\"\n]*\"|(?<!\w)'[^'\n]*'"
+_IN_MARKDOWN = r"(<!--[\s\S]*?(?:-->|\Z)|\{/\*[\s\S]*?(?:\*/|\Z)|^\[//\]: # .*)|`[^`\n]+`"
+# Comments and docstrings that Pygments takes for code or for ordinary strings.
+_OVERLOOKED = {
+    "docker": r"^[ \t]*(#.*)",
+    "sql": r"^[ \t]*(# .*)",
+    "html": r"(?:^|;)[ \t]*(// .*)",
+    "elixir": r'^[ \t]*@(?:module|type)?doc +(?:~[sS])?("""[\s\S]*?(?:"""|\Z)|".*)',
+    "julia": r'^("""[\s\S]*?(?:"""|\Z))|"""[\s\S]*?(?:"""|\Z)',
+}
+
+
+def comment_lines(path: str, text: str, last: int) -> dict[int, str]:
+    """The comment text on each line, by line number. Reading stops after line `last`."""
+    language = languages.language_of(path, text)
+    text = "\n".join(map(_shortened, text.split("\n")))
+    if language == languages.PYTHON and (exact := _python(text, last)) is not None:
+        return exact
+    if language == languages.MARKDOWN:
+        return _by_line(_markdown(text), last)
+    if language == languages.RST:
+        return _by_line(_matches(r"(?i)^[ \t]*(\.\. (?:todo::|(?![\w:-]+::|[_|\[])).*)", text), last)
+    if language == languages.UNKNOWN:
+        return _by_line(_matches(f"({_BLOCK}|{_LEADER})|{_QUOTED}", text), last)
+    overlooked = _matches(_OVERLOOKED[language], text) if language in _OVERLOOKED else ()
+    return _by_line(overlooked, last) | _by_line(_lexed(language, text, last), last)
+
+
+def _shortened(line: str) -> str:
+    """Lexers can take quadratic time on one long line. Its ends still open and close its string."""
+    return line if len(line) <= MAX_LINE else line[: MAX_LINE // 2] + line[-MAX_LINE // 2 :]
+
+
+def _by_line(comments: Iterable[Comment], last: int) -> dict[int, str]:
+    lines: dict[int, str] = {}
+    for start, comment in takewhile(lambda comment: comment[0] <= last, comments):
+        for number, part in enumerate(comment.split("\n"), start):
+            lines[number] = lines.get(number, "") + part
+    return lines
+
+
+def _matches(pattern: str, text: str) -> Iterator[Comment]:
+    """What the pattern's first group takes. Its other branches step over text that only looks like a comment."""
+    line, position = 1, 0
+    for found in re.finditer(pattern, text, re.MULTILINE):
+        if found[1]:
+            line += text.count("\n", position, found.start(1))
+            position = found.start(1)
+            yield line, found[1]
+
+
+def _markdown(text: str) -> Iterator[Comment]:
+    if not any(_matches(_IN_MARKDOWN, text)):
+        return
+    from markdown_it import MarkdownIt
+
+    lines = text.split("\n")
+    for token in MarkdownIt("commonmark").disable("inline").parse(text):
+        if token.type in ("fence", "code_block") and token.map:
+            start, end = token.map
+            lines[start:end] = [""] * (end - start)
+    yield from _matches(_IN_MARKDOWN, "\n".join(lines))
+
+
+def _lexed(language: str, text: str, last: int) -> Iterator[Comment]:
+    from pygments.lexers import get_lexer_by_name
+    from pygments.token import Comment, String
+
+    from activemd.checks.code.js_lexer import JsLexer
+    from activemd.checks.code.lexing import numbered_tokens
+
+    lexer = JsLexer(stripnl=False) if language == languages.SCRIPT else get_lexer_by_name(language, stripnl=False)
+    code = {Comment.Preproc, Comment.PreprocFile, Comment.Hashbang}
+    for line, kind, value in numbered_tokens(lexer, text, last):
+        if (kind in Comment and kind not in code) or kind in String.Doc:
+            yield line, value
+
+
+def _python(text: str, last: int) -> dict[int, str] | None:
+    """Pygments takes any triple-quoted string that starts a line for a docstring. None if the file is malformed."""
+    import tokenize
+    import warnings
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return _by_line(sorted(_python_comments(text, last)), last)
+    except (tokenize.TokenError, SyntaxError, ValueError, SystemError):
+        return None
+
+
+def _python_comments(text: str, last: int) -> Iterator[Comment]:
+    import io
+    import tokenize
+
+    strings: list[Comment] | None = []  # None once the statement is more than bare strings
+    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+        if token.type == tokenize.COMMENT:
+            yield token.start[0], token.string
+        elif token.type == tokenize.NEWLINE:
+            yield from strings or ()
+            strings = []
+            if token.start[0] >= last:
+                return
+        elif token.type == tokenize.STRING and strings is not None:
+            strings.append((token.start[0], token.string.lstrip("rRuU").strip("\"'")))
+        elif token.string == ":" and re.match(r"\s*(?:async def|def|class) ", token.line):
+            strings = []
+        elif token.type not in (tokenize.NL, tokenize.INDENT, tokenize.DEDENT):
+            strings = None

@@ -1,0 +1,86 @@
+"""A compiled handoff file, and the table of its statuses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from activemd.policy.contract import LogRow, Remark
+from activemd.policy.errors import Problem, Source
+from activemd.policy.paths import PathList
+from activemd.policy.wording import some
+
+
+class Stage(NamedTuple):
+    """`role` works in this status. It goes `onward`, or `back` if the review blocks."""
+
+    role: str = ""
+    onward: str = ""
+    back: str = ""
+
+
+STAGES = {
+    "design": Stage("design", "design-review"),
+    "design-review": Stage("review", "implement", "design"),
+    "implement": Stage("implement", "impl-review"),
+    "impl-review": Stage("review", "done", "fixes"),
+    "fixes": Stage("implement", "impl-review"),
+    "done": Stage(),
+    "blocked-human": Stage(),
+}
+
+
+class Handoff(NamedTuple):
+    """`status` is a key of STAGES, or empty if it is unknown. `lines` maps field and section names to their lines.
+
+    `design` is the Design's text without its layout, `files` what it lists, and `blocking` the review's open points.
+    """
+
+    path: str
+    id: str
+    status: str
+    owner: str
+    next_owner: str
+    branch: str
+    design: tuple[str, ...]
+    files: tuple[PathList, ...]
+    blocking: tuple[Remark, ...]
+    result: str
+    decisions: tuple[LogRow, ...]
+    lines: Mapping[str, int]
+    problems: tuple[Problem, ...]
+
+    @property
+    def stage(self) -> Stage:
+        return STAGES.get(self.status, Stage())
+
+    def source(self, name: str = "status") -> Source:
+        return Source(self.path, self.lines.get(name, self.lines["status"]))
+
+    def allows(self, path: str) -> bool:
+        return self.stage.role == "implement" and any(paths.match(path) for paths in self.files)
+
+    def patterns(self) -> list[str]:
+        return [pattern for paths in self.files for pattern in paths.patterns()]
+
+    def may_change(self) -> str:
+        listed = some(self.patterns(), 12) if self.stage.role == "implement" else ""
+        return f"the handoff and {listed}" if listed else "only the handoff"
+
+
+def problems_of(handoffs: Sequence[Handoff]) -> list[Problem]:
+    """What keeps these active handoffs from being followed."""
+    problems = [problem for handoff in handoffs for problem in handoff.problems]
+    first: dict[str, Handoff] = {}
+    for handoff in handoffs:
+        if (other := first.setdefault(handoff.branch, handoff)) is not handoff:
+            message = f"two handoffs are active on the branch {handoff.branch}: this one and {other.source('branch')}"
+            fix = "give one of them its own branch, or take it out; if both are committed, that needs an OK"
+            problems.append(Problem(message, fix, handoff.source("branch")))
+    return problems
+
+
+def is_same_owner(one: str, other: str) -> bool:
+    """`claude` and `Claude Code` are one owner. `claude-1` and `claude-2` are two."""
+    a, b = ([word for word in name.casefold().split() if word not in ("code", "cli", "agent")] for name in (one, other))
+    return a == b

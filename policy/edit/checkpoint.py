@@ -1,4 +1,4 @@
-"""Setting a checkpoint's fields in place."""
+"""Sets a checkpoint's fields in place."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from activemd.policy.edit.text import (
     cannot_edit,
     insert_after_line,
     insert_at_end,
+    leading_emphasis,
     line_prefix,
     set_value,
 )
@@ -22,32 +23,44 @@ from activemd.policy.reader.blocks import Block, Document
 from activemd.policy.reader.checkpoint import field_blocks, field_text, value_blocks
 from activemd.policy.reader.labels import look_up, near_miss, tokens
 from activemd.policy.reader.markdown import read_document
+from activemd.policy.reader.words import editing as editing_words
 
 
 def set_checkpoint_fields(path: str, data: bytes, values: Mapping[str, str]) -> bytes:
-    """Keys are fields or their other labels. A field that the file lacks is added in the form of those it has."""
-    wanted = {_field(path, name): value for name, value in values.items()}
+    """Set fields, each named by any of its labels. A field that the file lacks is added in the form of those it has."""
+    wanted = {_field_named(path, name): value for name, value in values.items()}
     for name, value in wanted.items():
-        document = read_document(path, data)
-        before = field_blocks(document)
-        block = before.get(name)
-        if name == "updated":
-            value = _time_text(value, block)
-        if block:
-            data = apply_edits(document, [set_value(document, block, value, _old_value(block))])
-        else:
-            data = apply_edits(document, [_added(document, before, name, value)])
-        after = read_document(path, data)
-        written = {each: _said(field_text(b)) for each, b in field_blocks(after).items()}
-        others_stay = all(written.get(each) == _said(field_text(b)) for each, b in before.items() if each != name)
-        is_set = name in written and written[name].startswith(_said(value))
-        if not (is_set and others_stay) or len(after.problems) > len(document.problems):
-            raise cannot_edit(path, f"the field {name}")
+        data = _set_field(read_document(path, data), name, value)
     return data
 
 
+def _set_field(document: Document, name: str, value: str) -> bytes:
+    fields = field_blocks(document)
+    if block := fields.get(name):
+        value = _in_zone_of(block, value) if name == "updated" else value
+        edit = set_value(document, block, value, _old_value(block))
+    else:
+        edit = _add_field(document, fields, name, value)
+    data = apply_edits(document, [edit])
+    if not _reads_back(document, read_document(document.path, data), name, value):
+        raise cannot_edit(document.path, f"the field {name}")
+    return data
+
+
+def _reads_back(before: Document, after: Document, name: str, value: str) -> bool:
+    """Whether the field now holds the value, the other fields are as they were, and no problem was added."""
+    old, new = _field_letters(before), _field_letters(after)
+    others_stay = all(new.get(other) == text for other, text in old.items() if other != name)
+    is_set = name in new and new[name].startswith(_letters(value))
+    return is_set and others_stay and len(after.problems) <= len(before.problems)
+
+
+def _field_letters(document: Document) -> dict[str, str]:
+    return {name: _letters(field_text(block)) for name, block in field_blocks(document).items()}
+
+
 def _old_value(label: Block) -> list[Block]:
-    """The first paragraph below a label, with its lists. Later paragraphs and sub-headings are notes, and stay."""
+    """The blocks below a label that hold its value: the first paragraph and its lists. Later ones are notes."""
     found: list[Block] = []
     for block in value_blocks(label):
         if block.kind == "heading" or (found and block.kind == "line"):
@@ -56,11 +69,12 @@ def _old_value(label: Block) -> list[Block]:
     return found
 
 
-def _said(text: str) -> str:
+def _letters(text: str) -> str:
+    """The letters and digits of a text, which escaping leaves alone."""
     return "".join(filter(str.isalnum, re.sub(r"<br ?/?>", "", text)))
 
 
-def _field(path: str, name: str) -> str:
+def _field_named(path: str, name: str) -> str:
     if field := look_up(name, words.CHECKPOINT_FIELDS):
         return field
     near = near_miss(name, words.CHECKPOINT_FIELDS.values())
@@ -68,9 +82,9 @@ def _field(path: str, name: str) -> str:
     raise CannotJudge(Problem(f'a checkpoint has no field "{name}"', fix, Source(path)))
 
 
-def _time_text(value: str, block: Block | None) -> str:
-    """A label such as `updated_at_utc` promises a zone."""
-    if not block or "utc" not in tokens(block.label):
+def _in_zone_of(field: Block, value: str) -> str:
+    """The time in UTC if the field's label says so, as `updated_at_utc` does."""
+    if editing_words.UTC not in tokens(field.label):
         return value
     try:
         time = datetime.fromisoformat(value)
@@ -79,36 +93,64 @@ def _time_text(value: str, block: Block | None) -> str:
     return f"{time.astimezone(timezone.utc):%Y-%m-%dT%H:%M:%SZ}" if time.tzinfo else value
 
 
-def _added(document: Document, fields: Mapping[str, Block], name: str, value: str) -> TextEdit:
+def _add_field(document: Document, fields: Mapping[str, Block], name: str, value: str) -> TextEdit:
+    """Add a field after the `model`, the last field of the most common form, and in that form."""
     blocks = sorted(fields.values(), key=lambda block: block.line)
+    if not blocks:
+        return _add_first_field(document, name, value)
     kinds = [block.kind for block in blocks]
-    model = max(reversed(blocks), key=lambda block: kinds.count(block.kind), default=None)
-    label = (
-        name
-        if model is None or model.kind == "key" or model.label.strip("*_`").islower()
-        else name.replace("_", " ").capitalize()
-    )
-    if model and (model.kind == "key" or model.info == "literal"):
+    model = max(reversed(blocks), key=lambda block: kinds.count(block.kind))
+    label = _label_like(model, name)
+    if model.kind == "key" or model.info == "literal":
         indent = re.sub(r"\S", " ", line_prefix(document, model))
         return insert_after_line(document, model.last_line, f"{indent}{label}: {yaml_text(value)}")
-    if model and model.kind == "heading":
+    if model.kind == "heading":
         return insert_at_end(document, f"{'#' * model.level} {label}\n{paragraph_text(value)}")
-    tables = [block for block in document.root.walk() if block.kind == "table" and len(block.cells) > 1]
-    if model is None:
-        table = next((each for each in tables if look_up(each.cells[0], words.COLUMNS) == "key"), None)
-    else:
-        table = next((each for each in tables if each.line <= model.line <= each.last_line), None)
-    if table and (model is None or model.label != model.info):
-        row = [_like(model.label, label) if model else label, cell_text(value), *[""] * (len(table.cells) - 2)]
-        return insert_after_line(document, table.last_line, f"{line_prefix(document, table)}| {' | '.join(row)} |")
-    if model is None or table:
-        return insert_at_end(document, f"- {label}: {line_text(value)}")
-    head = re.match(r"([*_]*)[^:]*?([*_]*):([*_]*)", model.raw)
-    start = f"{head[1]}{label}{head[2]}:{head[3] or ('' if head[2] else head[1])}" if head else f"{label}:"
-    line = f"{line_prefix(document, model)}{start} {line_text(value)}"
-    return insert_after_line(document, model.last_line, "\n" * bool(model.children and model.kind == "line") + line)
+    if table := _table_around(document, model):
+        return _add_to_table(document, table, model, label, value)
+    return _add_line(document, model, label, value)
 
 
-def _like(model: str, label: str) -> str:
-    emphasis = model[: len(model) - len(model.lstrip("*_`"))]
-    return f"{emphasis}{label}{emphasis[::-1]}"
+def _add_first_field(document: Document, name: str, value: str) -> TextEdit:
+    table = next((each for each in _tables(document) if look_up(each.cells[0], words.COLUMNS) == "key"), None)
+    return _add_row(document, table, name, value) if table else _add_item(document, name, value)
+
+
+def _label_like(model: Block, name: str) -> str:
+    is_lower_case = model.kind == "key" or model.label.strip("*_`").islower()
+    return name if is_lower_case else name.replace("_", " ").capitalize()
+
+
+def _tables(document: Document) -> list[Block]:
+    return [block for block in document.root.walk() if block.kind == "table" and len(block.cells) > 1]
+
+
+def _table_around(document: Document, block: Block) -> Block | None:
+    return next((table for table in _tables(document) if table.line <= block.line <= table.last_line), None)
+
+
+def _add_to_table(document: Document, table: Block, model: Block, label: str, value: str) -> TextEdit:
+    # Where each field is a column, a new row would not be read as a field.
+    if model.label == model.info:
+        return _add_item(document, label, value)
+    emphasis = leading_emphasis(model.label)
+    return _add_row(document, table, f"{emphasis}{label}{emphasis[::-1]}", value)
+
+
+def _add_row(document: Document, table: Block, label: str, value: str) -> TextEdit:
+    cells = [label, cell_text(value), *[""] * (len(table.cells) - 2)]
+    return insert_after_line(document, table.last_line, f"{line_prefix(document, table)}| {' | '.join(cells)} |")
+
+
+def _add_item(document: Document, label: str, value: str) -> TextEdit:
+    return insert_at_end(document, f"- {label}: {line_text(value)}")
+
+
+def _add_line(document: Document, model: Block, label: str, value: str) -> TextEdit:
+    """Add `Label: value` with the model's bullet, and with its emphasis on the same side of the colon."""
+    stars = re.match(r"([*_]*)[^:]*?([*_]*):([*_]*)", model.raw)
+    opening, before_colon, after_colon = stars.groups() if stars else ("", "", "")
+    after_colon = after_colon or ("" if before_colon else opening)
+    line = f"{line_prefix(document, model)}{opening}{label}{before_colon}:{after_colon} {line_text(value)}"
+    gap = "\n" if model.children and model.kind == "line" else ""
+    return insert_after_line(document, model.last_line, gap + line)

@@ -12,22 +12,23 @@ _LONGEST_SLUG = 48
 
 
 def one_line(value: str) -> str:
-    """A value that cannot end its line, open a comment or strike out what follows."""
+    """A value on one line, escaped so that it cannot open a comment or strike out what follows."""
     text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufeff\u200b\u2060\ufffe\uffff]", " ", value).split())
     return text.replace("<!--", "<\\!--").replace("-->", "--\\>").replace("~~", "~\\~")
 
 
 def cell_text(value: str) -> str:
+    """A value for a table cell, with its bars escaped."""
     return re.sub(r"(\\*)\|", lambda found: found[1] * 2 + "\\|", one_line(value)) or "—"
 
 
 def line_text(value: str) -> str:
-    """A value after a label. Another `Label:` after a dot or a bar would be a field of its own."""
+    """A value after a label, escaped so that a `Label:` after a dot or a bar does not start a field of its own."""
     return re.sub(r"(?<!\S)([·•|])(?=\s+[*_]{0,2}\w[\w ]{0,30}[*_]{0,2}:)", r"\\\1", one_line(value)) or "—"
 
 
 def paragraph_text(value: str) -> str:
-    """A value on a line of its own, which must not turn into a heading, a list, a fence or a table."""
+    """A value on a line of its own, escaped so that it does not turn into a heading, list, fence or table."""
     text = line_text(value)
     return (
         "\\" + text
@@ -37,6 +38,7 @@ def paragraph_text(value: str) -> str:
 
 
 def yaml_text(value: str) -> str:
+    """A value for a YAML key, quoted where it has to be."""
     text = one_line(value)
     simple = re.fullmatch(r"\w[\w ./+()-]*(?::\w[\w.+-]*)*", text) and text != "null"
     return text if simple else json.dumps(text, ensure_ascii=False)

@@ -1,4 +1,4 @@
-"""Adding a row to the status log."""
+"""Adds a row to a contract's status log."""
 
 from __future__ import annotations
 
@@ -26,36 +26,59 @@ from activemd.policy.reader.labels import key, look_up, plain
 from activemd.policy.reader.logs import log_blocks, read_log
 from activemd.policy.reader.markdown import read_document
 from activemd.policy.reader.survey import Survey
+from activemd.policy.reader.words import editing as editing_words
 
-_USUAL = ("date", "built", "tests", "debt")
+_STANDARD_COLUMNS = ("date", "built", "tests", "debt")
+_EMPTY = "—"
 
 
 def add_log_row(path: str, data: bytes, values: Mapping[str, str]) -> bytes:
-    """Keys are date, built, tests and debt, or the names of the log's own columns."""
+    """Add a row in the log's own form, or start a log. Keys are date, built, tests, debt or the log's own columns."""
     document = read_document(path, data)
     section, log = _status_log(document)
-    title, *usual = words.NEW_LOG[is_german(document)]
-    blocks = list(log_blocks(section)) if section else []
-    tables = [block for block in blocks if block.kind == "table"]
-    on_top = bool(log and is_newest_first(log))
-    if tables:
-        change = _table_row(document, tables[0 if on_top else -1], values, on_top)
-    elif section and log and log.rows:
-        change = _list_row(document, blocks, _sentence(_cells(path, usual, values), usual), on_top)
-    else:
-        table = "\n".join(_row(cells) for cells in (usual, ["---"] * len(usual), _cells(path, usual, values)))
-        own = [block for block in section.children if block.kind != "heading"] if section else []
-        if section:
-            change = insert_after_line(document, own[-1].last_line if own else section.end, f"\n{table}")
-        else:
-            change = insert_at_end(document, f"## {title}\n{table}")
-    edited = apply_edits(document, [change])
-    old = [row.cells for row in log.rows] if log else []
-    after = _status_log(read_document(path, edited))[1]
-    new = iter([row.cells for row in after.rows] if after else [])
-    if not after or len(after.rows) != len(old) + 1 or not all(cells in new for cells in old):
+    edit = _add_to_log(document, section, log, values) if section and log else _add_log(document, values)
+    edited = apply_edits(document, [edit])
+    if not _has_one_more_row(log, _status_log(read_document(path, edited))[1]):
         raise cannot_edit(path, "the row")
     return edited
+
+
+def _has_one_more_row(before: Log | None, after: Log | None) -> bool:
+    """Whether the log grew by one row, and kept the old ones in their order."""
+    old = before.rows if before else ()
+    if not after or len(after.rows) != len(old) + 1:
+        return False
+    remaining = (row.cells for row in after.rows)
+    return all(row.cells in remaining for row in old)
+
+
+def _add_log(document: Document, values: Mapping[str, str]) -> TextEdit:
+    title = words.NEW_LOG[is_german(document)][0]
+    return insert_at_end(document, f"## {title}\n{_new_table(document, values)}")
+
+
+def _add_to_log(document: Document, section: Block, log: Log, values: Mapping[str, str]) -> TextEdit:
+    blocks, on_top = list(log_blocks(section)), is_newest_first(log)
+    if tables := [block for block in blocks if block.kind == "table"]:
+        return _add_table_row(document, tables[0 if on_top else -1], values, on_top)
+    if log.rows:
+        return _add_list_row(document, blocks, _as_sentence(document, values), on_top)
+    return insert_after_line(document, _end_of_own_text(section), f"\n{_new_table(document, values)}")
+
+
+def _end_of_own_text(section: Block) -> int:
+    """A section's last line before any sub-heading."""
+    own = [block for block in section.children if block.kind != "heading"]
+    return own[-1].last_line if own else section.end
+
+
+def _standard_headers(document: Document) -> Sequence[str]:
+    return words.NEW_LOG[is_german(document)][1:]
+
+
+def _new_table(document: Document, values: Mapping[str, str]) -> str:
+    headers = _standard_headers(document)
+    return "\n".join(map(_table_line, (headers, ["---"] * len(headers), _cells(document.path, headers, values))))
 
 
 def _status_log(document: Document) -> tuple[Block | None, Log | None]:
@@ -63,43 +86,56 @@ def _status_log(document: Document) -> tuple[Block | None, Log | None]:
     return section, read_log(document.path, "status", section) if section else None
 
 
-def _cells(path: str, columns: Sequence[str], values: Mapping[str, str]) -> list[str]:
-    """A usual value with no column of its own joins the cell that says what was built."""
-    roles = [look_up(column, words.COLUMNS) for column in columns]
-    names = [key(column) for column in columns]
-    free = [index for index, role in enumerate(roles) if role not in _USUAL and names[index] not in ("", "no", "nr")]
-    main = roles.index("built") if "built" in roles else free[-1] if free else len(columns) - 1
-    cells: list[list[str]] = [[] for _ in columns]
+def _cells(path: str, headers: Sequence[str], values: Mapping[str, str]) -> list[str]:
+    """The row's cells under these headers. A standard value with no column joins the one that says what was built."""
+    cells: list[list[str]] = [[] for _ in headers]
     for name, value in values.items():
-        role = look_up(name, words.COLUMNS)
-        if key(name) in names or role in set(roles) & set(_USUAL):
-            cells[names.index(key(name)) if key(name) in names else roles.index(role)].append(value)
-        elif role not in _USUAL:
-            fix = f"name one of: {', '.join(map(plain, columns))}"
+        column, role = _column_for(name, headers), look_up(name, words.COLUMNS)
+        if column is not None:
+            cells[column].append(value)
+        elif role not in _STANDARD_COLUMNS:
+            fix = f"name one of: {', '.join(map(plain, headers))}"
             raise CannotJudge(Problem(f'the status log has no column "{name}"', fix, Source(path)))
         elif value.strip():
-            cells[main].append(value if role in _USUAL[:2] else f"{name}: {value}")
+            cells[_built_column(headers)].append(value if role in ("date", "built") else f"{name}: {value}")
     return [cell_text("; ".join(cell)) for cell in cells]
 
 
-def _row(cells: Sequence[str]) -> str:
+def _column_for(name: str, headers: Sequence[str]) -> int | None:
+    """The column with that name, else the standard column that means the same."""
+    names, roles = list(map(key, headers)), [look_up(header, words.COLUMNS) for header in headers]
+    if key(name) in names:
+        return names.index(key(name))
+    role = look_up(name, words.COLUMNS)
+    return roles.index(role) if role in _STANDARD_COLUMNS and role in roles else None
+
+
+def _built_column(headers: Sequence[str]) -> int:
+    """The column that says what was built, else the last one with no known meaning, else the last."""
+    roles = [look_up(header, words.COLUMNS) for header in headers]
+    if "built" in roles:
+        return roles.index("built")
+    unknown = (at for at, role in enumerate(roles) if role not in _STANDARD_COLUMNS)
+    free = (at for at in unknown if key(headers[at]) not in editing_words.ROW_NUMBER_COLUMNS)
+    return max(free, default=len(headers) - 1)
+
+
+def _table_line(cells: Sequence[str]) -> str:
     return f"|{'|'.join(cells)}|" if set(cells) == {"---"} else f"| {' | '.join(cells)} |"
 
 
-def _table_row(document: Document, table: Block, values: Mapping[str, str], on_top: bool) -> TextEdit:
+def _add_table_row(document: Document, table: Block, values: Mapping[str, str], on_top: bool) -> TextEdit:
     cells = _cells(document.path, table.cells, values)
-    for row in table.children[:1] if on_top else table.children[-1:]:
-        for index, (new, old) in enumerate(zip(cells, row.cells, strict=False)):
-            cells[index] = (
-                str(int(old) + 1)
-                if not index and new == "—" and re.fullmatch(r"\d{1,9}", old)
-                else _dated_like(old, new)
-            )
+    newest = table.children[0 if on_top else -1].cells if table.children else ()
+    for index, (new, old) in enumerate(zip(cells, newest, strict=False)):
+        is_row_number = index == 0 and new == _EMPTY and re.fullmatch(r"\d{1,9}", old)
+        cells[index] = str(int(old) + 1) if is_row_number else _dated_like(old, new)
     line = table.end if on_top else table.last_line
-    return insert_after_line(document, line, line_prefix(document, table) + _row(cells))
+    return insert_after_line(document, line, line_prefix(document, table) + _table_line(cells))
 
 
 def _dated_like(old: str, new: str) -> str:
+    """The new cell, with its date written as `31.12.2026` if the old one is."""
     if re.fullmatch(r"\d\d?\.\d\d?\.\d{4}", old) and re.fullmatch(r"\d{4}-\d\d-\d\d", new):
         try:
             return f"{date.fromisoformat(new):%d.%m.%Y}"
@@ -108,13 +144,15 @@ def _dated_like(old: str, new: str) -> str:
     return new
 
 
-def _sentence(cells: Sequence[str], labels: Sequence[str]) -> str:
-    day, built, *rest = (cell.replace("\\|", "|") for cell in cells)
-    details = [f"{label}: {cell}" for label, cell in zip(labels[2:], rest, strict=True) if cell != "—"]
-    return "; ".join([": ".join(cell for cell in (day, built) if cell != "—") or "—", *details])
+def _as_sentence(document: Document, values: Mapping[str, str]) -> str:
+    """The row for a log that is no table, as in `2026-03-02: folded case; Tests: 3/4`."""
+    headers = _standard_headers(document)
+    day, built, *rest = (cell.replace("\\|", "|") for cell in _cells(document.path, headers, values))
+    details = [f"{header}: {cell}" for header, cell in zip(headers[2:], rest, strict=True) if cell != _EMPTY]
+    return "; ".join([": ".join(cell for cell in (day, built) if cell != _EMPTY) or _EMPTY, *details])
 
 
-def _list_row(document: Document, blocks: Sequence[Block], text: str, on_top: bool) -> TextEdit:
+def _add_list_row(document: Document, blocks: Sequence[Block], text: str, on_top: bool) -> TextEdit:
     model = blocks[0]
     if model.kind == "heading":
         line, gap = f"{'#' * model.level} {text}", "\n"

@@ -14,7 +14,7 @@ def newest_row(log: Log) -> LogRow | None:
 
 
 def is_newest_first(log: Log) -> bool:
-    """A log grows at its end unless its dates say otherwise."""
+    """Whether the log's dates show that it grows at its top. Without dates, it grows at its end."""
     first, last = _first_date(log.rows[:20]), _first_date(log.rows[:-21:-1])
     return bool(first and last and first > last)
 

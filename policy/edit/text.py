@@ -1,4 +1,4 @@
-"""Replacing values and adding lines in a document, leaving every other byte as it is."""
+"""Replaces values and adds lines in a document, leaving every other byte as it is."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ class TextEdit(NamedTuple):
 
 
 def apply_edits(document: Document, edits: Iterable[TextEdit]) -> bytes:
+    """The document's bytes after the edits, in its own encoding. An edit that overlaps an earlier one is dropped."""
     text = document.decoded.text
     line_end = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
     pieces, done = [], 0
@@ -41,25 +42,47 @@ def apply_edits(document: Document, edits: Iterable[TextEdit]) -> bytes:
 def set_value(document: Document, block: Block, value: str, below: Sequence[Block] | None = None) -> TextEdit:
     """Give a label a new value. `below` are the blocks under it that hold the old one: by default, all."""
     below = block.children if below is None else below
-    gap = "" if document.decoded.text[block.start - 1 : block.start].isspace() else " "
     if block.kind == "key":
-        # A block list starts on the line after its key.
-        start = len(document.decoded.text[: block.start].rstrip()) if block.children else block.start
-        return TextEdit(start, block.stop, (" " if block.children else gap) + yaml_text(value))
+        return _set_yaml_key(document, block, value)
     if block.kind == "cell":
         return TextEdit(block.start, block.stop, cell_text(value) + " " * (not block.text or value.endswith("\\")))
     if block.text:
         return TextEdit(block.start, block.stop, (yaml_text if block.info == "literal" else line_text)(value))
-    if block.kind != "heading":
-        colon = "" if ":" in block.raw else ":"
-        stop = line_stop(document, below[-1].last_line) if below else block.stop
-        return TextEdit(block.start, stop, f"{colon}{gap}{line_text(value)}")
+    if block.kind == "heading":
+        return _set_below_heading(document, block, value, below)
+    return _set_after_bare_label(document, block, value, below)
+
+
+def _set_yaml_key(document: Document, key: Block, value: str) -> TextEdit:
+    if not key.children:
+        return TextEdit(key.start, key.stop, _space_before(document, key) + yaml_text(value))
+    # A block list starts on the line after its key.
+    return TextEdit(len(document.decoded.text[: key.start].rstrip()), key.stop, f" {yaml_text(value)}")
+
+
+def _set_after_bare_label(document: Document, label: Block, value: str, below: Sequence[Block]) -> TextEdit:
+    colon = "" if ":" in label.raw else ":"
+    stop = line_stop(document, below[-1].last_line) if below else label.stop
+    return TextEdit(label.start, stop, f"{colon}{_space_before(document, label)}{line_text(value)}")
+
+
+def _set_below_heading(document: Document, heading: Block, value: str, below: Sequence[Block]) -> TextEdit:
     if not below:
-        return insert_after_line(document, block.end, paragraph_text(value))
+        return insert_after_line(document, heading.end, paragraph_text(value))
     first = below[0]
     start = document.offsets[first.line - 1 - (first.kind == "fence" and first.end > first.line)]
     bullet = line_prefix(document, first) if first.kind == "item" else ""
     return TextEdit(start, line_stop(document, below[-1].last_line), bullet + paragraph_text(value))
+
+
+def _space_before(document: Document, block: Block) -> str:
+    """A space, unless one already stands before the block's value."""
+    return "" if document.decoded.text[block.start - 1 : block.start].isspace() else " "
+
+
+def leading_emphasis(text: str) -> str:
+    """The stars, underscores and backticks that the text starts with."""
+    return text[: len(text) - len(text.lstrip("*_`"))]
 
 
 def line_of(document: Document, line: int) -> str:
@@ -85,17 +108,19 @@ def insert_after_line(document: Document, line: int, text: str) -> TextEdit:
 
 
 def insert_at_end(document: Document, text: str) -> TextEdit:
-    """New lines at the end, after a blank one."""
+    """Add lines at the end of the document, after a blank one."""
     whole = document.decoded.text
     ends = len(re.findall(r"\r\n|\r|\n", whole[len(whole.rstrip()) :]))
     return TextEdit(len(whole), len(whole), "\n" * max(0, 2 - ends) * bool(whole.strip()) + text + "\n")
 
 
 def is_german(document: Document) -> bool:
+    """Whether the document's labels are German, so that new ones should be too."""
     labels = (block.label for block in document.root.walk() if block.label)
     return any(words.GERMAN.intersection(tokens(label)) for label in labels)
 
 
 def cannot_edit(path: str, what: str) -> CannotJudge:
+    """The error for an edit that did not read back as intended."""
     message = f"{what} cannot be written safely in this file's form, so nothing was changed"
     return CannotJudge(Problem(message, "make this edit by hand", Source(path)))

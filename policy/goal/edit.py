@@ -1,4 +1,4 @@
-"""Naming a goal, making it the active one and ticking its criteria. Every other byte stays as it is."""
+"""Ticks a goal's criteria, and makes a goal the active one. Every other byte stays as it is."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from activemd.policy.edit.text import TextEdit, apply_edits, cannot_edit, line_prefix, set_value
 from activemd.policy.errors import Source
 from activemd.policy.goal.config import decode_text, read_config
+from activemd.policy.goal.model import Criterion
 from activemd.policy.goal.reader import read_goal
 from activemd.policy.reader.blocks import Block, Document
 from activemd.policy.reader.markdown import read_document
@@ -15,23 +16,29 @@ from activemd.policy.reader.yaml_blocks import read_yaml
 
 
 def set_ticks(path: str, data: bytes, ticks: Mapping[str, bool]) -> bytes:
-    """`ticks` is keyed by criterion."""
-    document, edits = read_document(path, data), []
+    """Tick or untick the criteria of a GOAL.md. `ticks` is keyed by their ids."""
+    document = read_document(path, data)
     items = {block.line: block for block in document.root.walk() if block.kind == "item"}
-    for criterion in read_goal(path, data).criteria:
-        if ticks.get(criterion.id, criterion.ticked) != criterion.ticked:
-            item = items[criterion.source.line]
-            start = document.offsets[item.line - 1] + len(line_prefix(document, item))
-            box = re.match(r"\[[ xX]\]", document.decoded.text[start : start + 3])
-            text = "[ ]" if criterion.ticked else "[x]"
-            edits.append(TextEdit(start, start + 3, text) if box else TextEdit(start, start, f"{text} "))
+    edits = [_set_box(document, items[each.source.line], not each.ticked) for each in _differing(path, data, ticks)]
     data = apply_edits(document, edits)
-    if any(ticks.get(each.id, each.ticked) != each.ticked for each in read_goal(path, data).criteria):
+    if _differing(path, data, ticks):
         raise cannot_edit(path, "a criterion's box")
     return data
 
 
+def _differing(path: str, data: bytes, ticks: Mapping[str, bool]) -> list[Criterion]:
+    return [each for each in read_goal(path, data).criteria if ticks.get(each.id, each.ticked) != each.ticked]
+
+
+def _set_box(document: Document, item: Block, ticked: bool) -> TextEdit:
+    start = document.offsets[item.line - 1] + len(line_prefix(document, item))
+    has_box = re.match(r"\[[ xX]\]", document.decoded.text[start : start + 3])
+    box = "[x]" if ticked else "[ ]"
+    return TextEdit(start, start + 3, box) if has_box else TextEdit(start, start, f"{box} ")
+
+
 def set_active_goal(path: str, data: bytes, folder: str) -> bytes:
+    """Set `active_goal` in the config."""
     text = decode_text(path, data)
     keys = read_yaml(text.text, Source(path, 1))
     document = Document(path, text, [], Block("root", "", "", "", 0, 0, 0, 0, []), keys, [])

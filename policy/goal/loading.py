@@ -1,25 +1,24 @@
-"""Load a goal from a tree."""
+"""Loads a goal's three files from a tree."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import cache, partial
+from typing import TypeVar
 
-from activemd.policy.cache import WeightedCache
+from activemd.policy.cache import ParsedFiles
 from activemd.policy.discovery import GOAL_CONFIG
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal.model import GOAL_FILE, TIME_LOG, GoalFiles, TimeLog
 from activemd.policy.tree import Tree
 
 _T = TypeVar("_T")
-# An audit asks for every commit. Keys hold object ids, so no entry can go out of date.
-_FILES: WeightedCache[tuple[str, str], tuple[Any, tuple[Problem, ...]]] = WeightedCache(4 << 20)
+_Reader = Callable[[str, bytes], _T]
 
 
 def load_goal(tree: Tree, folder: str | None = None) -> GoalFiles:
-    """The active goal, or the one in `folder`. It never raises for what the files hold."""
+    """Load the active goal, or the one in `folder`. What is wrong with the files goes into `problems`."""
     from activemd.policy.goal.config import read_config
-    from activemd.policy.goal.time_log import read_time_log
 
     problems: list[Problem] = []
     config = _read(tree, GOAL_CONFIG, read_config, problems)
@@ -27,6 +26,7 @@ def load_goal(tree: Tree, folder: str | None = None) -> GoalFiles:
     if folder is None:
         return GoalFiles(None, config, problems=tuple(problems))
     from activemd.policy.goal.reader import read_goal
+    from activemd.policy.goal.time_log import read_time_log
 
     path, log_path = f"{folder}/{GOAL_FILE}", f"{folder}/{TIME_LOG}"
     if config and config.active == folder and not tree.entry(path):
@@ -37,22 +37,31 @@ def load_goal(tree: Tree, folder: str | None = None) -> GoalFiles:
     return GoalFiles(folder, config, goal, log, tuple(problems))
 
 
-def _read(tree: Tree, path: str, reader: Callable[[str, bytes], _T], problems: list[Problem]) -> _T | None:
+def _read(tree: Tree, path: str, reader: _Reader[_T], problems: list[Problem]) -> _T | None:
+    """The file's value. None if it is missing or cannot be read; then any cause is added to `problems`."""
     entry = tree.entry(path)
     if entry is None:
         return None
-    known = _FILES.get((path, entry.id)) if entry.id and entry.is_file else None
-    if known is None:
-        data = b""
-        try:
-            if not entry.is_file:
-                raise CannotJudge(Problem("this is not a regular file", "put the file itself here", Source(path)))
-            data = tree.read(path) or b""
-            known = (reader(path, data), ())
-        except CannotJudge as error:
-            known = (None, error.problems)
-        if entry.id and entry.is_file:
-            _FILES.put((path, entry.id), known, len(data) + 1)
-    problems += known[1]
-    value: _T | None = known[0]
+    if not entry.is_file:
+        problems.append(Problem("this is not a regular file", "put the file itself here", Source(path)))
+        return None
+    value: _T | None
+    try:
+        value, found = _parsed_by(reader).get(tree, path, entry)
+    except CannotJudge as error:  # the file could not be opened
+        value, found = None, error.problems
+    problems += found
     return value
+
+
+@cache
+def _parsed_by(reader: _Reader[_T]) -> ParsedFiles[tuple[_T | None, tuple[Problem, ...]]]:
+    """The cache for one kind of file, since an audit asks for every commit. It keeps a file's problems too."""
+    return ParsedFiles(partial(_parse, reader))
+
+
+def _parse(reader: _Reader[_T], path: str, data: bytes) -> tuple[_T | None, tuple[Problem, ...]]:
+    try:
+        return reader(path, data), ()
+    except CannotJudge as error:
+        return None, error.problems

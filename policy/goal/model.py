@@ -1,4 +1,4 @@
-"""A goal of the goal-mode skill, compiled: its config, its GOAL.md and its time log."""
+"""The values of a goal: its config, its GOAL.md and its time log."""
 
 from __future__ import annotations
 
@@ -32,7 +32,10 @@ class Verifier(NamedTuple):
 
 
 class GoalConfig(NamedTuple):
-    """`active` is the goal's folder. `lines` maps keys such as `budget.max_hours` to their lines."""
+    """`.cursor/goal.config.yml`. `active` is the active goal's folder, and `drift` the paths that may change.
+
+    `lines` maps keys such as `budget.max_hours` to their lines.
+    """
 
     active: str | None = None
     verifiers: tuple[Verifier, ...] = ()
@@ -49,7 +52,7 @@ class GoalConfig(NamedTuple):
 
 
 class Criterion(NamedTuple):
-    """`commands` are as written: one may be a reference such as `verify.test`."""
+    """A completion criterion. `commands` are as written: one may be a reference such as `verify.test`."""
 
     id: str
     text: str
@@ -59,6 +62,8 @@ class Criterion(NamedTuple):
 
 
 class GoalPhase(NamedTuple):
+    """A row of the Master Plan."""
+
     id: str
     name: str
     complete: bool
@@ -66,7 +71,7 @@ class GoalPhase(NamedTuple):
 
 
 class Goal(NamedTuple):
-    """`steps` are the unticked ones of its own `Plan`. `lines` maps front-matter keys to their lines."""
+    """A GOAL.md. `steps` are the unticked ones of its own `Plan`. `lines` maps front-matter keys to their lines."""
 
     path: str
     id: str
@@ -86,12 +91,37 @@ class Goal(NamedTuple):
     def begun(self) -> bool:
         return self.status not in PLANNING
 
+    @property
+    def is_running(self) -> bool:
+        return self.status in RUNNING
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in ENDED
+
+    @property
+    def is_complete(self) -> bool:
+        return self.status == "COMPLETE"
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @property
+    def unticked(self) -> list[Criterion]:
+        return [criterion for criterion in self.criteria if not criterion.ticked]
+
+    @property
+    def open_phases(self) -> list[GoalPhase]:
+        return [phase for phase in self.phases if not phase.complete]
+
     def source(self, key: str = "status") -> Source:
+        """The line of a front-matter key, or that of the status if there is no such key."""
         return Source(self.path, self.lines.get(key, self.lines["status"]))
 
 
 class TimeLog(NamedTuple):
-    """`closed` is the time of the sessions that have ended."""
+    """The time worked. `closed` is that of the sessions that have ended, `open_since` the start of one that runs."""
 
     closed: timedelta = timedelta()
     open_since: datetime | None = None
@@ -101,7 +131,7 @@ class TimeLog(NamedTuple):
 
 
 class GoalFiles(NamedTuple):
-    """One goal as one tree has it. A part is None if it is missing or among the `problems`."""
+    """A goal's three files as one tree has them. Each is None if it is missing or among the `problems`."""
 
     folder: str | None = None
     config: GoalConfig | None = None
@@ -123,8 +153,16 @@ class GoalFiles(NamedTuple):
         config = self.config
         return Limit(config.max_hours, config.source("budget.max_hours")) if config and config.max_hours else None
 
+    @property
+    def verifiers(self) -> tuple[Verifier, ...]:
+        return self.config.verifiers if self.config else ()
+
+    @property
+    def status(self) -> str | None:
+        return self.goal.status if self.goal else None
+
     def spent(self, iterations: int, elapsed: timedelta) -> Remark | None:
-        """The budget that leaves no room for another step, after so many and so long."""
+        """Which budget leaves no room for another step after so many iterations and so much time, if any."""
         most, hours = self.max_iterations, self.max_hours
         if iterations >= most.amount:
             return Remark(f"all {most.amount:.0f} iterations are used", most.source)
@@ -133,14 +171,14 @@ class GoalFiles(NamedTuple):
         return None
 
     def commands(self, criterion: Criterion) -> tuple[str, ...]:
-        """With references to the config resolved. Empty if one leads nowhere."""
-        named = {f"verify.{each.name}": each.command for each in (self.config.verifiers if self.config else ())}
+        """A criterion's commands, with references to the config resolved. Empty if the config lacks one."""
+        named = {f"verify.{each.name}": each.command for each in self.verifiers}
         written = (each.text for each in criterion.commands)
         found = tuple(named.get(text, "") if is_reference(text) else text for text in written)
         return found if all(found) else ()
 
     def unverifiable(self) -> list[Problem]:
-        """Why no run could ever prove this goal."""
+        """Why no run could ever prove this goal: it has no criterion, or one with no command."""
         if self.goal is None:
             return []
         if not self.goal.criteria:
@@ -152,11 +190,14 @@ class GoalFiles(NamedTuple):
 
 
 class Limit(NamedTuple):
+    """A budget, and the line that sets it."""
+
     amount: float
     source: Source
 
 
 def is_reference(text: str) -> bool:
+    """Whether the text names a command of the config, as `verify.test` does. `verify.sh` is a script."""
     return bool(re.fullmatch(r"verify\.(?!(?:sh|py|js|bat|cmd|ps1)$)\w+", text))
 
 

@@ -1,4 +1,4 @@
-"""A GOAL.md, and the checklist of one of its phases."""
+"""Reads a GOAL.md, and the checklist of one of its phases."""
 
 from __future__ import annotations
 
@@ -14,23 +14,18 @@ from activemd.policy.reader import words as w
 from activemd.policy.reader.blocks import CODE, Block, Document
 from activemd.policy.reader.labels import look_up, plain, says_nothing, tokens
 from activemd.policy.reader.markdown import read_document
+from activemd.policy.reader.words import goal as goal_words
 from activemd.policy.reader.yaml_blocks import read_yaml
 from activemd.policy.wording import clip
 
-_SECTIONS = {
-    "criteria": "Completion criteria, Abschlusskriterien",
-    "evidence": "Evidence required, Evidence, Nachweise",
-    "phases": "Master plan",
-    "plan": "Plan",
-}
-_COMPLETE = {"complete", "completed", "done", "finished", "abgeschlossen", "erledigt", "fertig"}
-_NAMED = re.compile(r"(?:\d{1,3}[.)] +)?[*_`]{0,3}[Cc](\d{1,4}[a-z]?)\b[*_`]{0,3} ?[:.)—–-]?[*_]{0,3}\s*")
-_JOINT = re.compile(r"\s*(?:[,;+]|&&?|and|then|und|<br ?/?>)?\s*")
+_CRITERION_ID = re.compile(r"(?:\d{1,3}[.)] +)?[*_`]{0,3}[Cc](\d{1,4}[a-z]?)\b[*_`]{0,3} ?[:.)—–-]?[*_]{0,3}\s*")
+_BETWEEN_COMMANDS = re.compile(rf"\s*(?:[,;+]|&&?|{goal_words.BETWEEN_COMMANDS}|<br ?/?>)?\s*")
 
 
 def read_goal(path: str, data: bytes) -> Goal:
+    """Read a GOAL.md. Raises CannotJudge if it has no known status, a bad number or a criterion twice."""
     document = read_document(path, data)
-    front = _front(document)
+    front = _front_matter(document)
 
     def text(key: str) -> str:
         return front[key].text if key in front else ""
@@ -38,48 +33,62 @@ def read_goal(path: str, data: bytes) -> Goal:
     def number(key: str, *, whole: bool = True) -> float:
         return (read_number(key, text(key), front[key].source, whole=whole) if key in front else None) or 0
 
-    if text("status").upper() not in STATUSES:
-        message = f'"{clip(text("status"), 60)}" is not a status of a goal'
-        message = message if "status" in front else "the goal has no `status` in its front matter"
-        source = front["status"].source if "status" in front else Source(path, 1)
-        raise CannotJudge(Problem(message, f"write one of: {', '.join(STATUSES)}", source))
+    status = _status(path, front.get("status"))
     return Goal(
-        path,
-        text("goal_id") or path.split("/")[-2],
-        text("title"),
-        text("status").upper(),
-        int(number("iteration")),
-        int(number("max_iterations")) or None,
-        number("max_hours", whole=False) or None,
-        text("current_phase"),
-        "" if _is_blank(text("blocker")) else text("blocker"),
-        _criteria(document),
-        tuple(_phases(document)),
-        tuple(_unticked(document, _below(document, "plan"))),
-        {key: remark.source.line for key, remark in front.items()},
+        path=path,
+        id=text("goal_id") or path.split("/")[-2],
+        title=text("title"),
+        status=status,
+        iteration=int(number("iteration")),
+        max_iterations=int(number("max_iterations")) or None,
+        max_hours=number("max_hours", whole=False) or None,
+        current_phase=text("current_phase"),
+        blocker="" if " ".join(tokens(text("blocker"))) in goal_words.NO_BLOCKER else text("blocker"),
+        criteria=_criteria(document),
+        phases=tuple(_phases(document)),
+        steps=tuple(_unticked(document, _section_blocks(document, "plan"))),
+        lines={key: remark.source.line for key, remark in front.items()},
     )
 
 
 def read_steps(path: str, data: bytes) -> tuple[Remark, ...]:
     """The unticked steps of a phase file."""
     document = read_document(path, data)
-    return tuple(_unticked(document, _below(document, "plan") or list(document.root.walk())))
+    return tuple(_unticked(document, _section_blocks(document, "plan") or list(document.root.walk())))
 
 
-def _is_blank(text: str) -> bool:
-    return " ".join(tokens(text)) in ("", "none", "null", "n a", "tbd", "todo")
+def _status(path: str, written: Remark | None) -> str:
+    fix = f"write one of: {', '.join(STATUSES)}"
+    if written is None:
+        raise CannotJudge(Problem("the goal has no `status` in its front matter", fix, Source(path, 1)))
+    if written.text.upper() not in STATUSES:
+        raise CannotJudge(Problem(f'"{clip(written.text, 60)}" is not a status of a goal', fix, written.source))
+    return written.text.upper()
 
 
-def _front(document: Document) -> dict[str, Remark]:
-    """The skill reads front matter line by line, so it writes some that is no YAML: quotes inside a title's quotes."""
-    found = None if document.front else re.match(r"---\r?\n(.*?)\n---", document.decoded.text, re.DOTALL)
-    last = found[0].count("\n") + 1 if found else 0
-    if problems := [problem for problem in document.problems if not problem.source or problem.source.line > last]:
+def _front_matter(document: Document) -> dict[str, Remark]:
+    """The keys of the front matter.
+
+    The skill reads it line by line, so it writes some that is no YAML, such as quotes inside a title's quotes. That
+    is read line by line here too, and its YAML errors do not count.
+    """
+    loose = None if document.front else re.match(r"---\r?\n(.*?)\n---", document.decoded.text, re.DOTALL)
+    _raise_problems_below(document, loose[0].count("\n") + 1 if loose else 0)
+    if loose:
+        return _read_line_by_line(document.path, loose[1])
+    return {block.label: Remark(block.text, document.source(block)) for block in document.front}
+
+
+def _raise_problems_below(document: Document, line: int) -> None:
+    if problems := [problem for problem in document.problems if not problem.source or problem.source.line > line]:
         raise CannotJudge(*problems)
-    front = {block.label: Remark(block.text, document.source(block)) for block in document.front}
-    for number, line in enumerate(found[1].split("\n") if found else (), 2):
+
+
+def _read_line_by_line(path: str, text: str) -> dict[str, Remark]:
+    front: dict[str, Remark] = {}
+    for number, line in enumerate(text.split("\n"), 2):
         key, colon, value = line.partition(":")
-        source = Source(document.path, number)
+        source = Source(path, number)
         if key in front:
             raise CannotJudge(Problem(f"the key `{clip(key)}` stands twice", "keep one of them", source))
         if colon and re.fullmatch(r"\w+", key):
@@ -90,51 +99,62 @@ def _front(document: Document) -> dict[str, Remark]:
     return front
 
 
-def _below(document: Document, name: str) -> list[Block]:
+def _section_blocks(document: Document, name: str) -> list[Block]:
     """All the blocks of a section."""
     sections = (block for block in document.root.walk() if block.level > 1 and block.kind == "heading")
-    found = (each for section in sections if look_up(section.raw, _SECTIONS) == name for each in section.walk())
+    found = (
+        each for section in sections if look_up(section.raw, goal_words.SECTIONS) == name for each in section.walk()
+    )
     return list({(block.line, block.kind): block for block in found}.values())
 
 
 def _criteria(document: Document) -> tuple[Criterion, ...]:
-    items = [block for block in _below(document, "criteria") if block.kind == "item"]
-    details = {each.line for item in items if item.checked is not None for each in item.children}
     commands: dict[str, list[Remark]] = {}
     for name, command in _evidence(document):
         commands.setdefault(name, []).append(command)
     found: dict[str, Criterion] = {}
-    for item in items:
-        named, source = _NAMED.match(item.raw), document.source(item)
-        if not named and (item.checked is None or item.line in details):
-            continue
-        name = f"C{named[1] if named else len(found) + 1}"
+    for item in _criterion_items(document):
+        named, source = _CRITERION_ID.match(item.raw), document.source(item)
+        name, text = (f"C{named[1]}", item.raw[named.end() :]) if named else (f"C{len(found) + 1}", item.raw)
         if name in found:
             message = f"the criterion {name} already stands on line {found[name].source.line}"
             raise CannotJudge(Problem(message, "give each criterion its own number", source))
-        text = " ".join(item.raw[named.end() if named else 0 :].split()).strip("* ")
+        text = " ".join(text.split()).strip("* ")
         found[name] = Criterion(name, text, bool(item.checked), source, tuple(commands.get(name, ())))
     return tuple(found.values())
 
 
-def _rows(document: Document, section: str, *columns: tuple[str, ...]) -> Iterator[tuple[list[str], Source]]:
-    """The wanted cells of each row. A column is found by a word in its header, else by its place."""
-    for table in (block for block in _below(document, section) if block.kind == "table"):
-        headers = [set(tokens(header)) for header in table.cells]
-        places = [next((n for n, h in enumerate(headers) if h & set(c)), usual) for usual, c in enumerate(columns)]
+def _criterion_items(document: Document) -> Iterator[Block]:
+    """The list items that start with an id such as `C1`, or have a box and are not nested in another box."""
+    items = [block for block in _section_blocks(document, "criteria") if block.kind == "item"]
+    nested = {child.line for item in items if item.checked is not None for child in item.children}
+    for item in items:
+        if _CRITERION_ID.match(item.raw) or (item.checked is not None and item.line not in nested):
+            yield item
+
+
+def _rows(document: Document, section: str, columns: Sequence[tuple[str, ...]]) -> Iterator[tuple[list[str], Source]]:
+    """The cells of these columns in each row of a section's tables."""
+    for table in (block for block in _section_blocks(document, section) if block.kind == "table"):
+        places = [_column_of(table, names, usual) for usual, names in enumerate(columns)]
         for row in table.children:
             yield [row.cells[place] if place < len(row.cells) else "" for place in places], document.source(row)
 
 
+def _column_of(table: Block, names: tuple[str, ...], default: int) -> int:
+    return next((at for at, header in enumerate(table.cells) if set(tokens(header)) & set(names)), default)
+
+
 def _evidence(document: Document) -> Iterator[tuple[str, Remark]]:
-    for (names, cell), source in _rows(document, "evidence", ("criterion", "kriterium"), ("command", "befehl")):
+    """Each criterion's id with one of its commands, from the table under Evidence Required."""
+    for (names, cell), source in _rows(document, "evidence", goal_words.EVIDENCE_COLUMNS):
         for name in _criterion_ids(plain(names)):
             yield from ((name, Remark(command, source)) for command in _commands(cell))
 
 
 def _criterion_ids(text: str) -> Iterator[str]:
-    """`C1`, `2`, `C1, C3` or `C1–C3`, before any description."""
-    for piece in re.split(r"\s*(?:[,/+&]|\band\b)\s*", text[:500]):
+    """The ids in `C1`, `2`, `C1, C3` or `C1–C3`, up to any description."""
+    for piece in re.split(rf"\s*(?:[,/+&]|\b(?:{goal_words.BETWEEN_CRITERIA})\b)\s*", text[:500]):
         found = re.match(r"[Cc]?(\d{1,4})([a-z]?)\b(?: ?(?:[–—-]|\.\.\.?|…) ?[Cc]?(\d{1,3})$)?", piece)
         if not found:
             return
@@ -144,12 +164,12 @@ def _criterion_ids(text: str) -> Iterator[str]:
 
 
 def _commands(cell: str) -> list[str]:
-    """Code spans that follow one another. In "`make` prints `0 errors`" only the first is a command."""
+    """The commands of a cell: its leading code spans. In "`make` prints `0 errors`" only the first is one."""
     found: list[str] = []
     done = 0
     for code in CODE.finditer(cell):
         lead = cell[done : code.start()]
-        if not (_JOINT.fullmatch(lead) if found else tokens(lead) in ([], ["run"], ["command"])):
+        if not (_BETWEEN_COMMANDS.fullmatch(lead) if found else " ".join(tokens(lead)) in goal_words.BEFORE_COMMAND):
             break
         found += values.spans(code[0])
         done = code.end()
@@ -159,12 +179,17 @@ def _commands(cell: str) -> list[str]:
 
 
 def _phases(document: Document) -> Iterator[GoalPhase]:
-    for (number, name, status), source in _rows(document, "phases", ("phase",), ("name",), ("status",)):
-        said = tokens(status)
+    for (number, name, status), source in _rows(document, "phases", goal_words.PHASE_COLUMNS):
+        status_words = tokens(status)
         if says_nothing(number) and (says_nothing(name) or name.startswith("_")):
             continue
-        complete = said[0] in _COMPLETE if said else any(sign in status for sign in w.SYMBOLS["finished"])
-        yield GoalPhase(re.sub(r"(?i)^phase[ -]*", "", plain(number)), plain(name), complete, source)
+        complete = (
+            status_words[0] in goal_words.COMPLETE
+            if status_words
+            else any(sign in status for sign in w.SYMBOLS["finished"])
+        )
+        phase_id = re.sub(rf"(?i)^(?:{goal_words.BEFORE_PHASE_ID})[ -]*", "", plain(number))
+        yield GoalPhase(phase_id, plain(name), complete, source)
 
 
 def _unticked(document: Document, blocks: Sequence[Block]) -> Iterator[Remark]:

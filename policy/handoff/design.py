@@ -1,11 +1,11 @@
-"""The Design of a handoff: its text, and the files that it lists."""
+"""Reads the Design of a handoff: its text, and the files that it lists."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from activemd.policy.errors import Source
-from activemd.policy.paths import PathList
+from activemd.policy.paths import PathEntry, PathList
 from activemd.policy.reader import words as w
 from activemd.policy.reader.blocks import Block
 from activemd.policy.reader.entries import is_folder
@@ -14,15 +14,15 @@ from activemd.policy.reader.labels import Meaning, meaning, tokens
 from activemd.policy.reader.listings import Listing, Place
 from activemd.policy.reader.shapes import fence_lines
 from activemd.policy.reader.table_shapes import table_blocks
+from activemd.policy.reader.words import handoff as handoff_words
 
-_LISTS = w.FILES | {"test", "tests"}
-_VERBS = w.EDITS | {"new", "add", "create", "delete", "remove", "to"}
-_NOT_CODE = ("", "text", "txt", "plain", "plaintext", "tree")
-_NOT_FOR_EDITING = w.READS | w.NEGATIONS | {"reference", "references", "context", "related", "unchanged"}
+_FILE_NOUNS = w.FILES | handoff_words.TEST_LISTS
+_FILE_VERBS = w.EDITS | handoff_words.FILE_VERBS
+_NOT_FOR_EDITING = w.READS | w.NEGATIONS | handoff_words.FOR_REFERENCE
 
 
 def design_text(sections: Sequence[Block]) -> tuple[str, ...]:
-    """What a reader sees. Ticking a box, re-wrapping a line or aligning a table leaves it the same."""
+    """The text without its layout. Ticking a box, re-wrapping a line or aligning a table leaves it the same."""
     blocks = (each for section in sections for child in section.children for each in child.walk())
     return tuple(" ".join((" | ".join(block.cells) if block.cells else block.raw).split()) for block in blocks)
 
@@ -32,52 +32,87 @@ def design_files(path: str, sections: Sequence[Block]) -> tuple[PathList, ...]:
     if not sections:
         return ()
     source, gatherer = Source(path, sections[0].line), Gatherer(path)
-    listing = gatherer.open(Meaning("allowed", 3), source, Place(), 0)
+    reader, listing = _FileReader(gatherer), gatherer.open(Meaning("allowed", 3), source, Place(), 0)
     blocks = [child for section in sections for child in section.children]
-    if any(_names(each) & w.FILES for block in blocks for each in block.walk()):
-        _gather(gatherer, blocks, listing, listed=False)
+    if _has_files_label(blocks):
+        reader.read(blocks, listing, in_list=False)
     if not (listing.entries or listing.says_none):
-        _gather(gatherer, blocks, listing, listed=True)
-    banned = [entry for each in gatherer.listings if each.freezes for entry in each.entries]
-    # "Nothing else in src/" does not take back the files that are listed by name.
-    named = [entry for entry in listing.entries if entry.pattern not in {each.pattern for each in banned}]
-    inner = [entry for entry in banned if PathList(named, (), source).match(entry.pattern.rstrip("/*"))]
-    return (PathList(named, [*listing.exceptions, *inner], source),) if named else ()
+        reader.read(blocks, listing, in_list=True)
+    return _without_frozen(listing, reader.frozen_entries(), source)
 
 
-def _names(block: Block) -> set[str]:
+def _has_files_label(blocks: Sequence[Block]) -> bool:
+    return any(_list_words(each) & w.FILES for block in blocks for each in block.walk())
+
+
+def _without_frozen(listing: Listing, frozen: Sequence[PathEntry], source: Source) -> tuple[PathList, ...]:
+    """The listed files less the frozen ones. "Nothing else in src/" does not take back a file that is listed."""
+    frozen_patterns = {entry.pattern for entry in frozen}
+    listed = [entry for entry in listing.entries if entry.pattern not in frozen_patterns]
+    inside = [entry for entry in frozen if PathList(listed, (), source).match(entry.pattern.rstrip("/*"))]
+    return (PathList(listed, [*listing.exceptions, *inside], source),) if listed else ()
+
+
+def _list_words(block: Block) -> set[str]:
     """The words by which a label, or a table's header, says that files to change follow."""
     label = " ".join(block.cells) if block.kind == "table" else block.label or block.raw * block.raw.endswith(":")
-    said = set() if "`" in label or block.kind == "fence" else set(tokens(label))
-    if said & _NOT_FOR_EDITING or meaning(label).role == "frozen":
+    found = set() if "`" in label or block.kind == "fence" else set(tokens(label))
+    if found & _NOT_FOR_EDITING or meaning(label).role == "frozen":
         return set()
-    return said if said <= _VERBS else said & _LISTS
+    return found if found <= _FILE_VERBS else found & _FILE_NOUNS
 
 
-def _gather(gatherer: Gatherer, blocks: Sequence[Block], listing: Listing, *, listed: bool, base: str = "") -> None:
-    for block in blocks:
-        label = "" if "`" in block.label or "/" in block.label else block.label
-        inside = listed or bool(_names(block))
-        if meaning(label).role == "frozen" and not listing.freezes:
-            frozen = gatherer.open(Meaning("frozen"), listing.label, Place(), 0)
-            gatherer.read(block, block.text, frozen)
-            _gather(gatherer, block.children, frozen, listed=True)
-        elif _NOT_FOR_EDITING.intersection(tokens(label)) and w.FILES.intersection(tokens(label)):
-            continue
-        elif block.kind in ("table", "fence"):
+def _prose_label(block: Block) -> str:
+    """The block's label, unless that is a path."""
+    return "" if "`" in block.label or "/" in block.label else block.label
+
+
+def _lists_files_to_read(label: str) -> bool:
+    return bool(_NOT_FOR_EDITING.intersection(tokens(label)) and w.FILES.intersection(tokens(label)))
+
+
+class _FileReader:
+    """Collects the paths of a Design. `in_list` says that a label above announced files; `base` is their folder."""
+
+    def __init__(self, gatherer: Gatherer) -> None:
+        self._gatherer = gatherer
+
+    def frozen_entries(self) -> list[PathEntry]:
+        return [entry for listing in self._gatherer.listings if listing.freezes for entry in listing.entries]
+
+    def read(self, blocks: Sequence[Block], listing: Listing, *, in_list: bool, base: str = "") -> None:
+        for block in blocks:
+            label = _prose_label(block)
+            if meaning(label).role == "frozen" and not listing.freezes:
+                self._read_frozen(block, listing)
+            elif _lists_files_to_read(label):
+                continue
+            elif in_list or _list_words(block):
+                (self._read_rows if block.kind in ("table", "fence") else self._read_entry)(block, listing, base)
+            elif block.kind not in ("table", "fence"):
+                self.read(block.children, listing, in_list=False, base=base)
+
+    def _read_frozen(self, block: Block, listing: Listing) -> None:
+        frozen = self._gatherer.open(Meaning("frozen"), listing.label, Place(), 0)
+        self._gatherer.read(block, block.text, frozen)
+        self.read(block.children, frozen, in_list=True)
+
+    def _read_rows(self, block: Block, listing: Listing, base: str) -> None:
+        if block.info in handoff_words.PLAIN_FENCES:
             rows = list(table_blocks(block, in_list=True)) if block.kind == "table" else fence_lines(block)
-            _gather(gatherer, rows if inside and block.info in _NOT_CODE else [], listing, listed=True, base=base)
-        else:
-            text = block.text if _names(block) and label else block.raw
-            own = gatherer.read(block, text, listing, base) if inside and block.kind != "heading" else []
-            leads = len(own) == 1 and is_folder(own[0]) and any(_lists_a_path(gatherer, c) for c in block.children)
-            folder = own[0] if leads else ""
-            if folder:
-                listing.entries[:] = [entry for entry in listing.entries if entry.source.line != block.line]
-            if folder or not own:
-                _gather(gatherer, block.children, listing, listed=inside, base=folder or base)
+            self.read(rows, listing, in_list=True, base=base)
 
+    def _read_entry(self, block: Block, listing: Listing, base: str) -> None:
+        text = block.text if _list_words(block) and _prose_label(block) else block.raw
+        paths = [] if block.kind == "heading" else self._gatherer.read(block, text, listing, base)
+        if not paths:
+            self.read(block.children, listing, in_list=True, base=base)
+        elif self._is_parent_folder(block, paths):
+            listing.entries[:] = [entry for entry in listing.entries if entry.source.line != block.line]
+            self.read(block.children, listing, in_list=True, base=paths[0])
 
-def _lists_a_path(gatherer: Gatherer, child: Block) -> bool:
-    """A folder with such a line below it is no entry itself: it only leads to that path."""
-    return bool(gatherer.entry(child, child.raw, False).paths)
+    def _is_parent_folder(self, block: Block, paths: Sequence[str]) -> bool:
+        """Whether the block is a folder with paths below it. Then only those are listed, and not the whole folder."""
+        if len(paths) != 1 or not is_folder(paths[0]):
+            return False
+        return any(self._gatherer.entry(child, child.raw, False).paths for child in block.children)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from activemd.policy.contract import LogRow, Remark
 from activemd.policy.errors import Problem, Source
 from activemd.policy.paths import PathList
+from activemd.policy.reader.words.handoff import OWNER_FILLERS
 from activemd.policy.wording import some
 
 
 class Stage(NamedTuple):
-    """`role` works in this status. It goes `onward`, or `back` if the review blocks."""
+    """One status: the `role` that works in it, the one that follows, and the one to go `back` to if a review blocks."""
 
     role: str = ""
     onward: str = ""
@@ -31,9 +32,10 @@ STAGES = {
 
 
 class Handoff(NamedTuple):
-    """`status` is a key of STAGES, or empty if it is unknown. `lines` maps field and section names to their lines.
+    """A handoff file's values. `status` is a key of STAGES, or empty if it is unknown.
 
     `design` is the Design's text without its layout, `files` what it lists, and `blocking` the review's open points.
+    `lines` maps the names of fields and sections to their lines.
     """
 
     path: str
@@ -55,15 +57,18 @@ class Handoff(NamedTuple):
         return STAGES.get(self.status, Stage())
 
     def source(self, name: str = "status") -> Source:
+        """The line of a field or section, or that of the Status if there is no such one."""
         return Source(self.path, self.lines.get(name, self.lines["status"]))
 
     def allows(self, path: str) -> bool:
+        """Whether this path may change: only in the implementer's turn, and only if the Design lists it."""
         return self.stage.role == "implement" and any(paths.match(path) for paths in self.files)
 
     def patterns(self) -> list[str]:
         return [pattern for paths in self.files for pattern in paths.patterns()]
 
     def may_change(self) -> str:
+        """What the status lets change, in words for a message."""
         listed = some(self.patterns(), 12) if self.stage.role == "implement" else ""
         return f"the handoff and {listed}" if listed else "only the handoff"
 
@@ -81,6 +86,6 @@ def problems_of(handoffs: Sequence[Handoff]) -> list[Problem]:
 
 
 def is_same_owner(one: str, other: str) -> bool:
-    """`claude` and `Claude Code` are one owner. `claude-1` and `claude-2` are two."""
-    a, b = ([word for word in name.casefold().split() if word not in ("code", "cli", "agent")] for name in (one, other))
+    """Whether two names mean one owner, as `claude` and `Claude Code` do. `claude-1` and `claude-2` are two."""
+    a, b = ([word for word in name.casefold().split() if word not in OWNER_FILLERS] for name in (one, other))
     return a == b

@@ -15,14 +15,20 @@ from activemd.policy.focus import tracks_of_branch
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding]:
-    branch, settings = change.branch, contract.settings
-    if branch is None or change.is_merge:
-        return
+    if change.branch is not None and not change.is_merge:
+        yield from _protected(contract, change, change.branch)
+        yield from _other_track(contract, change, change.branch)
+
+
+def _protected(contract: Contract, change: Change, branch: str) -> Iterator[Finding]:
+    settings = contract.settings
     if change.parents and not change.context.adopting and branches.matches(settings.protected_branches, branch):
         fix = "commit on a branch of its own: git switch -c NAME"
-        yield Finding(
-            "branch", f"the branch {branch} is protected", fix, source=settings.sources.get("protected_branches")
-        )
+        source = settings.sources.get("protected_branches")
+        yield Finding("branch", f"the branch {branch} is protected", fix, source=source)
+
+
+def _other_track(contract: Contract, change: Change, branch: str) -> Iterator[Finding]:
     track, owners = contract.scope.track, tracks_of_branch(contract, branch)
     if change.work and owners and track not in owners:
         message = f"the current track is {track.name}, but the branch {branch} belongs to track {owners[0].name}"

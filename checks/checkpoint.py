@@ -28,12 +28,14 @@ def check(contract: Contract, change: Change) -> Iterator[Finding]:
         checkpoint = change.context.checkpoint()
         if checkpoint is None:
             source = contract.settings.sources.get("checkpoint")
-            fix = _refresh(path, "--set next_action='...'")
+            fix = _refresh_fix(path, "--set next_action='...'")
             yield Finding("checkpoint", "the checkpoint does not exist", fix, path, source=source)
             return
-        yield from _age(contract, change, checkpoint)
-        yield from _commits(contract, change, path)
-        yield from _branch(change, checkpoint)
+        yield from _problems(checkpoint)
+        yield from _in_the_future(change, checkpoint)
+        yield from _too_old(contract, change, checkpoint)
+        yield from _too_many_commits(contract, change, path)
+        yield from _other_branch(change, checkpoint)
         yield from _next_action(checkpoint)
 
 
@@ -45,36 +47,47 @@ def _deleted(contract: Contract, change: Change) -> str | None:
     return None if path and change.context.checkpoint() else path
 
 
-def _refresh(path: str, options: str = "") -> str:
+def _refresh_fix(path: str, options: str = "") -> str:
     return f"bring {path} up to date, by hand or with `activemd checkpoint{options and ' '}{options}`, and stage it"
 
 
 def _finding(checkpoint: Checkpoint, field: str, message: str, options: str = "") -> Finding:
     line = checkpoint.fields[field].source.line if field in checkpoint.fields else None
-    return Finding("checkpoint", message, _refresh(checkpoint.path, options), checkpoint.path, line)
+    return Finding("checkpoint", message, _refresh_fix(checkpoint.path, options), checkpoint.path, line)
 
 
-def _age(contract: Contract, change: Change, checkpoint: Checkpoint) -> Iterator[Finding]:
+def _problems(checkpoint: Checkpoint) -> Iterator[Finding]:
     for problem in checkpoint.problems:
         line = problem.source.line if problem.source else 0
         yield Finding("checkpoint", problem.message, problem.fix, checkpoint.path, line or None)
-    now, limit = change.author.when, contract.settings.checkpoint_max_age
+
+
+def _in_the_future(change: Change, checkpoint: Checkpoint) -> Iterator[Finding]:
     if checkpoint.updated:
+        now = change.author.when
         # An amended or squashed commit keeps its old author date, so only the later date can prove a time false.
         ahead = checkpoint.updated.earliest(now.tzinfo) - max(now, change.committer.when)
         if ahead > _CLOCK_SLACK:
             yield _finding(checkpoint, "updated", f"the checkpoint is dated {span(ahead)} in the future")
-        age = now - checkpoint.updated.latest(now.tzinfo)
-    elif checkpoint.problems or limit is None or not (written := change.context.checkpoint_written()):
-        return
-    else:
-        age = now - written.when
-    if limit is not None and age > limit:
+
+
+def _too_old(contract: Contract, change: Change, checkpoint: Checkpoint) -> Iterator[Finding]:
+    limit = contract.settings.checkpoint_max_age
+    if limit is not None and (age := _age(change, checkpoint)) is not None and age > limit:
         finding = _finding(checkpoint, "updated", f"the checkpoint is {span(age)} old; the limit is {span(limit)}")
         yield finding._replace(source=contract.settings.sources.get("checkpoint_max_age"))
 
 
-def _commits(contract: Contract, change: Change, path: str) -> Iterator[Finding]:
+def _age(change: Change, checkpoint: Checkpoint) -> timedelta | None:
+    """The checkpoint's age by its own date, else by the commit that last wrote it."""
+    now = change.author.when
+    if checkpoint.updated:
+        return now - checkpoint.updated.latest(now.tzinfo)
+    written = None if checkpoint.problems else change.context.checkpoint_written()
+    return now - written.when if written else None
+
+
+def _too_many_commits(contract: Contract, change: Change, path: str) -> Iterator[Finding]:
     limit = contract.settings.checkpoint_max_commits
     if limit is None or path in change.by_path:
         return
@@ -82,10 +95,10 @@ def _commits(contract: Contract, change: Change, path: str) -> Iterator[Finding]
     if written and written.commits_since >= limit:
         message = f"this makes {count(written.commits_since + 1, 'commit')} on one checkpoint; the limit is {limit}"
         source = contract.settings.sources.get("checkpoint_max_commits")
-        yield Finding("checkpoint", message, _refresh(path), path, source=source)
+        yield Finding("checkpoint", message, _refresh_fix(path), path, source=source)
 
 
-def _branch(change: Change, checkpoint: Checkpoint) -> Iterator[Finding]:
+def _other_branch(change: Change, checkpoint: Checkpoint) -> Iterator[Finding]:
     named = checkpoint.branch
     if named and change.branch and named != change.branch and change.context.wrote_checkpoint(named):
         yield _finding(checkpoint, "branch", f"the checkpoint names the branch {named}, but this is {change.branch}")

@@ -22,6 +22,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding]:
 
 
 def frozen_by(contract: Contract, path: str) -> PathEntry | None:
+    """The entry that freezes the path, if any."""
     for paths in contract.scope.frozen:
         if entry := paths.match(path):
             return entry

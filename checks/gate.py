@@ -15,28 +15,30 @@ from activemd.policy.wording import clip, shell_word, some
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
-    wanted = {name.casefold() for name in contract.settings.gates_before_commit}
-    gates = [gate for gate in contract.gates if gate.command and gate.name.casefold() in wanted]
-    context = change.context
+    gates, context = _required_before_commit(contract), change.context
     # A gate runs only from a committed contract, so the commit that adds it cannot have evidence.
     if not gates or not change.work or context.adopting:
         return
     if context.evidence is None:
         yield Notice("unverified: gate evidence stays on the author's machine; run `activemd gate run` in CI")
-        return
-    if context.stated is None or context.stated.implied:
+    elif context.stated is None or context.stated.implied:
         yield Notice("gates run only from a committed contract, so their evidence was not asked for")
-        return
-    lacking = [gate.name for gate in gates if not context.evidence(evidence_key(contract, gate))]
-    if not lacking:
-        return
-    if debts := new_debts(context.stated, context.proposed):
-        yield Notice(f"{some(lacking)} did not pass on this content; the status log names the debt: {clip(debts[0])}")
-        return
-    yield Finding(
+    elif lacking := [gate.name for gate in gates if not context.evidence(evidence_key(contract, gate))]:
+        yield _not_passed(contract, lacking, new_debts(context.stated, context.proposed))
+
+
+def _required_before_commit(contract: Contract) -> list[Gate]:
+    wanted = {name.casefold() for name in contract.settings.gates_before_commit}
+    return [gate for gate in contract.gates if gate.command and gate.name.casefold() in wanted]
+
+
+def _not_passed(contract: Contract, names: list[str], debts: list[str]) -> Finding | Notice:
+    if debts:
+        return Notice(f"{some(names)} did not pass on this content; the status log names the debt: {clip(debts[0])}")
+    return Finding(
         "gate",
-        f"no green run of {some(lacking)} tested exactly the content of this commit",
-        f"run `activemd gate run {shell_word(lacking[-1])}` and commit all that it tested, "
+        f"no green run of {some(names)} tested exactly the content of this commit",
+        f"run `activemd gate run {shell_word(names[-1])}` and commit all that it tested, "
         "or add a status-log row that names the open debt",
         source=contract.settings.sources.get("gates_before_commit"),
         details=("`activemd gate status` says whether it is red, never run, or stale by which files",),
@@ -44,9 +46,10 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
 
 
 def evidence_key(contract: Contract, gate: Gate) -> str:
-    """What a gate's runs are kept under. The same check before and after a deploy is two gates, not one.
+    """The key under which a gate's runs are stored: its command, and its name if other gates share that command.
 
-    Of those that share a command, the last required one keeps it bare: its run implies the earlier ones.
+    The same check before and after a deploy is two gates. Of those that share a command, the last required one has the
+    command alone as its key, since its run implies the earlier ones.
     """
     sharing = [each for each in contract.gates if each.command == gate.command]
     last = next((each for each in reversed(sharing) if each.required), sharing[-1])
@@ -54,7 +57,7 @@ def evidence_key(contract: Contract, gate: Gate) -> str:
 
 
 def new_debts(before: Contract, after: Contract | None) -> list[str]:
-    """The open debt that rows added to the status log name."""
+    """The open debt in the rows that were added to the status log."""
     known = Counter(row.cells for row in status_rows(before))
     added = []
     for row in status_rows(after) if after else ():

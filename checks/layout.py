@@ -1,4 +1,4 @@
-"""No change that makes one place follow two layouts.
+"""layout: no change that makes one place follow two layouts.
 
 Passes: `pool.py` becomes `pool/__init__.py`; `net.rs` beside `net/tcp.rs`.
 Fails: `pool/__init__.py` beside `pool.py`; `tax_service.py` beside `services/user_service.py`.
@@ -22,14 +22,19 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     new = [file for file in change.work if file.new and not file.old and (uniform or is_module(file.path))]
     if not new:
         return
-    before, after, origins = MixFinder(change.before, uniform), MixFinder(change.after, uniform), Origins(change)
-    touched: dict[tuple[str, str], tuple[LayoutMix, list[FileChange]]] = {}
-    for file in new:
-        for mix in () if is_fixture_or_artifact(file.path) else after.around(file.path):
-            touched.setdefault((mix.form, mix.place), (mix, []))[1].append(file)
-    for mix, files in touched.values():
+    before, origins = MixFinder(change.before, uniform), Origins(change)
+    for mix, files in _mixes_with(new, MixFinder(change.after, uniform)):
         if not _existed(mix, before) and not _moved(mix, files, before, origins):
-            yield _finding(contract, change, mix, _culprit(mix, files))
+            yield _finding(contract, change, mix, _file_to_report(mix, files))
+
+
+def _mixes_with(files: list[FileChange], finder: MixFinder) -> list[tuple[LayoutMix, list[FileChange]]]:
+    """The mixes that these files are part of, each with its files."""
+    found: dict[tuple[str, str], tuple[LayoutMix, list[FileChange]]] = {}
+    for file in files:
+        for mix in () if is_fixture_or_artifact(file.path) else finder.around(file.path):
+            found.setdefault((mix.form, mix.place), (mix, []))[1].append(file)
+    return list(found.values())
 
 
 def _existed(mix: LayoutMix, before: MixFinder) -> bool:
@@ -38,7 +43,7 @@ def _existed(mix: LayoutMix, before: MixFinder) -> bool:
 
 
 def _moved(mix: LayoutMix, files: list[FileChange], before: MixFinder, origins: Origins) -> bool:
-    """Both sides came, together, from one mix of the same form."""
+    """Whether both sides of the mix were moved here together, from one mix of the same form."""
     sources: tuple[set[str], set[str]] = (set(), set())
     strays = set(mix.strays)
     for file in files:
@@ -53,7 +58,7 @@ def _is_within(path: str, sides: set[str]) -> bool:
     return bool(path)
 
 
-def _culprit(mix: LayoutMix, files: list[FileChange]) -> str:
+def _file_to_report(mix: LayoutMix, files: list[FileChange]) -> str:
     strays = set(mix.strays)
     return min(files, key=lambda file: (not _is_within(file.path, strays), not is_module(file.path))).path
 

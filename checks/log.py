@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from activemd.policy.change import Change
+from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract, Log, LogRow
 from activemd.policy.discovery import is_archived
 from activemd.policy.errors import Source
@@ -38,36 +38,40 @@ def check(contract: Contract, change: Change) -> Iterator[Finding]:
 
 
 def lost_rows(before: Contract, after: Contract, change: Change) -> Iterator[tuple[Log, list[LogRow]]]:
+    """Each log with the rows that the change removes or rewrites, and does not move to an archive file."""
     for log, removed in _removed_rows(before, after):
-        if lost := _not_in("\n".join(_archives(change).values()), removed):
+        if lost := _not_in("\n".join(_archive_additions(change).values()), removed):
             yield log, lost
 
 
 def log_archives(change: Change) -> set[str]:
     """The archive files that this change moves log rows to. They need not be in scope."""
     before, after = change.context.stated, change.context.proposed
-    if before is None or after is None or before is after or not (archives := _archives(change)):
+    if before is None or after is None or before is after or not (additions := _archive_additions(change)):
         return set()
     removed = [row for _, rows in _removed_rows(before, after) for row in rows]
-    documents = (path for path in archives if path.lower().endswith((".md", ".txt")))
-    grown = (path for path in documents if not change.by_path[path].diff.removed_text)
-    return {path for path in grown if _not_in(archives[path], removed) != removed}
+    grown = (path for path in additions if _is_growing_document(change.by_path[path]))
+    return {path for path in grown if _not_in(additions[path], removed) != removed}
+
+
+def _is_growing_document(file: FileChange) -> bool:
+    return file.path.lower().endswith((".md", ".txt")) and not file.diff.removed_text
 
 
 def _removed_rows(before: Contract, after: Contract) -> Iterator[tuple[Log, list[LogRow]]]:
-    kept = Counter(_key(row) for log in after.logs for row in log.rows)
+    kept = Counter(_filled_cells(row) for log in after.logs for row in log.rows)
     for log in before.logs:
         missing = []
         for row in log.rows:
-            kept[_key(row)] -= 1
-            if kept[_key(row)] < 0 and _words(" ".join(row.cells)):
+            kept[_filled_cells(row)] -= 1
+            if kept[_filled_cells(row)] < 0 and _words(" ".join(row.cells)):
                 missing.append(row)
         if missing:
             yield log, missing
 
 
-def _key(row: LogRow) -> tuple[str, ...]:
-    """A new column, empty in the old rows, rewrites nothing."""
+def _filled_cells(row: LogRow) -> tuple[str, ...]:
+    """What a row is compared by. A new column, empty in the old rows, rewrites nothing."""
     return tuple(cell for cell in row.cells if cell.strip("-–— "))
 
 
@@ -75,7 +79,7 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text))
 
 
-def _archives(change: Change) -> dict[str, str]:
+def _archive_additions(change: Change) -> dict[str, str]:
     """The text that each archive file gains."""
     return {
         f.path: (change.after.read(f.path) or b"").decode(errors="replace") if f.moved_from else f.diff.added_text
@@ -85,6 +89,7 @@ def _archives(change: Change) -> dict[str, str]:
 
 
 def _not_in(archive: str, rows: list[LogRow]) -> list[LogRow]:
+    """The rows whose words the archive does not hold."""
     lines, whole = set(map(_words, archive.split("\n"))), f" {_words(archive)} "
     texts = ((row, _words(" ".join(row.cells))) for row in rows)
     return [row for row, text in texts if text not in lines and f" {text} " not in whole]

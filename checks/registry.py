@@ -15,5 +15,6 @@ Check = Callable[[Contract, Change], Iterable[Finding | Notice]]
 
 @cache
 def check_of(rule: str) -> Check:
+    """The `check` function of a rule. Its module is imported on first use."""
     check: Check = import_module(f"activemd.checks.{rule}").check
     return check

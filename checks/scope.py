@@ -18,37 +18,42 @@ from activemd.policy.wording import some
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
-    scope = contract.scope
-    if scope.done:
+    if contract.scope.done:
         yield Notice("the work is done, so scope and checkpoint rest until a new phase starts")
         return
-    outside = [
-        file.path
-        for file in change.work
-        if not (allowed_by(contract, file.path) or frozen_by(contract, file.path) or file.path in change.conflicts)
-    ]
+    outside = [file.path for file in change.work if _is_outside(contract, change, file.path)]
     if not outside:
         return
     wired = first_wired(change).intersection(outside)
     if wired:
         yield Notice(f"scope lets this change connect activemd in {some(sorted(wired))}")
     free = wired | log_archives(change)
+    yield from _findings(contract, change, [path for path in outside if path not in free])
+
+
+def _is_outside(contract: Contract, change: Change, path: str) -> bool:
+    """Whether the path is out of scope. A frozen one is left to the rule `frozen`."""
+    return not (allowed_by(contract, path) or frozen_by(contract, path) or path in change.conflicts)
+
+
+def _findings(contract: Contract, change: Change, outside: list[str]) -> Iterator[Finding]:
+    scope = contract.scope
     allowed = some((pattern for paths in scope.allowed for pattern in paths.patterns()), 12) or "nothing"
     for path in outside:
-        if path not in free:
-            exception = next(filter(None, (paths.excepted(path) for paths in scope.allowed)), None)
-            yield Finding(
-                "scope",
-                f"{path} is outside {scope.label}",
-                change.take_back(path),
-                path,
-                source=exception.source if exception else scope.source,
-                topic=f"outside {scope.label}",
-                details=(f"allowed: {allowed}",),
-            )
+        exception = next(filter(None, (paths.excepted(path) for paths in scope.allowed)), None)
+        yield Finding(
+            "scope",
+            f"{path} is outside {scope.label}",
+            change.take_back(path),
+            path,
+            source=exception.source if exception else scope.source,
+            topic=f"outside {scope.label}",
+            details=(f"allowed: {allowed}",),
+        )
 
 
 def allowed_by(contract: Contract, path: str) -> PathEntry | None:
+    """The entry that allows the path, if any."""
     for paths in contract.scope.allowed:
         if entry := paths.match(path):
             return entry

@@ -1,4 +1,4 @@
-"""No module that only keeps an old import path alive, in Python, JavaScript or TypeScript.
+"""shim: no module that only keeps an old import path alive, in Python, JavaScript or TypeScript.
 
 Passes: `auth/__init__.py` holding `from .pool import timeout`.
 Fails: `auth/pool.py` cut down to `from .pools import timeout`; `sys.modules[__name__] = pools`.
@@ -31,81 +31,106 @@ _EDITS_PATH = r"path(?:\.(?:insert|append|extend)\(|(?<=sys\.path)(?:\[[^]\n]{0,
 _EDITS_MODULES = r"modules(?:\[(?:.{0,200}\] *=|\n)|\.(?:setdefault|update)\()"
 _FALLS_BACK = r"except(?: *:|.{0,80}(?:Import|ModuleNotFound|Exception)).*\n(?:.*\n){0,6}?[ \t]+(?:from \S+ )?import "
 # Looking for the word first spares most runs the compiling of its pattern.
-_SIGNS = (("addsitedir", "addsitedir"), ("path", _EDITS_PATH), ("modules", _EDITS_MODULES), ("except", _FALLS_BACK))
+_HACK_PATTERNS = (
+    ("addsitedir", "addsitedir"),
+    ("path", _EDITS_PATH),
+    ("modules", _EDITS_MODULES),
+    ("except", _FALLS_BACK),
+)
 _INDENTED_IMPORT = r"(?m)^[ \t]+(?:from \S+ )?import "
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     files = [file for file in change.work if is_python_or_js(file.path) and not is_fixture_or_artifact(file.path)]
     skipped, resolver = SkippedFiles("shim"), ImportResolver(change.after)
+    forwarders, hacks = _read_files(change, files, resolver, skipped)
+    yield from _findings(resolver, forwarders, _new_hacks(change, files, hacks))
+    yield from skipped.notices()
+
+
+def _read_files(
+    change: Change, files: list[FileChange], resolver: ImportResolver, skipped: SkippedFiles
+) -> tuple[list[Forwarder], list[ImportHack]]:
+    """The new forwarders, and all the import hacks of the files that may have gained one."""
     judge = Forwarders(change, resolver).judge
     forwarders: list[Forwarder] = []
-    added: list[ImportHack] = []
+    hacks: list[ImportHack] = []
     for file in (file for file in files if file.new and file.new.is_file):
         try:
             if file.diff.too_large:
                 raise UnreadableSource(TOO_LARGE)
             if found := judge(file):
                 forwarders.append(found)
-            elif _is_suspect(file, file.diff.added_text) or _edits_a_fallback(change, file):
-                added += _tricks(resolver, file.path)
+            elif _may_hold_hack(file, file.diff.added_text) or _edits_a_fallback(change, file):
+                hacks += _hacks_in(resolver, file.path)
         except UnreadableSource as cause:
             skipped.add(file.path, cause)
-    find_import_hacks = _new_tricks(change, files, added)
-    aliases = [trick.path for trick in find_import_hacks if _replaces_itself(trick)]
+    return forwarders, hacks
+
+
+def _findings(resolver: ImportResolver, forwarders: list[Forwarder], hacks: list[ImportHack]) -> Iterator[Finding]:
+    aliases = [hack.path for hack in hacks if _replaces_itself(hack)]
     users = find_importers(resolver, [*(found.path for found in forwarders), *aliases])
     yield from (_forwarder_finding(found, users.get(found.path, [])) for found in forwarders)
-    yield from (_trick_finding(trick, users.get(trick.path, [])) for trick in find_import_hacks)
-    yield from skipped.notices()
+    yield from (_hack_finding(hack, users.get(hack.path, [])) for hack in hacks)
 
 
-def _is_suspect(file: FileChange, lines: str) -> bool:
+def _may_hold_hack(file: FileChange, lines: str) -> bool:
     if not file.path.endswith(".py"):
         return False
-    return any(word in lines and re.search(sign, lines) for word, sign in _SIGNS) and not is_entry_point(file.path)
+    return any(word in lines and re.search(pattern, lines) for word, pattern in _HACK_PATTERNS) and not is_entry_point(
+        file.path
+    )
 
 
 def _edits_a_fallback(change: Change, file: FileChange) -> bool:
-    """An import was added below an `except` that may have been there before."""
+    """Whether an import was added below an `except` that may have been there before."""
     added = file.diff.added_text
     if not (file.old and file.path.endswith(".py") and "import " in added and re.search(_INDENTED_IMPORT, added)):
         return False
     return not is_entry_point(file.path) and bool(re.search(_FALLS_BACK, read_source(change.after, file.path)))
 
 
-def _tricks(resolver: ImportResolver, path: str) -> list[ImportHack]:
+def _hacks_in(resolver: ImportResolver, path: str) -> list[ImportHack]:
     from activemd.checks.code.shims.import_hacks import find_import_hacks
 
     return find_import_hacks(path, read_source(resolver.tree, path), resolver)
 
 
-def _new_tricks(change: Change, files: list[FileChange], added: list[ImportHack]) -> list[ImportHack]:
-    """Those that the files did not hold before, in this or an edited form, and that no other file lost."""
-    if not added:
+def _new_hacks(change: Change, files: list[FileChange], found: list[ImportHack]) -> list[ImportHack]:
+    """The hacks that their files did not hold before, in this or an edited form, and that no other file lost."""
+    if not found:
         return []
-    suspects = {trick.path for trick in added}
-    before, after = ImportResolver(change.before), ImportResolver(change.after)
-    now: list[ImportHack] = [*added]
-    held: list[ImportHack] = []
-    for file in files:
-        if file.path in suspects or _is_suspect(file, file.diff.removed_text):
-            with suppress(UnreadableSource):
-                if file.new and file.path not in suspects:
-                    now += _tricks(after, file.path)
-                if file.old or file.moved_from:
-                    held += (trick._replace(path=file.path) for trick in _tricks(before, file.moved_from or file.path))
+    suspects = {hack.path for hack in found}
+    held, elsewhere = _hacks_to_compare(change, files, suspects)
     # A file that came and one that went may be a rename that git did not see.
     came_or_went = {file.path for file in files if not (file.old and file.new)}
     likenesses = (
-        lambda trick: (trick.path, trick.text),
-        lambda trick: trick.text,
-        lambda trick: (trick.kind, trick.path in came_or_went or trick.path),
+        lambda hack: (hack.path, hack.text),
+        lambda hack: hack.text,
+        lambda hack: (hack.kind, hack.path in came_or_went or hack.path),
     )
-    return [trick for trick in unmatched(now, held, *likenesses) if trick.path in suspects]
+    return [hack for hack in unmatched([*found, *elsewhere], held, *likenesses) if hack.path in suspects]
 
 
-def _replaces_itself(trick: ImportHack) -> bool:
-    return trick.kind == "alias" and "[__name__]" in trick.text
+def _hacks_to_compare(
+    change: Change, files: list[FileChange], suspects: set[str]
+) -> tuple[list[ImportHack], list[ImportHack]]:
+    """The earlier hacks of the suspects and of the files that may have lost one, and those that the latter keep."""
+    before, after = ImportResolver(change.before), ImportResolver(change.after)
+    held: list[ImportHack] = []
+    kept: list[ImportHack] = []
+    for file in (file for file in files if file.path in suspects or _may_hold_hack(file, file.diff.removed_text)):
+        with suppress(UnreadableSource):
+            if file.new and file.path not in suspects:
+                kept += _hacks_in(after, file.path)
+            if file.old or file.moved_from:
+                held += (hack._replace(path=file.path) for hack in _hacks_in(before, file.moved_from or file.path))
+    return held, kept
+
+
+def _replaces_itself(hack: ImportHack) -> bool:
+    return hack.kind == "alias" and "[__name__]" in hack.text
 
 
 def _forwarder_finding(found: Forwarder, users: list[str]) -> Finding:
@@ -115,23 +140,23 @@ def _forwarder_finding(found: Forwarder, users: list[str]) -> Finding:
         "new": f"this module only forwards to {targets}",
         "declared": "this module says that it is there for compatibility",
     }[found.kind]
-    return Finding("shim", message, _retire(found.targets, users), found.path, found.line)
+    return Finding("shim", message, _delete_fix(found.targets, users), found.path, found.line)
 
 
-def _retire(targets: tuple[str, ...], users: list[str]) -> str:
+def _delete_fix(targets: tuple[str, ...], users: list[str]) -> str:
     where = f"in {some(users, 5)}" if users else "wherever it is used"
     return f"delete this file and import {some(targets, 3) or 'the current code'} directly {where}"
 
 
-def _trick_finding(trick: ImportHack, users: list[str]) -> Finding:
-    if trick.kind == "path":
+def _hack_finding(hack: ImportHack, users: list[str]) -> Finding:
+    if hack.kind == "path":
         message = "this line edits sys.path to make an import work"
         fix = "remove it and import by the full package name, with the project installed (pip install -e .)"
-    elif trick.kind == "fallback":
-        message = f"this import falls back between two of the repository's own paths, {' and '.join(trick.targets)}"
+    elif hack.kind == "fallback":
+        message = f"this import falls back between two of the repository's own paths, {' and '.join(hack.targets)}"
         fix = "keep the import of the path where the code is now, and remove the try and its fallback"
     else:
         message = "this line gives a module a second name through sys.modules"
-        fix = f"remove it and import {some(trick.targets) or 'the module'} by its real name wherever the alias is used"
-        fix = _retire(trick.targets, users) if _replaces_itself(trick) else fix
-    return Finding("shim", message, fix, trick.path, trick.line)
+        fix = f"remove it and import {some(hack.targets) or 'the module'} by its real name wherever the alias is used"
+        fix = _delete_fix(hack.targets, users) if _replaces_itself(hack) else fix
+    return Finding("shim", message, fix, hack.path, hack.line)

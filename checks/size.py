@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from activemd.policy.change import Change
-from activemd.policy.contract import Contract
+from activemd.policy.change import Change, FileChange
+from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.wording import count
 
@@ -24,9 +24,17 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
         for file in change.work
         if not (file.moved_to or file.path in change.conflicts or (exempt and exempt.match(file.path)))
     ]
+    yield from _too_many_files(settings, files)
+    yield from _too_many_lines(settings, files)
+
+
+def _too_many_files(settings: Settings, files: list[FileChange]) -> Iterator[Finding]:
     if settings.max_files is not None and len(files) > settings.max_files:
         message = f"the change has {count(len(files), 'file')}; the limit is {settings.max_files:,}"
         yield Finding("size", message, _FIX, source=settings.sources.get("max_files"))
+
+
+def _too_many_lines(settings: Settings, files: list[FileChange]) -> Iterator[Finding | Notice]:
     if settings.max_lines is None:
         return
     lines = sum(file.diff.size for file in files)

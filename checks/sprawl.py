@@ -1,4 +1,4 @@
-"""No second plan beside the contract, and no throwaway script.
+"""sprawl: no second plan beside the contract, and no throwaway script.
 
 Passes: `docs/query-plan.md`, `docs/archive/plan-v1.md`.
 Fails: `docs/plan-v2.md`, `tmp/try_login.py`.
@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from activemd.checks.code import vocabulary
 from activemd.checks.code.moves import Origins
 from activemd.checks.code.paths import MARKDOWN_SUFFIXES, is_fixture_or_artifact, name_of, stem_of, suffix_of
 from activemd.checks.code.plans import is_plan, is_single_term
@@ -20,13 +21,8 @@ from activemd.policy.finding import Finding, Notice
 from activemd.policy.tree import Tree
 from activemd.policy.wording import pathspec_word
 
-_RUNNABLE = r"[cm]?[jt]sx?|py|ipynb|sh|bash|zsh|fish|ps1|bat|cmd|rb|pl|php|lua|r|sql|go"
-_WORKFLOW = r"(?:^|/)(?:docs/handoffs|goals/[^/]+)/"
-# Instructions and templates are named after what they make: `commands/write-plan.md` is not a plan.
-_INSTRUCTIONS = r"(?i)(?:^|/)(?:\.?(?:commands?|prompts|skills|rules|\w*templates?)|\.\w+/agents)/"
-# A manual's page is named after its subject: `cli/plan.md` describes the command `plan`.
-_MANUAL = r"(?i)(?:^|/)(?:cli|api|reference|models|agents|features|concepts|guides?|tutorials?|getting.started)/"
-_TEMPORARY = r"(?i)^(?:[._]?te?mp|scratch)/|^.*?/[._]?tmp/"
+_SCRIPT_SUFFIX = r"[cm]?[jt]sx?|py|ipynb|sh|bash|zsh|fish|ps1|bat|cmd|rb|pl|php|lua|r|sql|go"
+_HANDOFF_OR_GOAL = r"(?:^|/)(?:docs/handoffs|goals/[^/]+)/"
 _PACKAGE_FILES = ("__init__.py", "package.json", "index.js", "index.ts")
 
 
@@ -37,7 +33,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
             continue
         try:
             kind = _kind(change.after, file.path)
-            if not kind or _is_named(contract, file.path):
+            if not kind or _is_allowed_by_name(contract, file.path):
                 continue
             if not any(_kind(change.before, origin) == kind for origin in origins.of(file)):
                 yield _finding(contract, kind, file.path)
@@ -47,31 +43,36 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
 
 
 def _kind(tree: Tree, path: str) -> str | None:
+    """`plan` or `script` for a file that this rule is about."""
     kind = "plan" if _is_plan(tree, path) else "script" if _is_throwaway(tree, path) else None
-    return None if not kind or is_fixture_or_artifact(path) or is_archived(path) or re.search(_WORKFLOW, path) else kind
+    return (
+        None
+        if not kind or is_fixture_or_artifact(path) or is_archived(path) or re.search(_HANDOFF_OR_GOAL, path)
+        else kind
+    )
 
 
 def _is_plan(tree: Tree, path: str) -> bool:
-    if suffix_of(path) not in MARKDOWN_SUFFIXES or re.search(_INSTRUCTIONS, path):
+    if suffix_of(path) not in MARKDOWN_SUFFIXES or re.search(vocabulary.INSTRUCTION_FOLDERS, path):
         return False
-    if re.search(_MANUAL, path) and is_single_term(stem_of(path)):
+    if re.search(vocabulary.MANUAL_FOLDERS, path) and is_single_term(stem_of(path)):
         return False
     return is_plan(stem_of(path), "/plans/" in f"/{path}", lambda: read_source(tree, path))
 
 
 def _is_throwaway(tree: Tree, path: str) -> bool:
-    folder = re.search(_TEMPORARY, path)
+    folder = re.search(vocabulary.TEMPORARY_FOLDERS, path)
     if not folder:
         return False
     nested = folder[0].count("/") > 1
     if nested and any(name in tree.names(folder[0][:-1]) for name in _PACKAGE_FILES):
         return False
     if "." in name_of(path):
-        return bool(re.fullmatch(_RUNNABLE, suffix_of(path)))
+        return bool(re.fullmatch(_SCRIPT_SUFFIX, suffix_of(path)))
     return read_source(tree, path).startswith("#!")
 
 
-def _is_named(contract: Contract, path: str) -> bool:
+def _is_allowed_by_name(contract: Contract, path: str) -> bool:
     return any(paths.names(path) for paths in contract.scope.allowed)
 
 

@@ -7,45 +7,51 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from activemd.policy import title as schema
 from activemd.policy.change import Change
-from activemd.policy.contract import Contract
+from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding
 from activemd.policy.wording import clip
+
+if TYPE_CHECKING:
+    from activemd.policy.message import Message
 
 _WRITTEN_BY_GIT = re.compile(r'(?:Revert|Reapply) ".+"|(?:fixup|squash|amend)! \S.*')
 _PULL_REQUEST_NUMBER = re.compile(r" \(#\d+\)$")
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding]:
-    if change.message is None or change.is_merge:
+    message = change.message
+    if message is None or change.is_merge:
         return
-    settings = contract.settings
-    title = _PULL_REQUEST_NUMBER.sub("", change.message.title)
+    title = _PULL_REQUEST_NUMBER.sub("", message.title)
     if _WRITTEN_BY_GIT.fullmatch(title):
         return
-    findings = (
-        [] if settings.title == "off" and "max_title_length" not in settings.sources else _length(contract, title)
-    )
-    if settings.title != "off" and not (schema.fits(title, contract) or schema.fits(change.message.title, contract)):
+    findings = list(_too_long(contract.settings, title))
+    if contract.settings.title != "off" and not (schema.fits(title, contract) or schema.fits(message.title, contract)):
         findings.append(_off_schema(contract, title))
-    for key in settings.required_trailers:
-        if not any(change.message.trailers(key)):
-            fix = f"end the message with a line `{key}: ...`"
-            source = settings.sources.get("required_trailers")
-            findings.append(Finding("title", f"the message has no {key} trailer", fix, source=source))
-    if findings and change.message.title != change.context.previous_title():
+    findings += _missing_trailers(contract.settings, message)
+    if findings and message.title != change.context.previous_title():
         yield from findings
 
 
-def _length(contract: Contract, title: str) -> list[Finding]:
-    limit = contract.settings.max_title_length
-    if len(title) <= limit:
-        return []
-    message = f"the title has {len(title):,} characters; the limit is {limit}"
-    fix = "shorten the title and move the rest into the body"
-    return [Finding("title", message, fix, source=contract.settings.sources.get("max_title_length"))]
+def _too_long(settings: Settings, title: str) -> Iterator[Finding]:
+    """With `Title: off`, only a limit that the contract states holds."""
+    limit = settings.max_title_length
+    if len(title) > limit and (settings.title != "off" or "max_title_length" in settings.sources):
+        message = f"the title has {len(title):,} characters; the limit is {limit}"
+        fix = "shorten the title and move the rest into the body"
+        yield Finding("title", message, fix, source=settings.sources.get("max_title_length"))
+
+
+def _missing_trailers(settings: Settings, message: Message) -> Iterator[Finding]:
+    for key in settings.required_trailers:
+        if not any(message.trailers(key)):
+            fix = f"end the message with a line `{key}: ...`"
+            source = settings.sources.get("required_trailers")
+            yield Finding("title", f"the message has no {key} trailer", fix, source=source)
 
 
 def _off_schema(contract: Contract, title: str) -> Finding:

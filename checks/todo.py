@@ -1,4 +1,4 @@
-"""No new marker of unfinished work in a comment, a docstring or the title.
+"""todo: no new marker of unfinished work in a comment, a docstring or the title.
 
 Passes: `STATES = ["TODO", "DONE"]`, and a marker that only moved.
 Fails: `retry()  # TODO: back off`, and the title `WIP: retries`.
@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from activemd.checks.code import vocabulary
 from activemd.checks.code.moves import unmatched
 from activemd.checks.code.sources import MAX_LINE, MINIFIED, TOO_LARGE, SkippedFiles, UnreadableSource, read_source
 from activemd.checks.code.todos.comments import comment_lines
@@ -21,7 +22,6 @@ from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.wording import clip
 
-_UNFINISHED_TITLE = r"[\W_]*((?i:wip)(?![^\W_])|TODO\b|(?i:todo)(?=[:(\]!]|$))"
 _MOST_REWORDED = 50
 
 
@@ -33,7 +33,7 @@ class _Marker(NamedTuple):
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
-    if change.message and (word := re.match(_UNFINISHED_TITLE, change.message.title)):
+    if change.message and (word := re.match(vocabulary.UNFINISHED_TITLE, change.message.title)):
         message = f"the title starts with {word[1]}, which marks the commit as unfinished"
         yield Finding("todo", message, "finish the step, and say in the title what it does")
     skipped = SkippedFiles("todo")
@@ -43,37 +43,42 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
             added += _added(change, file, skipped)
         except UnreadableSource as cause:
             skipped.add(file.path, cause)
-    for marker in _new(added, change):
+    for marker in _not_moved(added, change):
         if not _has_ticket(contract.settings, marker):
             yield _finding(contract.settings, marker)
     yield from skipped.notices()
 
 
 def _added(change: Change, file: FileChange, skipped: SkippedFiles) -> Iterator[_Marker]:
+    """The markers in comments on the file's added lines. The file is lexed only if such a line has a marker's word."""
     if not (file.new and file.new.is_file and can_hold_comments(file.path)):
         return
     if file.diff.too_large:
         raise UnreadableSource(TOO_LARGE)
-    if not may_hold_marker(file.diff.added_text):
-        return
+    if may_hold_marker(file.diff.added_text) and (numbers := _lines_to_lex(file, skipped)):
+        yield from _markers_on(file.path, read_source(change.after, file.path), numbers)
+
+
+def _lines_to_lex(file: FileChange, skipped: SkippedFiles) -> list[int]:
     suspects = [line for line in file.diff.added if may_hold_marker(line.text)]
     minified = re.search(r"\.min\.(?:[cm]?js|css)$", file.path)
     numbers = [line.number for line in suspects if len(line.text) <= MAX_LINE and not minified]
     if len(numbers) < len(suspects):
         skipped.add(file.path, MINIFIED)
-    if not numbers:
-        return
-    source = read_source(change.after, file.path)
-    comments = comment_lines(file.path, source, max(numbers))
+    return numbers
+
+
+def _markers_on(path: str, source: str, numbers: list[int]) -> Iterator[_Marker]:
+    comments = comment_lines(path, source, max(numbers))
     for number in numbers:
         comment = comments.get(number, "")
         text = marker_in(comment)
         if text and not (comment.lstrip().startswith(text[:5]) and documents_a_name(text, source)):
-            yield _Marker(file.path, text, number, comment)
+            yield _Marker(path, text, number, comment)
 
 
-def _new(added: list[_Marker], change: Change) -> Iterator[_Marker]:
-    """Those that neither moved here, nor take the place of a marker with nearly the same words in their file."""
+def _not_moved(added: list[_Marker], change: Change) -> Iterator[_Marker]:
+    """The added markers that neither moved here, nor replace one with nearly the same words in their file."""
     removed = list(_removed(change)) if added else []
     likenesses = (lambda marker: (marker.path, marker.text), lambda marker: marker.text)
     gone: dict[str, list[str]] = {}
@@ -92,11 +97,11 @@ def _removed(change: Change) -> Iterator[_Marker]:
         if may_hold_marker(file.diff.removed_text):
             for line in file.diff.removed_text.split("\n"):
                 if len(line) <= MAX_LINE:
-                    yield from (_Marker(file.path, text) for text in _readings(line))
+                    yield from (_Marker(file.path, text) for text in _possible_markers(line))
 
 
-def _readings(line: str) -> set[str]:
-    """A removed line is not lexed, so its comment may start at any leader, and a string may stand before it."""
+def _possible_markers(line: str) -> set[str]:
+    """The markers that a removed line may have held. It is not lexed, so its comment may start at any `#` or `//`."""
     if not may_hold_marker(line):
         return set()
     starts = [0, *(leader.end() for leader in re.finditer(r"#|//|/\*|--|^\s*[\"']", line))]

@@ -1,4 +1,4 @@
-"""No banned word in the lines that a change adds.
+"""words: no banned word in the lines that a change adds.
 
 With ``Banned words in `src/`: Mustermann``:
 Passes: `name = "Mustermann"` in `tests/test_names.py`.
@@ -41,13 +41,16 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
 
 
 def _new_uses(ban: BannedWords, change: Change, skipped: SkippedFiles) -> list[_Use]:
-    """A whole line may move here from anywhere. An edited one keeps its word only if the ban covered it before."""
+    """The uses of banned words that the change adds.
+
+    A whole line may move here from anywhere. An edited one keeps its word only if the ban covered it before.
+    """
     added: list[_Use] = []
     for file in change.work:
         if file.new and file.new.is_file and ban.paths.match(file.path):
             if file.diff.too_large:
                 skipped.add(file.path, TOO_LARGE)
-            elif words := _suspects(ban, file.diff.added_text):
+            elif words := _words_in(ban, file.diff.added_text):
                 added += _uses(file.path, words, file.diff.added, banned_there=True)
     return unmatched(
         added,
@@ -60,12 +63,13 @@ def _new_uses(ban: BannedWords, change: Change, skipped: SkippedFiles) -> list[_
 
 
 def _removed(ban: BannedWords, file: FileChange) -> Iterator[_Use]:
-    if words := _suspects(ban, file.diff.removed_text):
+    if words := _words_in(ban, file.diff.removed_text):
         lines = (Line(0, text) for text in file.diff.removed_text.split("\n"))
         yield from _uses(file.path, words, lines, banned_there=bool(ban.paths.match(file.moved_from or file.path)))
 
 
-def _suspects(ban: BannedWords, text: str) -> list[str]:
+def _words_in(ban: BannedWords, text: str) -> list[str]:
+    """The banned words that may occur in the text, by a cheap test."""
     folded = _folded(text)
     return [word for word in ban.words if word.strip() and all(part in folded for part in _folded(word).split())]
 

@@ -1,4 +1,4 @@
-"""A Pygments lexer for JavaScript and TypeScript that survives JSX.
+"""A Pygments lexer for JavaScript and TypeScript that also reads JSX.
 
 The stock lexers take the apostrophe in `<p>Don't</p>` for a string that runs over many lines, and `</p>` for a
 regular expression, so they lose the comments that follow.
@@ -19,6 +19,8 @@ _REGEX = r"/(?![*/>])(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[^/\\\[\n]){1,500}/"
 
 
 class JsLexer(RegexLexer):
+    """Tells comments, strings and regular expressions from the rest of the code."""
+
     flags = re.MULTILINE
     tokens: ClassVar[dict[str, list[Any]]] = {
         "root": [

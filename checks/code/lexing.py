@@ -1,4 +1,4 @@
-"""Lexing that cannot stall a commit. Crafted text can cost a Pygments lexer quadratic time, or worse."""
+"""Runs a Pygments lexer under a time limit. Crafted text can cost a lexer quadratic time, or worse."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def numbered_tokens(lexer: Lexer, text: str, last: int = sys.maxsize) -> list[tu
     """Each token's line, kind and text, up to line `last`. The lexer must keep leading blank lines."""
     tokens = []
     line, deadline = 1, time.monotonic() + MAX_SECONDS
-    with _interrupted_in_time() as has_timer:
+    with _time_limit() as has_timer:
         for kind, value in lexer.get_tokens(text):
             if line > last:
                 break
@@ -34,8 +34,11 @@ def numbered_tokens(lexer: Lexer, text: str, last: int = sys.maxsize) -> list[tu
 
 
 @contextmanager
-def _interrupted_in_time() -> Iterator[bool]:
-    """Only a signal stops `re` inside one match. It counts processor time, so a busy machine gets the same verdict."""
+def _time_limit() -> Iterator[bool]:
+    """Raise after MAX_SECONDS, and yield whether this platform and thread can.
+
+    Only a signal stops `re` inside one match. It counts processor time, so a busy machine gets the same verdict.
+    """
     if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
         yield False
         return

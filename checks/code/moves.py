@@ -1,4 +1,4 @@
-"""Telling what a change adds from what it only moved. Git's rename detection is a hint, and can miss."""
+"""Tells what a change adds from what it only moved. Git's rename detection is a hint, and can miss."""
 
 from __future__ import annotations
 
@@ -13,21 +13,24 @@ T = TypeVar("T")
 
 
 def unmatched(added: list[T], removed: Iterable[T], *likenesses: Callable[[T], Hashable]) -> list[T]:
-    """The added offences that no removed one accounts for. Each accounts for one, by the first likeness that fits."""
+    """The added items that cannot be paired with a removed one.
+
+    Each of `likenesses` gives a key, and items with equal keys pair up. They are tried in order, the strictest first.
+    """
     if not added:
         return []
-    spare = list(removed)
-    for likeness in likenesses:
+    unused = list(removed)
+    for key in likenesses:
         alike: dict[Hashable, list[T]] = {}
-        for offence in spare:
-            alike.setdefault(likeness(offence), []).append(offence)
+        for offence in unused:
+            alike.setdefault(key(offence), []).append(offence)
         left = []
         for offence in added:
-            if partners := alike.get(likeness(offence)):
+            if partners := alike.get(key(offence)):
                 partners.pop()
             else:
                 left.append(offence)
-        added, spare = left, [offence for group in alike.values() for offence in group]
+        added, unused = left, [offence for group in alike.values() for offence in group]
     return added
 
 
@@ -40,9 +43,9 @@ class Origins:
         self._files = change.files
 
     def of(self, file: FileChange) -> list[str]:
-        """Git's guess, then deleted files of the same name or content."""
+        """The paths that a new file may have had: git's guess, then deleted files of the same name or content."""
         found = [file.moved_from] if file.moved_from else []
-        for clue in (*_tails(file.path), file.new and file.new.id):
+        for clue in (*_name_keys(file.path), file.new and file.new.id):
             found += self._deleted.get(clue, [])[: self._MOST]
         return found
 
@@ -51,11 +54,11 @@ class Origins:
         deleted: dict[str | None, list[str]] = {}
         for file in self._files:
             if file.old and not file.new:
-                for clue in (*_tails(file.path), file.old.id):
+                for clue in (*_name_keys(file.path), file.old.id):
                     deleted.setdefault(clue, []).append(file.path)
         return deleted
 
 
-def _tails(path: str) -> tuple[str, str]:
+def _name_keys(path: str) -> tuple[str, str]:
     """The name with its folder's, which tells one `__init__.py` from hundreds, and the name alone."""
     return "/".join(["", *path.split("/")[-2:]]), name_of(path)

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from activemd.checks.code import vocabulary
 from activemd.policy.tree import Tree
 
 SCRIPT_SUFFIXES = ("ts", "tsx", "js", "jsx", "mts", "cts", "mjs", "cjs")
 MARKDOWN_SUFFIXES = ("md", "markdown", "mdx", "mdc", "rmd", "qmd")
-_SAMPLE_FOLDERS = {"node_modules", "site-packages", "dist", "fixtures", "__fixtures__", "testdata", "test_data"}
-_TEST_FOLDERS = {"test", "tests", "testing", "__tests__", "__mocks__", "spec", "e2e"}
 
 
 def folder_of(path: str) -> str:
@@ -36,7 +35,7 @@ def join(folder: str, name: str) -> str:
 
 
 def folders_above(path: str) -> Iterator[str]:
-    """From the path's own folder up to the root."""
+    """The folders from the path's own up to the root."""
     while path:
         path = folder_of(path)
         yield path
@@ -52,13 +51,14 @@ def is_project_root(tree: Tree, folder: str) -> bool:
 
 
 def is_fixture_or_artifact(path: str) -> bool:
-    """Test input, build output and installed packages, whose shape is not the project's choice."""
-    return not _SAMPLE_FOLDERS.isdisjoint(path.split("/")[:-1])
+    """Whether it is test input, build output or an installed package, whose form the project did not choose."""
+    return not vocabulary.FIXTURE_AND_ARTIFACT_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
 def is_test(path: str) -> bool:
-    return bool(re.search(r"^test_|^tests?\.py$|_test\.\w+$|\.(?:test|spec|stories)\.", name_of(path)))
+    return bool(re.search(vocabulary.TEST_NAME, name_of(path)))
 
 
 def is_among_tests(path: str) -> bool:
-    return is_test(path) or not _TEST_FOLDERS.isdisjoint(path.split("/")[:-1])
+    """Whether it is a test, or any file in a folder of tests."""
+    return is_test(path) or not vocabulary.TEST_FOLDERS.isdisjoint(path.split("/")[:-1])

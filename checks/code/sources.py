@@ -1,4 +1,4 @@
-"""Reading a judged file, and what its path says about it."""
+"""Reads a file for a content rule, and collects the files that the rule had to skip."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ MINIFIED = f"minified, or a line past the limit of {MAX_LINE:,} characters"
 
 
 class UnreadableSource(Exception):
-    """Says why a rule cannot read a file."""
+    """A rule cannot read a file. The message says why."""
 
 
 class SkippedFiles:

@@ -100,7 +100,7 @@ NAMES: dict[str, dict[str, str]] = {
     "checks.code.mixes": {"Mix": "checks.code.layouts:LayoutMix", "Survey": "checks.code.layouts:MixFinder"},
     "checks.code.modules": {
         "is_source": "checks.code.shims.module:is_python_or_js",
-        "Module": "checks.code.shims.module:SourceModule",
+        "Module": "compat.workflows",
     },
     "checks.code.plans": {"is_one_term": "checks.code.plans:is_single_term"},
     "checks.code.python_shape": {

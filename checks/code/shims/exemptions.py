@@ -1,39 +1,20 @@
-"""Modules that forward for a lasting reason: entry points, settings, barrels and public faces."""
+"""The modules that may forward without being shims: entry points, settings, barrels and public interfaces."""
 
 from __future__ import annotations
 
 import re
 
+from activemd.checks.code import vocabulary
 from activemd.checks.code.paths import folder_of, folders_above, is_file, join, name_of, stem_of
 from activemd.checks.code.sources import read_source
 from activemd.policy.tree import Tree
 
-_PYTHON_ENTRY = (
-    r"(?:^|/)(?:__main__|conftest|setup|manage|noxfile|(?:\w+_)?[aw]sgi|(?:site|user)customize)\.py$"
-    r"|(?:^|/)docs?/(?:.*/)?conf\.py$"
-)
-_LAUNCHERS = ("main", "app", "application", "server", "run", "handler", "lambda_function", "index")
-_SETTINGS = r"(?:^|/)(?:settings/[^/]+|settings_\w+|\w+_settings|conf(?:ig)?/(?:dev|prod|local|stag|test|ci)\w*)\.py$"
-# A framework or a tool loads these by their path in the project, which has to exist wherever the code lives.
-_SCRIPT_ENTRY = (
-    r"^(?:src/)?(?:main|middleware|proxy|instrumentation)\.\w+$|^App\.\w+$|(?:^|/)(?:mod|deps)\.ts$",
-    r"(?:^|/)app/(?:.*/)?(?:page|layout|route|loading|error|default|robots|sitemap|\w+-image)\.\w+$",
-    r"(?:^|/)(?:bin|__mocks__)/|(?:^|/)[.+][^/]*$|\.(?:config|conf|setup|ios|android|native|web|browser|node)\.\w+$",
-)
-_ROUTE = r"(?:^|/)pages/|(?:^|/)(?:routes|app)/.*\.[jt]sx$"
-_PART_OF_A_ROUTE = r"(?:^|/)(?:pages|routes|app)/(?:.*/)?(?:_?(?:components|hooks|lib|utils)/|[A-Z][^/]*$)"
-_FACADES = ("api", "public", "public-api", "public_api", "exports", "settings", "__version__")
-_GATHERERS = (
-    r"_*(?:all|base|common|deps|internals?|lib|main|models?|prelude|registry|schemas?|types|typing|tasks|admin)"
-)
-_MOST_SUCCESSORS = 3
-_REGISTERS = r"(?i)\bregist(?:er|ry|ration)|alembic|side[- ]effect|discover"
-_PRIVATE = r"_(?!_)|internals?$"
+_MOST_SHIM_TARGETS = 3
 
 
 def is_entry_point(path: str) -> bool:
-    """Python files whose job is to set up and start something else."""
-    return bool(re.search(_PYTHON_ENTRY, path))
+    """Whether it is a Python file whose job is to set up and start something else."""
+    return bool(re.search(vocabulary.PYTHON_ENTRY_POINTS, path))
 
 
 def is_type_declaration(path: str) -> bool:
@@ -41,6 +22,7 @@ def is_type_declaration(path: str) -> bool:
 
 
 def is_package_file(path: str) -> bool:
+    """Whether the file is what importing its folder loads."""
     return name_of(path) == "__init__.py" or (stem_of(path) == "index" and not path.endswith(".py"))
 
 
@@ -49,26 +31,27 @@ def is_below(path: str, folder: str) -> bool:
 
 
 def is_loaded_by_name(tree: Tree, path: str) -> bool:
+    """Whether a framework, a tool or a manifest loads the file by its path, which therefore has to exist."""
     if path.endswith(".py"):
-        launches = stem_of(path) in _LAUNCHERS and "__init__.py" not in tree.names(folder_of(path))
-        return launches or bool(re.search(_SETTINGS, path)) or _is_console_script(tree, path)
+        launches = stem_of(path) in vocabulary.LAUNCHER_NAMES and "__init__.py" not in tree.names(folder_of(path))
+        return launches or bool(re.search(vocabulary.SETTINGS_MODULES, path)) or _is_console_script(tree, path)
     inner, manifest = _manifest(tree, path, "package.json")
-    if re.search(_ROUTE, inner) and not re.search(_PART_OF_A_ROUTE, inner):
+    if re.search(vocabulary.ROUTES, inner) and not re.search(vocabulary.ROUTE_PARTS, inner):
         return True
-    return any(re.search(pattern, inner) for pattern in _SCRIPT_ENTRY) or _is_named_in(manifest, inner)
+    return any(re.search(pattern, inner) for pattern in vocabulary.JS_ENTRY_POINTS) or _is_named_in(manifest, inner)
 
 
 def exposes_private_module(path: str, target: str) -> bool:
-    """The target is private where the module is not, or is the same module in another format."""
+    """Whether the target is private where the module is not, or is the same module in another format."""
     if join(folder_of(path), stem_of(path)) == join(folder_of(target), stem_of(target)):
         return True
     own = set(path.split("/"))
-    return any(re.match(_PRIVATE, part) for part in target.split("/") if part not in own)
+    return any(re.match(vocabulary.PRIVATE_NAME, part) for part in target.split("/") if part not in own)
 
 
 def is_facade(tree: Tree, path: str) -> bool:
-    """Named as one, or a path by which users reach into a published package, as in `lodash/fp/all`."""
-    if stem_of(path) in _FACADES or name_of(folder_of(path)) == "public":
+    """Whether it is named as a public interface, or is a path into a published package, as in `lodash/fp/all`."""
+    if stem_of(path) in vocabulary.FACADE_NAMES or name_of(folder_of(path)) == "public":
         return True
     inner, manifest = ("", "") if path.endswith(".py") else _manifest(tree, path, "package.json")
     published = re.search(r'"(?:repository|files)"', manifest) and not re.search(
@@ -78,9 +61,9 @@ def is_facade(tree: Tree, path: str) -> bool:
 
 
 def is_barrel(path: str, text: str, modules: int) -> bool:
-    """A barrel or a registry: it collects many modules, is named as a collection, or says that it registers them."""
-    named = stem_of(path) == name_of(folder_of(path)) or re.fullmatch(_GATHERERS, stem_of(path))
-    return modules > _MOST_SUCCESSORS or (modules > 1 and bool(named or re.search(_REGISTERS, text)))
+    """Whether it collects many modules, or several while named as a collection or saying that it registers them."""
+    named = stem_of(path) == name_of(folder_of(path)) or re.fullmatch(vocabulary.BARREL_NAMES, stem_of(path))
+    return modules > _MOST_SHIM_TARGETS or (modules > 1 and bool(named or re.search(vocabulary.REGISTRY_WORDS, text)))
 
 
 def _is_named_in(manifest: str, path: str) -> bool:

@@ -1,4 +1,4 @@
-"""Statements that bend Python's import system to keep a wrong path working."""
+"""Finds the statements that change Python's import system to keep a wrong path working."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from activemd.checks.code import vocabulary
 from activemd.checks.code.paths import is_among_tests
 from activemd.checks.code.shims.python_shape import dotted_name, imported_names
 from activemd.checks.code.shims.python_text import join_dotted, parse
@@ -16,14 +17,15 @@ from activemd.checks.code.shims.shape import EVERYTHING, Forward
 
 _CATCHES_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception"}
 _LOOKS_UP = ("import_module", "__import__", "getattr", "modules.get")
-# A compiled or generated module that may be missing, or a copy of a third-party package.
-_OPTIONAL = (
-    r"(?:^|\.)(?:_\w*|c_\w+|\w*(?:speedups?|_c|_?ext|_cy|cython|native|vendor\w*|extern\w*|third_party))(?:\.|$)"
-)
+# What can edit `sys.path` or `sys.modules`.
+_Statement = ast.Call | ast.Assign | ast.AugAssign
 
 
 class ImportHack(NamedTuple):
-    """`text` is the same wherever the statement moves. `targets` are the import names involved."""
+    """An edit of `sys.path`, an alias in `sys.modules`, or an import that falls back to another path.
+
+    `text` is the same wherever the statement moves. `targets` are the import names involved.
+    """
 
     path: str
     kind: Literal["path", "alias", "fallback"]
@@ -33,10 +35,11 @@ class ImportHack(NamedTuple):
 
 
 def find_import_hacks(path: str, text: str, resolver: ImportResolver) -> list[ImportHack]:
-    return sorted(_Finder(path, text, resolver).find(), key=lambda trick: trick.line)
+    """The import hacks of one Python file, by line."""
+    return sorted(_HackFinder(path, text, resolver).find(), key=lambda hack: hack.line)
 
 
-class _Finder:
+class _HackFinder:
     def __init__(self, path: str, text: str, resolver: ImportResolver) -> None:
         self._path, self._resolver = path, resolver
         self._lines = text.split("\n")
@@ -46,14 +49,14 @@ class _Finder:
             name: join_dotted(each.module, each.name) for node in nodes for name, each in imported_names(node)
         }
         assignments = [node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign)]
-        self._built: set[str] = set()
-        self._located = {"__file__"}
+        self._new_objects: set[str] = set()
+        self._from_own_path = {"__file__"}
         for node in sorted(assignments, key=lambda node: node.lineno):
             names = set(map(dotted_name, _targets(node))) - {""}
-            if node.value and self._is_built(node.value):
-                self._built |= names
-            if node.value and self._is_located(node.value):
-                self._located |= names
+            if node.value and self._is_new_object(node.value):
+                self._new_objects |= names
+            if node.value and self._uses_own_path(node.value):
+                self._from_own_path |= names
 
     def find(self) -> Iterator[ImportHack]:
         stack: list[tuple[ast.AST, bool]] = [(self._module, False)]
@@ -65,27 +68,37 @@ class _Finder:
             if isinstance(node, ast.Try):
                 yield from self._fallback(node)
             # A test may bend imports for a while, to test just that.
-            elif isinstance(node, ast.Call | ast.Assign | ast.AugAssign) and not (in_function and among_tests):
+            elif isinstance(node, _Statement) and not (in_function and among_tests):
                 yield from self._edits(node, in_function)
 
-    def _edits(self, node: ast.Call | ast.Assign | ast.AugAssign, in_function: bool) -> Iterator[ImportHack]:
-        """Inside a function only a fixed path or name counts: loaders of plug-ins pass theirs in."""
+    def _edits(self, node: _Statement, in_function: bool) -> Iterator[ImportHack]:
+        """The statement's edits of `sys.path` and `sys.modules`.
+
+        Inside a function only a fixed path or name counts: loaders of plug-ins pass theirs in.
+        """
         added = self._path_entry(node)
-        if added and (not in_function or self._is_fixed(added) or self._is_located(added)):
+        if added and (not in_function or self._is_literal_path(added) or self._uses_own_path(added)):
             yield ImportHack(self._path, "path", node.lineno, self._text(node))
         for key, value in self._module_entries(node):
-            fixed = isinstance(key, ast.Constant) or "__name__" in map(dotted_name, ast.walk(key))
-            target = self._full_name(value) if dotted_name(value).partition(".")[0] in self._bound else ""
-            fetched = (
-                self._resolver.is_own(self._path, target) if target else isinstance(value, ast.Call | ast.Subscript)
-            )
-            if ((fixed and fetched) or not in_function) and not self._is_built(value):
+            target = self._imported_name(value)
+            if (self._is_fixed_alias(key, value) or not in_function) and not self._is_new_object(value):
                 yield ImportHack(self._path, "alias", node.lineno, self._text(node), (target,) if target else ())
+
+    def _imported_name(self, value: ast.expr) -> str:
+        return self._full_name(value) if dotted_name(value).partition(".")[0] in self._bound else ""
+
+    def _is_fixed_alias(self, key: ast.expr, value: ast.expr) -> bool:
+        """Whether a fixed name is given to one of the repository's modules, or to one that is looked up."""
+        is_fixed = isinstance(key, ast.Constant) or "__name__" in map(dotted_name, ast.walk(key))
+        target = self._imported_name(value)
+        is_module = self._resolver.is_own(self._path, target) if target else isinstance(value, ast.Call | ast.Subscript)
+        return is_fixed and is_module
 
     def _text(self, node: ast.expr | ast.stmt) -> str:
         return " ".join(" ".join(self._lines[node.lineno - 1 : node.end_lineno]).split())
 
-    def _path_entry(self, node: ast.Call | ast.Assign | ast.AugAssign) -> ast.expr | None:
+    def _path_entry(self, node: _Statement) -> ast.expr | None:
+        """What the statement adds to `sys.path`, if anything."""
         if isinstance(node, ast.Call):
             adders = ("sys.path.insert", "sys.path.append", "sys.path.extend", "site.addsitedir")
             return node.args[-1] if node.args and self._full_name(node.func) in adders else None
@@ -93,69 +106,69 @@ class _Finder:
         grows = isinstance(node.value, ast.List | ast.BinOp) or isinstance(node, ast.AugAssign)
         return node.value if grows and "sys.path" in map(self._full_name, edited) else None
 
-    def _module_entries(self, node: ast.Call | ast.Assign | ast.AugAssign) -> Iterator[tuple[ast.expr, ast.expr]]:
-        if not isinstance(node, ast.Call):
-            for target in _targets(node):
-                if isinstance(target, ast.Subscript) and self._full_name(target.value) == "sys.modules":
-                    yield target.slice, node.value
-        elif self._full_name(node.func) == "sys.modules.setdefault" and len(node.args) == 2:
-            yield node.args[0], node.args[1]
-        elif self._full_name(node.func) == "sys.modules.update":
-            for table in node.args:
-                if isinstance(table, ast.Dict):
-                    yield from ((key, value) for key, value in zip(table.keys, table.values, strict=True) if key)
+    def _module_entries(self, node: _Statement) -> Iterator[tuple[ast.expr, ast.expr]]:
+        """The keys and values that the statement puts into `sys.modules`."""
+        if isinstance(node, ast.Call):
+            yield from _entries_passed(self._full_name(node.func), node.args)
+            return
+        for target in _targets(node):
+            if isinstance(target, ast.Subscript) and self._full_name(target.value) == "sys.modules":
+                yield target.slice, node.value
 
     def _full_name(self, node: ast.AST) -> str:
         first, _, rest = dotted_name(node).partition(".")
         return join_dotted(self._bound.get(first, first), rest).removeprefix("os.")
 
-    def _is_built(self, value: ast.expr) -> bool:
-        """A new object, such as a mock or a module made from a spec, and not a module that exists."""
+    def _is_new_object(self, value: ast.expr) -> bool:
+        """Whether the value is a new object, such as a mock or a module made from a spec."""
         if isinstance(value, ast.Call):
             return not dotted_name(value.func).endswith(_LOOKS_UP)
         return isinstance(value, ast.Constant) or (
-            dotted_name(value) in self._built and dotted_name(value) not in self._bound
+            dotted_name(value) in self._new_objects and dotted_name(value) not in self._bound
         )
 
-    def _is_fixed(self, value: ast.expr) -> bool:
-        """A path that is spelled out, other than the current folder."""
+    def _is_literal_path(self, value: ast.expr) -> bool:
+        """Whether the value is a path that is spelled out, other than the current folder."""
         parts = list(ast.walk(value))
         names = {part.id for part in parts if isinstance(part, ast.Name) and not part.id.isupper()}
         spelled = any(isinstance(part, ast.Constant) and part.value not in ("", ".") for part in parts)
         return spelled and names - {"str"} <= self._bound.keys()
 
-    def _is_located(self, value: ast.expr) -> bool:
-        """A path that is worked out from this file's own place."""
-        return any(isinstance(part, ast.Name) and part.id in self._located for part in ast.walk(value))
+    def _uses_own_path(self, value: ast.expr) -> bool:
+        """Whether the value is worked out from `__file__`."""
+        return any(isinstance(part, ast.Name) and part.id in self._from_own_path for part in ast.walk(value))
 
     def _fallback(self, node: ast.Try) -> Iterator[ImportHack]:
-        tried = dict(pair for statement in node.body for pair in imported_names(statement))
-        for handler in node.handlers:
-            if handler.type and _CATCHES_IMPORT.isdisjoint(map(dotted_name, ast.walk(handler.type))):
-                continue
-            body = [inner for each in handler.body for inner in (each.body if isinstance(each, ast.Try) else [each])]
-            for name, second in (pair for statement in body for pair in imported_names(statement)):
-                if name in tried and self._both_own(tried[name], second):
+        tried = dict(_imports_in(node.body))
+        for handler in filter(_catches_import_error, node.handlers):
+            for name, second in _imports_in(_with_nested_try(handler.body)):
+                if name in tried and self._are_own_paths(tried[name], second):
                     targets = (_module_name(tried[name]), _module_name(second))
                     yield ImportHack(self._path, "fallback", node.lineno, " ".join(targets), targets)
                     return
 
-    def _both_own(self, first: Forward, second: Forward) -> bool:
+    def _are_own_paths(self, first: Forward, second: Forward) -> bool:
+        """Whether two imports of one name are two paths within the repository."""
         names = [join_dotted(each.module, each.name.replace(EVERYTHING, "")) for each in (first, second)]
         modules = [_module_name(first), _module_name(second)]
         if modules[0] == modules[1] and not any(self._resolver.find(self._path, name) for name in names):
             return False
         if names[0].lstrip(".") == names[1].lstrip("."):
             return names[0] != names[1]
-        if any(re.search(_OPTIONAL, module) and not self._resolver.find(self._path, module) for module in modules):
-            return False
-        if any(re.search(r"vendor|extern|third_party", module) for module in modules):
-            return False
-        own = [module for module in modules if self._resolver.is_own(self._path, module)]
-        return bool(own) and all(module in own or self._is_near(module, own[0]) for module in modules)
+        return not self._has_optional_module(modules) and self._are_all_own(modules)
 
-    def _is_near(self, module: str, own: str) -> bool:
-        """In the same namespace package, or the name that the own module has when this file runs as a script."""
+    def _has_optional_module(self, modules: list[str]) -> bool:
+        """Whether one is compiled or generated and so missing from the repository, or is a third party's."""
+        optional = (module for module in modules if re.search(vocabulary.OPTIONAL_MODULE, module))
+        is_missing = any(not self._resolver.find(self._path, module) for module in optional)
+        return is_missing or any(re.search(vocabulary.VENDORED_MODULE, module) for module in modules)
+
+    def _are_all_own(self, modules: list[str]) -> bool:
+        own = [module for module in modules if self._resolver.is_own(self._path, module)]
+        return bool(own) and all(module in own or self._is_same_project(module, own[0]) for module in modules)
+
+    def _is_same_project(self, module: str, own: str) -> bool:
+        """Whether `module` is in the namespace package of `own`, or is its name when run as a script."""
         if module.partition(".")[0] == own.partition(".")[0]:
             return True
         beside = module not in sys.stdlib_module_names and self._resolver.find(self._path, f".{module}")
@@ -168,3 +181,26 @@ def _targets(node: ast.Assign | ast.AnnAssign | ast.AugAssign) -> list[ast.expr]
 
 def _module_name(forward: Forward) -> str:
     return join_dotted(forward.module, forward.name) if forward.module.endswith(".") else forward.module
+
+
+def _entries_passed(function: str, arguments: list[ast.expr]) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """The keys and values in a call of `sys.modules.setdefault` or `sys.modules.update`."""
+    if function == "sys.modules.setdefault" and len(arguments) == 2:
+        yield arguments[0], arguments[1]
+    elif function == "sys.modules.update":
+        for table in arguments:
+            if isinstance(table, ast.Dict):
+                yield from ((key, value) for key, value in zip(table.keys, table.values, strict=True) if key)
+
+
+def _imports_in(body: list[ast.stmt]) -> Iterator[tuple[str, Forward]]:
+    return (pair for statement in body for pair in imported_names(statement))
+
+
+def _catches_import_error(handler: ast.ExceptHandler) -> bool:
+    return not handler.type or not _CATCHES_IMPORT.isdisjoint(map(dotted_name, ast.walk(handler.type)))
+
+
+def _with_nested_try(body: list[ast.stmt]) -> list[ast.stmt]:
+    """The statements, with the body of each further `try` in its place."""
+    return [inner for each in body for inner in (each.body if isinstance(each, ast.Try) else [each])]

@@ -16,17 +16,27 @@ MAX_READ = 2_000
 
 
 def find_importers(resolver: ImportResolver, paths: Sequence[str]) -> dict[str, list[str]]:
-    """By module, from one search of the repository. It only improves a fix, so past its limits it lists fewer."""
+    """The files that import each of these modules, from one search of the repository.
+
+    They only improve the fix in a finding, so past the limits above fewer are listed.
+    """
     found: dict[str, list[str]] = {path: [] for path in paths[:MAX_MODULES]}
-    words = {name_of(folder_of(path)) if is_package_file(path) else stem_of(path) for path in found} - {""}
-    if not words:
+    names = set(map(_last_import_name, found)) - {""}
+    if not names:
         return found
-    for path in list(filter(is_python_or_js, resolver.tree.mentioning(sorted(words))))[:MAX_READ]:
+    for path in list(filter(is_python_or_js, resolver.tree.mentioning(sorted(names))))[:MAX_READ]:
         with suppress(UnreadableSource):
-            modules = (
-                each for each in SourceModule(resolver.tree, path).imported_modules() if any(w in each for w in words)
-            )
-            for target in {resolver.find(path, module) for module in modules}:
+            for target in _imported_files(resolver, path, names):
                 if target in found:
                     found[target].append(path)
     return found
+
+
+def _last_import_name(path: str) -> str:
+    return name_of(folder_of(path)) if is_package_file(path) else stem_of(path)
+
+
+def _imported_files(resolver: ImportResolver, path: str, names: set[str]) -> set[str | None]:
+    """The files behind those of a file's imports that hold one of the names."""
+    modules = SourceModule(resolver.tree, path).imported_modules()
+    return {resolver.find(path, module) for module in modules if any(name in module for name in names)}

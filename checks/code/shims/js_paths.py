@@ -17,7 +17,7 @@ _CONFIGS = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfi
 
 
 def aliases_in(tree: Tree, folder: str) -> list[Alias]:
-    """`paths` and `baseUrl`. The files may hold comments, so they are not read as JSON."""
+    """The aliases that a folder's config sets by `paths` and `baseUrl`. With its comments, it may not be JSON."""
     aliases = []
     for name in (name for name in _CONFIGS if is_file(tree, join(folder, name))):
         text = read_source(tree, join(folder, name))

@@ -14,7 +14,7 @@ from activemd.checks.code.js_lexer import JsLexer
 from activemd.checks.code.lexing import numbered_tokens
 from activemd.checks.code.shims.shape import EVERYTHING, Forward, ModuleShape
 
-_PLUMBING = ("util", "node:util")
+_HELPER_MODULES = ("util", "node:util")
 _NAME = r"[^\W\d][\w$]* |\$[\w$]* "
 _ID = rf"(?:{_NAME})"
 _TEXT = r'"\d+" '
@@ -47,8 +47,8 @@ _EXPORTING = (
     rf"Object \. assign \( {_EXPORTS}, (?P<value>{_VALUE})\) ",
 )
 # A property of an imported object, such as `Link.concat`, is a value that the module works out.
-_PICK = rf"(?:{_EXPORTS}= {_ID}|export .*?(?:=|default) ({_NAME}))\. "
-_FILLER = (
+_PROPERTY_EXPORT = rf"(?:{_EXPORTS}= {_ID}|export .*?(?:=|default) ({_NAME}))\. "
+_IGNORED = (
     rf"; |{_TEXT}",
     rf"{_WARNING}|if {_ARGUMENTS}(?:\{{ (?:{_WARNING})+\}} |{_WARNING})",
     rf"Object \. defineProperty \( exports , {_TEXT}, \{{ value : true \}} \) ",
@@ -56,6 +56,7 @@ _FILLER = (
 
 
 def read_shape(text: str) -> ModuleShape:
+    """Read the statements in order, up to the first that is code of its own."""
     code, strings = _flatten(text)
     forwards: list[Forward] = []
     wrappers: list[str] = []
@@ -63,14 +64,13 @@ def read_shape(text: str) -> ModuleShape:
     namespaces = set(re.findall(rf"\* as ({_NAME})", code))
     required = set(re.findall(rf"({_NAME})= {_REQUIRE}(?!\.)", code))
     exports, position = False, 0
-    statements = [(form, re.compile(form)) for form in (*_BINDINGS, *_EXPORTING, *_FILLER)]
+    statements = [(form, re.compile(form)) for form in (*_BINDINGS, *_EXPORTING, *_IGNORED)]
     while position < len(code):
-        matches = ((form, pattern.match(code, position)) for form, pattern in statements)
-        form, found = next((match for match in matches if match[1]), ("", None))
-        if not found or not _hands_on(found, bound) or _picks(found[0], namespaces) or _bundles(found, required):
+        form, found = _statement_at(code, position, statements)
+        if not found or not _only_passes_on(found, bound) or _computes_a_value(found, namespaces, required):
             return ModuleShape(tuple(forwards), own_code=True)
         position = found.end()
-        if form not in _FILLER:
+        if form not in _IGNORED:
             bound.update(found[0].split())
             forwards += _forwards(found[0], strings)
             wrappers += found.groupdict().get("wrapper", "").split()
@@ -78,26 +78,39 @@ def read_shape(text: str) -> ModuleShape:
     return ModuleShape(tuple(forwards), own_code=not exports, wrappers=tuple(wrappers))
 
 
-def _hands_on(statement: re.Match[str], bound: set[str]) -> bool:
-    """Its value comes from imports, and a function passes on just what it takes."""
+def _statement_at(
+    code: str, position: int, statements: list[tuple[str, re.Pattern[str]]]
+) -> tuple[str, re.Match[str] | None]:
+    """The first form of statement that matches here, and its match."""
+    matches = ((form, pattern.match(code, position)) for form, pattern in statements)
+    return next((match for match in matches if match[1]), ("", None))
+
+
+def _computes_a_value(statement: re.Match[str], namespaces: set[str], required: set[str]) -> bool:
+    return _exports_a_property(statement[0], namespaces) or _builds_an_object(statement, required)
+
+
+def _only_passes_on(statement: re.Match[str], bound: set[str]) -> bool:
+    """Whether the statement's value comes from imports, and a function passes on just what it takes."""
     parts = statement.groupdict()
     taken = re.findall(rf"(?:^|, )(?:\.\.\. )?({_NAME})", parts.get("taken", ""))
     passed = re.sub(r"\.\.\. |, ", "", parts.get("passed", ""))
-    return _roots(parts.get("value", "")) <= bound and "".join(taken) == passed
+    return _variables_in(parts.get("value", "")) <= bound and "".join(taken) == passed
 
 
-def _picks(statement: str, namespaces: set[str]) -> bool:
-    found = re.match(_PICK, statement)
+def _exports_a_property(statement: str, namespaces: set[str]) -> bool:
+    found = re.match(_PROPERTY_EXPORT, statement)
     return found is not None and found[1] not in namespaces
 
 
-def _bundles(statement: re.Match[str], required: set[str]) -> bool:
-    """`module.exports = { users, orders }` makes a new object of whole modules."""
+def _builds_an_object(statement: re.Match[str], required: set[str]) -> bool:
+    """Whether it makes a new object of whole modules, as `module.exports = { users, orders }` does."""
     members = re.findall(rf"[{{,:] ({_NAME})(?=[,}}])", statement.groupdict().get("value", ""))
     return len(required.intersection(members)) > 1
 
 
 def _flatten(text: str) -> tuple[str, list[tuple[str, int]]]:
+    """The code as spaced tokens with numbered strings, and each string's value and line."""
     parts: list[str] = []
     strings: list[tuple[str, int]] = []
     for line, kind, value in numbered_tokens(JsLexer(stripnl=False), text):
@@ -111,7 +124,7 @@ def _flatten(text: str) -> tuple[str, list[tuple[str, int]]]:
     return "".join(parts), strings
 
 
-def _roots(value: str) -> set[str]:
+def _variables_in(value: str) -> set[str]:
     """The variables that a value is made of."""
     words = ["", *value.split(), ""]
     triples = zip(words, words[1:], words[2:], strict=False)
@@ -129,6 +142,6 @@ def _forwards(statement: str, strings: list[tuple[str, int]]) -> list[Forward]:
     return [
         Forward(module, name, line)
         for module, line in sources
-        if module not in _PLUMBING
+        if module not in _HELPER_MODULES
         for name in names or [EVERYTHING]
     ]

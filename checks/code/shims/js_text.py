@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript source as text: the cheap looks that come before lexing."""
+"""JavaScript and TypeScript source as text: the cheap tests that come before lexing."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ def header(text: str) -> str:
 
 
 def may_only_forward(text: str, *, with_wrappers: bool) -> bool:
+    """A cheap test: False if the module surely has code of its own."""
     if "export" not in text or not ("from" in text or "require" in text):
         return False
     code = re.sub(f"{_COMMENT}|{_STRING}", "", text)

@@ -12,14 +12,25 @@ from activemd.checks.code.shims.shape import EVERYTHING, Forward, ModuleShape
 from activemd.checks.code.sources import UnreadableSource
 
 # What a shim imports for its own use.
-_PLUMBING = {"__future__", "typing", "typing_extensions", "warnings", "sys", "importlib", "importlib.util", "logging"}
-_COPIES = r"^globals\(\)\.update\(|globals\(\)\[\w+\] = getattr\("
+_HELPER_MODULES = {
+    "__future__",
+    "typing",
+    "typing_extensions",
+    "warnings",
+    "sys",
+    "importlib",
+    "importlib.util",
+    "logging",
+}
+_COPIES_NAMESPACE = r"^globals\(\)\.update\(|globals\(\)\[\w+\] = getattr\("
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
+_Assignment = ast.Assign | ast.AnnAssign | ast.AugAssign
 
 
 def read_shape(text: str) -> ModuleShape:
+    """Read a module's shape. Raises UnreadableSource if it cannot be parsed."""
     try:
-        return _Reader(parse(text)).shape()
+        return _ShapeReader(parse(text)).shape()
     except RecursionError:
         raise UnreadableSource(TOO_DEEP) from None
 
@@ -36,7 +47,7 @@ def imported_names(node: ast.AST) -> Iterator[tuple[str, Forward]]:
 
 
 def dotted_name(node: ast.AST) -> str:
-    """`a.b.c` for a plain dotted name, else nothing."""
+    """The text of a plain dotted name such as `a.b.c`. Empty for any other node."""
     parts = []
     while isinstance(node, ast.Attribute):
         parts.append(node.attr)
@@ -44,13 +55,15 @@ def dotted_name(node: ast.AST) -> str:
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
 
 
-class _Reader:
+class _ShapeReader:
+    """Walks a module's statements. Each `_is_...` method also notes what its statement forwards."""
+
     def __init__(self, module: ast.Module) -> None:
         self._module = module
         self._bound: dict[str, Forward] = {}
         self._forwards: list[Forward] = []
         self._wrappers: list[str] = []
-        self._plumbing: set[str] = set()
+        self._helper_names: set[str] = set()
         self._choice: Literal["try", "if"] | None = None
         hooks = list(filter(_is_lazy_hook, module.body))
         self._lazy = bool(hooks)
@@ -61,8 +74,8 @@ class _Reader:
         forwards = tuple(
             forward
             for forward in self._forwards
-            if forward.module not in _PLUMBING
-            and forward.name not in self._plumbing
+            if forward.module not in _HELPER_MODULES
+            and forward.name not in self._helper_names
             and not re.search(r"^deprecated$|Deprecat\w*Warning$", forward.name)
         )
         return ModuleShape(forwards, own_code, tuple(self._wrappers), self._lazy, self._choice)
@@ -72,31 +85,44 @@ class _Reader:
         return all(verdicts)
 
     def _is_forwarding(self, node: ast.stmt) -> bool:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for name, forward in imported_names(node):
-                self._bound[name] = forward
-                self._forwards.append(forward)
-            return True
-        if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign):
-            return self._is_alias(node)
-        if isinstance(node, ast.If):
-            test = {dotted_name(part).rpartition(".")[2] for part in ast.walk(node.test)}
-            if node.orelse and "TYPE_CHECKING" not in test:
-                self._choice = "if"
-            return self._all_forward(node.body + node.orelse) and "__name__" not in test
-        if isinstance(node, ast.Try):
-            self._choice = self._choice or "try"
-            handlers = [statement for handler in node.handlers for statement in handler.body]
-            return self._all_forward(node.body + handlers + node.orelse + node.finalbody)
-        if isinstance(node, _Function):
-            return self._is_hook(node) or self._is_wrapper(node)
-        if isinstance(node, ast.ClassDef):
-            empty = len(node.bases) == 1 and all(self._is_filler(each) or self._only_warns(each) for each in node.body)
-            return empty and self._wrap(node.name, node.bases[0])
-        return self._is_filler(node) or self._copies_namespace(node)
+        match node:
+            case ast.Import() | ast.ImportFrom():
+                self._note_import(node)
+                return True
+            case ast.Assign() | ast.AnnAssign() | ast.AugAssign():
+                return self._is_alias(node)
+            case ast.If():
+                return self._is_forwarding_if(node)
+            case ast.Try():
+                return self._is_forwarding_try(node)
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                return self._is_hook(node) or self._is_wrapper(node)
+            case ast.ClassDef():
+                return self._is_empty_subclass(node)
+        return self._is_ignored(node) or self._copies_namespace(node)
 
-    def _is_filler(self, node: ast.stmt) -> bool:
-        """A docstring, `pass`, `del`, or a warning."""
+    def _note_import(self, node: ast.stmt) -> None:
+        for name, forward in imported_names(node):
+            self._bound[name] = forward
+            self._forwards.append(forward)
+
+    def _is_forwarding_if(self, node: ast.If) -> bool:
+        test = {dotted_name(part).rpartition(".")[2] for part in ast.walk(node.test)}
+        if node.orelse and "TYPE_CHECKING" not in test:
+            self._choice = "if"
+        return self._all_forward(node.body + node.orelse) and "__name__" not in test
+
+    def _is_forwarding_try(self, node: ast.Try) -> bool:
+        self._choice = self._choice or "try"
+        handlers = [statement for handler in node.handlers for statement in handler.body]
+        return self._all_forward(node.body + handlers + node.orelse + node.finalbody)
+
+    def _is_empty_subclass(self, node: ast.ClassDef) -> bool:
+        is_empty = len(node.bases) == 1 and all(self._is_ignored(each) or self._only_warns(each) for each in node.body)
+        return is_empty and self._note_wrapper(node.name, node.bases[0])
+
+    def _is_ignored(self, node: ast.stmt) -> bool:
+        """Whether it is a docstring, `pass`, `del`, a warning, or an edit of `__all__`."""
         if not isinstance(node, ast.Expr):
             return isinstance(node, ast.Pass | ast.Delete)
         if not isinstance(node.value, ast.Call):
@@ -104,46 +130,41 @@ class _Reader:
         function = node.value.func
         called = dotted_name(function) or (function.attr if isinstance(function, ast.Attribute) else "")
         if re.search(r"(?i)warn|deprecat", ast.dump(node) if called == "print" else called):
-            self._note_plumbing(node)
+            self._note_helpers(node)
             return True
         return called.startswith("__all__.")
 
     def _only_warns(self, node: ast.stmt) -> bool:
-        """A method that warns, and then calls the one that it overrides."""
+        """Whether it is a method that warns, and then calls the one that it overrides."""
         if not isinstance(node, _Function) or len(node.body) < 2:
             return False
         *first, last = node.body
-        warns = "deprecat" in ast.dump(node).lower() and all(map(self._is_filler, first))
+        warns = _is_about_deprecation(node) and all(map(self._is_ignored, first))
         return warns and ast.unparse(last).removeprefix("return ").startswith(f"super().{node.name}(")
 
-    def _note_plumbing(self, node: ast.AST) -> None:
+    def _note_helpers(self, node: ast.AST) -> None:
+        """Note the imported names that the node uses as not forwarded."""
         names = (part.id for part in ast.walk(node) if isinstance(part, ast.Name))
-        self._plumbing.update(
+        self._helper_names.update(
             self._bound[name].name for name in names if name in self._bound and self._bound[name].name
         )
 
-    def _is_alias(self, node: ast.Assign | ast.AnnAssign | ast.AugAssign) -> bool:
+    def _is_alias(self, node: _Assignment) -> bool:
+        """Whether the assignment only gives an imported thing another name, or is housekeeping."""
         target = dotted_name(node.targets[0] if isinstance(node, ast.Assign) else node.target)
-        if node.value is None or target in self._read_by_hook:
+        value = node.value
+        if value is None or target in self._read_by_hook:
             self._note_lazy_targets(node)
             return True
-        if re.search(r"(?:^|\.)__\w+__$", target):
+        if _is_housekeeping(target, value):
             return True
-        if isinstance(node.value, ast.Call) and dotted_name(node.value.func).endswith("getLogger"):
+        if (module := _module_imported_by(value)) is not None:
+            self._bound[target] = Forward(module, "", node.lineno)
             return True
-        if isinstance(node.value, ast.Constant | ast.JoinedStr) and target.lower().strip("_") in ("msg", "message"):
-            return True
-        value = node.value
-        if isinstance(value, ast.Call) and value.args:
-            first = value.args[0]
-            if dotted_name(value.func).endswith("import_module") and isinstance(first, ast.Constant):
-                self._bound[target] = Forward(str(first.value), "", node.lineno)
-                return True
-            value = first if "deprecat" in ast.dump(value.func).lower() else value
-        return bool(target) and self._take(value, node.lineno)
+        return bool(target) and self._note_forward(_without_deprecation(value), node.lineno)
 
-    def _take(self, value: ast.expr, line: int) -> bool:
-        """Note an imported name, or an attribute of one, as forwarded."""
+    def _note_forward(self, value: ast.expr, line: int) -> bool:
+        """Note an imported name, or an attribute of one, as forwarded. False for any other value."""
         name = dotted_name(value)
         owner, _, attribute = name.rpartition(".")
         if origin := self._bound.get(owner):
@@ -152,8 +173,8 @@ class _Reader:
         return name in self._bound or bool(name and EVERYTHING in self._bound and not owner)
 
     def _copies_namespace(self, node: ast.stmt) -> bool:
-        """`globals().update(vars(new))`, or a loop that does the same."""
-        if not (isinstance(node, ast.Expr | ast.For) and re.search(_COPIES, ast.unparse(node))):
+        """Whether it is `globals().update(vars(new))`, or a loop that does the same."""
+        if not (isinstance(node, ast.Expr | ast.For) and re.search(_COPIES_NAMESPACE, ast.unparse(node))):
             return False
         origins = [self._bound[name] for name in map(dotted_name, ast.walk(node)) if name in self._bound]
         self._forwards += [Forward(join_dotted(each.module, each.name), EVERYTHING, node.lineno) for each in origins]
@@ -168,32 +189,62 @@ class _Reader:
         for part in ast.walk(node):
             self._forwards += [forward for _, forward in imported_names(part)]
             if isinstance(part, ast.Call):
-                self._note_plumbing(part.func)
+                self._note_helpers(part.func)
             elif isinstance(part, ast.Constant) and re.fullmatch(r"\.*\w[\w.]*", str(part.value)):
                 self._forwards.append(Forward(str(part.value), "", part.lineno))
 
     def _is_wrapper(self, node: _Function) -> bool:
-        """`def old(a, b): return new(a, b)`."""
-        body = [statement for statement in node.body if not self._is_filler(statement)]
+        """Whether the function only passes its arguments on, as in `def old(a, b): return new(a, b)`."""
+        body = [statement for statement in node.body if not self._is_ignored(statement)]
         for statement in body[:-1]:
             if not isinstance(statement, ast.Import | ast.ImportFrom):
                 return False
-            self._is_forwarding(statement)
-        result = body[-1].value if body and isinstance(body[-1], ast.Return | ast.Expr) else None
-        call = result.value if isinstance(result, ast.Await) else result
-        if not isinstance(call, ast.Call) or any(
-            "deprecat" not in ast.dump(each).lower() for each in node.decorator_list
-        ):
+            self._note_import(statement)
+        call = _call_in(body[-1]) if body else None
+        if call is None or not all(map(_is_about_deprecation, node.decorator_list)):
             return False
-        passed = [
-            each.value if isinstance(each, ast.Starred | ast.keyword) else each for each in call.args + call.keywords
-        ]
-        parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
-        return set(map(dotted_name, passed)) == parameters and self._wrap(node.name, call.func)
+        return _passes_all_parameters(node, call) and self._note_wrapper(node.name, call.func)
 
-    def _wrap(self, name: str, wrapped: ast.expr) -> bool:
+    def _note_wrapper(self, name: str, wrapped: ast.expr) -> bool:
         self._wrappers.append(name)
-        return self._take(wrapped, wrapped.lineno)
+        return self._note_forward(wrapped, wrapped.lineno)
+
+
+def _is_about_deprecation(node: ast.AST) -> bool:
+    return "deprecat" in ast.dump(node).lower()
+
+
+def _is_housekeeping(target: str, value: ast.expr) -> bool:
+    """Whether an assignment sets a name such as `__all__`, a logger, or the text of a warning."""
+    if re.search(r"(?:^|\.)__\w+__$", target):
+        return True
+    if isinstance(value, ast.Call):
+        return dotted_name(value.func).endswith("getLogger")
+    return isinstance(value, ast.Constant | ast.JoinedStr) and target.lower().strip("_") in ("msg", "message")
+
+
+def _module_imported_by(value: ast.expr) -> str | None:
+    """The `a.b` of `import_module("a.b")`."""
+    if isinstance(value, ast.Call) and value.args and dotted_name(value.func).endswith("import_module"):
+        return str(value.args[0].value) if isinstance(value.args[0], ast.Constant) else None
+    return None
+
+
+def _without_deprecation(value: ast.expr) -> ast.expr:
+    """The `new` of `deprecated(new)`. Any other value stays as it is."""
+    return value.args[0] if isinstance(value, ast.Call) and value.args and _is_about_deprecation(value.func) else value
+
+
+def _call_in(statement: ast.stmt) -> ast.Call | None:
+    """The call that the statement makes, returns or awaits."""
+    result = statement.value if isinstance(statement, ast.Return | ast.Expr) else None
+    call = result.value if isinstance(result, ast.Await) else result
+    return call if isinstance(call, ast.Call) else None
+
+
+def _passes_all_parameters(function: _Function, call: ast.Call) -> bool:
+    passed = (each.value if isinstance(each, ast.Starred | ast.keyword) else each for each in call.args + call.keywords)
+    return set(map(dotted_name, passed)) == {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)}
 
 
 def _names_read(hooks: list[ast.stmt], module: ast.Module) -> set[str]:
@@ -206,7 +257,7 @@ def _names_read(hooks: list[ast.stmt], module: ast.Module) -> set[str]:
 
 
 def _is_lazy_hook(node: ast.stmt) -> bool:
-    """A module `__getattr__` that fetches names from elsewhere."""
+    """Whether it is a module `__getattr__` that fetches names from elsewhere."""
     if isinstance(node, ast.Assign):
         return dotted_name(node.targets[0]) == "__getattr__"
     if not (isinstance(node, ast.FunctionDef) and node.name == "__getattr__"):

@@ -1,4 +1,4 @@
-"""Python source as text: the cheap looks that come before parsing, and parsing that cannot crash or print."""
+"""Python source as text: the cheap tests that come before parsing, and parsing that cannot crash or print."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ _LOGIC = r"^[ \t]+(?:self\.|while |with |yield\b|@)"
 
 
 def parse(text: str) -> ast.Module:
+    """The syntax tree. Raises UnreadableSource for code that this Python cannot parse."""
     import ast
 
     try:
@@ -40,6 +41,7 @@ def header(text: str) -> str:
 
 
 def may_only_forward(text: str, *, with_wrappers: bool) -> bool:
+    """A cheap test: False if the module surely has code of its own."""
     if "import" not in text:
         return False
     sign = _LOGIC if with_wrappers else _DEFINITION
@@ -60,4 +62,5 @@ def imported_modules(text: str) -> set[str]:
 
 
 def join_dotted(module: str, name: str) -> str:
+    """The full name for `from module import name`."""
     return f"{module}{'' if module.endswith('.') else '.'}{name}" if name else module

@@ -20,7 +20,7 @@ from activemd.policy.tree import Tree
 
 
 class ImportResolver:
-    """Looks beside and above the importing file, and never runs anything."""
+    """Finds the file behind an import by looking beside and above the importing file. It never runs anything."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -33,7 +33,7 @@ class ImportResolver:
         return next((path for path in paths if path != importer and is_file(self.tree, path)), None)
 
     def find_anywhere(self, importer: str, module: str) -> str | None:
-        """Also looks in the repository's other Python projects, which costs one listing of the whole tree."""
+        """Like `find`, but also in the repository's other Python projects. That lists the whole tree once."""
         found, top = self.find(importer, module), module.partition(".")[0]
         if found or not importer.endswith(".py") or not top or top in sys.stdlib_module_names:
             return found
@@ -41,7 +41,7 @@ class ImportResolver:
         return next((path for path in paths if path != importer and is_file(self.tree, path)), None)
 
     def is_own(self, importer: str, module: str) -> bool:
-        """A Python module that is, or would be, inside one of the repository's packages."""
+        """Whether a Python module is, or would be, inside one of the repository's packages."""
         top = module.partition(".")[0]
         if not top or self.find(importer, module):
             return True
@@ -51,10 +51,10 @@ class ImportResolver:
         """How other files import this one: a dotted name in Python, a path in JavaScript."""
         if not path.endswith(".py"):
             return join(folder_of(path), stem_of(path)).removesuffix("/index")
-        root = next(each for each in folders_above(path) if name_of(each) == "src" or self._starts_names(path, each))
+        root = next(each for each in folders_above(path) if name_of(each) == "src" or self._is_import_root(path, each))
         return path[len(root) :].lstrip("/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
-    def _starts_names(self, path: str, folder: str) -> bool:
+    def _is_import_root(self, path: str, folder: str) -> bool:
         if not folder or (is_project_root(self.tree, folder) and not self._is_package(folder)):
             return True
         below = join(folder, path[len(folder) :].lstrip("/").partition("/")[0])
@@ -82,6 +82,7 @@ class ImportResolver:
 
     @cached_property
     def _projects(self) -> dict[str, list[str]]:
+        """The folders that hold each top-level Python package, by its name."""
         roots: dict[str, list[str]] = {}
         for path in self.tree.paths():
             if path.endswith("/__init__.py") and not is_fixture_or_artifact(path):

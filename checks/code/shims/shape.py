@@ -16,7 +16,10 @@ class Forward(NamedTuple):
 
 
 class ModuleShape(NamedTuple):
-    """`wrappers` name the functions and classes that only pass on. `lazy` means a forwarding `__getattr__`."""
+    """What a module forwards, and whether it has code of its own.
+
+    `wrappers` name the functions and classes that only pass on. `lazy` means a forwarding `__getattr__`.
+    """
 
     forwards: tuple[Forward, ...] = ()
     own_code: bool = False

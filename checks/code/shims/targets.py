@@ -16,27 +16,38 @@ from activemd.policy.tree import Tree
 
 
 class ForwardTarget(NamedTuple):
-    """`file` is None outside the repository."""
+    """A forwarded name and the file that it comes from, which is None outside the repository."""
 
     forward: Forward
     file: str | None
 
 
 def targets_of(resolver: ImportResolver, module: SourceModule, *, with_modules: bool = False) -> list[ForwardTarget]:
-    """A module that is imported whole forwards no name: that is how a registry loads its entries."""
+    """The names that the module forwards, each with its file.
+
+    A module that is imported whole is left out, since that is how a registry loads its entries. It counts
+    `with_modules`, and if the importing module is lazy or calls itself a shim.
+    """
     targets = []
     for forward in module.shape.forwards:
         file = resolver.find_anywhere(module.path, forward.module)
-        inner = None
-        if module.is_python and forward.name not in ("", EVERYTHING):
-            inner = resolver.find_anywhere(module.path, join_dotted(forward.module, forward.name))
-        whole = inner or not forward.name
-        if not whole or ((inner or file) and (with_modules or module.shape.lazy or module.confesses)):
-            targets.append(ForwardTarget(forward, inner or file))
+        submodule = _submodule(resolver, module, forward)
+        if forward.name and not submodule:
+            targets.append(ForwardTarget(forward, file))
+        elif (whole := submodule or file) and (with_modules or module.shape.lazy or module.says_it_is_a_shim):
+            targets.append(ForwardTarget(forward, whole))
     return targets
 
 
+def _submodule(resolver: ImportResolver, module: SourceModule, forward: Forward) -> str | None:
+    """The file of `b`, if `from a import b` imports a module."""
+    if not module.is_python or forward.name in ("", EVERYTHING):
+        return None
+    return resolver.find_anywhere(module.path, join_dotted(forward.module, forward.name))
+
+
 def exports_submodules(resolver: ImportResolver, module: SourceModule) -> bool:
+    """Whether it is a package's `__init__.py` or `index` that forwards from the package's own files."""
     # A part may be compiled or generated, and so be missing from the repository.
     return is_package_file(module.path) and any(
         is_below(file, folder_of(module.path)) if file else _is_relative_child(forward.module)
@@ -45,14 +56,14 @@ def exports_submodules(resolver: ImportResolver, module: SourceModule) -> bool:
 
 
 def picks_a_back_end(module: SourceModule, targets: list[ForwardTarget]) -> bool:
-    """Among third-party packages in any way, or among its own modules by a test, such as one of the platform."""
+    """Whether it chooses among third-party packages, or among its own modules by a test such as the platform."""
     if any(target.file for target in targets):
-        return module.shape.choice == "if" and not module.is_retired
+        return module.shape.choice == "if" and not module.says_it_is_deprecated
     return module.shape.choice is not None
 
 
 def is_public(tree: Tree, path: str, target: ForwardTarget) -> bool:
-    """Those who import the module at `path` could as well import the target, which is in the repository."""
+    """Whether the target is in the repository, and those who import `path` could as well import it directly."""
     file = target.file
     if not file or exposes_private_module(path, file) or is_below(file, path.rpartition(".")[0]):
         return False
@@ -65,12 +76,12 @@ def is_public(tree: Tree, path: str, target: ForwardTarget) -> bool:
 
 def import_names(resolver: ImportResolver, targets: list[ForwardTarget]) -> tuple[str, ...]:
     """What to import in the module's place: the repository's own modules, if there are any."""
-    own = [_longer(resolver.import_name(file), forward.module) for forward, file in targets if file]
+    own = [_with_namespace(resolver.import_name(file), forward.module) for forward, file in targets if file]
     return tuple(dict.fromkeys(own or [target.forward.module for target in targets]))
 
 
-def _longer(worked_out: str, written: str) -> str:
-    """Only the import as written shows a namespace package above the name that the files suggest."""
+def _with_namespace(worked_out: str, written: str) -> str:
+    """The import name as the files suggest it, or as written if that adds a namespace package."""
     return written if written.endswith(f".{worked_out}") and not written.startswith(".") else worked_out
 
 

@@ -12,12 +12,14 @@ from activemd.checks.code.todos import languages
 # The line on which a comment starts, and its text.
 Comment = tuple[int, str]
 
-_BLOCK = r"(?<!\S)/\*[\s\S]*?(?:\*/|\Z)|<!--[\s\S]*?(?:-->|\Z)|\{#[\s\S]*?(?:#\}|\Z)|(?:\{\{[!/]|<%#|<%--|@\* ).*"
-_LEADER = r"^[ \t]*(?:[;%!]|REM\b|::).*|(?<!\S)(?:#|//|--(?![a-z-])|;(?=[; ])).*"
+_BLOCK_COMMENT = (
+    r"(?<!\S)/\*[\s\S]*?(?:\*/|\Z)|<!--[\s\S]*?(?:-->|\Z)|\{#[\s\S]*?(?:#\}|\Z)|(?:\{\{[!/]|<%#|<%--|@\* ).*"
+)
+_LINE_COMMENT = r"^[ \t]*(?:[;%!]|REM\b|::).*|(?<!\S)(?:#|//|--(?![a-z-])|;(?=[; ])).*"
 _QUOTED = r"\"[^\"\n]*\"|(?<!\w)'[^'\n]*'"
 _IN_MARKDOWN = r"(<!--[\s\S]*?(?:-->|\Z)|\{/\*[\s\S]*?(?:\*/|\Z)|^\[//\]: # .*)|`[^`\n]+`"
 # Comments and docstrings that Pygments takes for code or for ordinary strings.
-_OVERLOOKED = {
+_MISSED_BY_PYGMENTS = {
     "docker": r"^[ \t]*(#.*)",
     "sql": r"^[ \t]*(# .*)",
     "html": r"(?:^|;)[ \t]*(// .*)",
@@ -37,13 +39,13 @@ def comment_lines(path: str, text: str, last: int) -> dict[int, str]:
     if language == languages.RST:
         return _by_line(_matches(r"(?i)^[ \t]*(\.\. (?:todo::|(?![\w:-]+::|[_|\[])).*)", text), last)
     if language == languages.UNKNOWN:
-        return _by_line(_matches(f"({_BLOCK}|{_LEADER})|{_QUOTED}", text), last)
-    overlooked = _matches(_OVERLOOKED[language], text) if language in _OVERLOOKED else ()
-    return _by_line(overlooked, last) | _by_line(_lexed(language, text, last), last)
+        return _by_line(_matches(f"({_BLOCK_COMMENT}|{_LINE_COMMENT})|{_QUOTED}", text), last)
+    missed = _matches(_MISSED_BY_PYGMENTS[language], text) if language in _MISSED_BY_PYGMENTS else ()
+    return _by_line(missed, last) | _by_line(_lexed(language, text, last), last)
 
 
 def _shortened(line: str) -> str:
-    """Lexers can take quadratic time on one long line. Its ends still open and close its string."""
+    """A long line cut down to its ends, which still open and close its string. Lexers can take quadratic time."""
     return line if len(line) <= MAX_LINE else line[: MAX_LINE // 2] + line[-MAX_LINE // 2 :]
 
 
@@ -93,7 +95,10 @@ def _lexed(language: str, text: str, last: int) -> Iterator[Comment]:
 
 
 def _python(text: str, last: int) -> dict[int, str] | None:
-    """Pygments takes any triple-quoted string that starts a line for a docstring. None if the file is malformed."""
+    """The comments and docstrings by Python's own tokenizer, or None if the file is malformed.
+
+    Pygments takes any triple-quoted string that starts a line for a docstring.
+    """
     import tokenize
     import warnings
 

@@ -40,29 +40,30 @@ def can_hold_comments(path: str) -> bool:
 
 
 def language_of(path: str, text: str) -> str:
+    """The file's language, by its name, and by its text where the name is ambiguous or has no suffix."""
     name, suffix = name_of(path), suffix_of(path)
     if name != "CMakeLists.txt" and suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
     if suffix == "m":
         return "objective-c" if re.search(r"(?m)^(?:#import|#include|@interface|//|/\*)", text) else "matlab"
-    claims = _claims().get(name) or _claims().get(f"*.{suffix}", [])
-    if len(claims) > 1:
+    lexers = _lexers_by_pattern().get(name) or _lexers_by_pattern().get(f"*.{suffix}", [])
+    if len(lexers) > 1:
         from pygments.lexers import find_lexer_class_by_name
 
-        return max(claims, key=lambda alias: find_lexer_class_by_name(alias).analyse_text(text[:4000]))
-    if claims:
-        return claims[0]
+        return max(lexers, key=lambda alias: find_lexer_class_by_name(alias).analyse_text(text[:4000]))
+    if lexers:
+        return lexers[0]
     interpreter = re.match(r"#!.{0,80}?(python|node|ruby|perl|sh)[\d.]*\b", text)
     return _BY_INTERPRETER[interpreter[1]] if interpreter else UNKNOWN
 
 
 @cache
-def _claims() -> dict[str, list[str]]:
+def _lexers_by_pattern() -> dict[str, list[str]]:
     # `get_lexer_for_filename` compiles every pattern and loads plug-ins, which takes over 100 ms.
     from pygments.lexers import get_all_lexers
 
-    claims: dict[str, list[str]] = {}
+    lexers: dict[str, list[str]] = {}
     for _, aliases, patterns, _ in get_all_lexers(plugins=False):
         for pattern in patterns if aliases else ():
-            claims.setdefault(pattern, []).append(aliases[0])
-    return claims
+            lexers.setdefault(pattern, []).append(aliases[0])
+    return lexers

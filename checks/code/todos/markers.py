@@ -5,22 +5,25 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-_WORDS = ("todo", "fixme", "xxx", "hack")
+from activemd.checks.code import vocabulary
+
 # Only these run on into a longer word. Chinese or Japanese text may touch a marker.
 _LETTER = "[0-9A-Za-zÀ-ž]"
-_MARKER = rf"(?<!{_LETTER})(?<!{_LETTER}_)(?:(?:TODO|FIXME|XXX|HACK)(?!{_LETTER}|_)|(?i:todo|fixme|xxx|hack)(?=[:(]))"
+_ANY_CASE = "|".join(vocabulary.MARKERS)
+_MARKER = rf"(?<!{_LETTER})(?<!{_LETTER}_)(?:(?:{_ANY_CASE.upper()})(?!{_LETTER}|_)|(?i:{_ANY_CASE})(?=[:(]))"
 # As the first word of a comment, these variants are markers too.
-_OPENING = r"(?:^|#|//|/\*)[ \t]*(X{4,}|TODO[Ss]|FIXME[Ss])(?![\w.-])"
-_CLOSER = r"\*[/)]|-->|[#-]\}|  #|\"\"\"|'''|[\"']\s*$"
+_OPENING = rf"(?:^|#|//|/\*)[ \t]*({vocabulary.OPENING_MARKERS})(?![\w.-])"
+_END_OF_COMMENT = r"\*[/)]|-->|[#-]\}|  #|\"\"\"|'''|[\"']\s*$"
 # In a program about todos, the word is a noun or a name: `a new todo:`, `{ todo: 1 }`, `Todo(title="a")`.
-_BEFORE_A_NOUN = r"(?i)(?:\b(?:an?|the|new|each|every|one|this|per)|[{=]|>>>) $"
+_BEFORE_A_NOUN = rf"(?i)(?:\b(?:{vocabulary.ARTICLES})|[{{=]|>>>) $"
 _AFTER_A_NOUN = r"\((?:s?\)|[^)]*[=\"'])"
-_ALIKE = 0.8
+_LEAST_SIMILARITY = 0.8
 
 
 def may_hold_marker(text: str) -> bool:
+    """A cheap test of whether the text is worth lexing."""
     lowered = text.lower()
-    return any(word in lowered for word in _WORDS) and bool(re.search(f"{_MARKER}|(?m:{_OPENING})", text))
+    return any(word in lowered for word in vocabulary.MARKERS) and bool(re.search(f"{_MARKER}|(?m:{_OPENING})", text))
 
 
 def marker_in(line: str) -> str | None:
@@ -33,16 +36,16 @@ def marker_in(line: str) -> str | None:
 
 
 def is_reworded(old: str, new: str) -> bool:
-    """The same marker after a small edit, such as a renamed function, a corrected word or another line break."""
+    """Whether it is the same marker after a small edit, such as a renamed function or a corrected word."""
     from difflib import SequenceMatcher
 
     was, now = (re.sub(r"^\w+\W*", "", marker)[:150] for marker in (old, new))
-    return old[:3].lower() == new[:3].lower() and SequenceMatcher(None, was, now).ratio() >= _ALIKE
+    return old[:3].lower() == new[:3].lower() and SequenceMatcher(None, was, now).ratio() >= _LEAST_SIMILARITY
 
 
 def documents_a_name(marker: str, source: str) -> bool:
-    """A docstring's line such as `todo: the item to save`, in a file that has a parameter or field of that name."""
-    name = re.match(r"(todo|hack):", marker)
+    """Whether it is a docstring's line such as `todo: the item`, about a parameter or field of that name."""
+    name = re.match(f"({vocabulary.MARKERS_AS_NAMES}):", marker)
     return bool(name and _has_parameter(source, name[1]))
 
 
@@ -52,7 +55,7 @@ def _has_parameter(source: str, name: str) -> bool:
 
 
 def _normalised(text: str) -> str:
-    return " ".join(re.split(_CLOSER, text, maxsplit=1)[0].split())
+    return " ".join(re.split(_END_OF_COMMENT, text, maxsplit=1)[0].split())
 
 
 def _is_quoted(before: str, after: str) -> bool:
@@ -65,14 +68,23 @@ def _is_quoted(before: str, after: str) -> bool:
 
 
 def _is_mention(before: str, word: str, after: str) -> bool:
+    """Whether the word is only quoted, a noun, or part of a name."""
     if _is_quoted(before, after):
         return True
     if word.isupper() and re.match(r":(?:\s|$)", after):
         return False
-    if word in ("todo", "Todo") and (re.search(_BEFORE_A_NOUN, before[-8:]) or re.match(_AFTER_A_NOUN, after)):
-        return True
-    if word == "XXX" and re.match(r"-\d", after):
-        return True
-    in_a_name = re.search(r"(?:\w[./\\-]|[\\$%=])$", before[-2:]) or re.match(r"\.[a-z]{1,4}\b|[-./]X{2}", after)
-    token = before.rpartition(" ")[2]
-    return bool(in_a_name or "://" in token or re.search(r"[:@](?:param|arg|type|ivar|var) $", before[-8:]))
+    is_placeholder = word == "XXX" and bool(re.match(r"-\d", after))
+    return _is_noun(before, word, after) or is_placeholder or _is_in_a_name(before, after)
+
+
+def _is_noun(before: str, word: str, after: str) -> bool:
+    if word not in vocabulary.MARKERS_AS_NOUNS:
+        return False
+    return bool(re.search(_BEFORE_A_NOUN, before[-8:]) or re.match(_AFTER_A_NOUN, after))
+
+
+def _is_in_a_name(before: str, after: str) -> bool:
+    """Whether the word belongs to a path, a variable, a URL or a documented parameter."""
+    in_a_path = re.search(r"(?:\w[./\\-]|[\\$%=])$", before[-2:]) or re.match(r"\.[a-z]{1,4}\b|[-./]X{2}", after)
+    in_a_url = "://" in before.rpartition(" ")[2]
+    return bool(in_a_path or in_a_url or re.search(r"[:@](?:param|arg|type|ivar|var) $", before[-8:]))

@@ -1,16 +1,68 @@
-"""Writing what a runner knows into the checkpoint."""
+"""Writes the checkpoint in the working tree."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+
+from activemd.engine.bookkeeping import NOTHING, new_checkpoint_path
 from activemd.engine.current import Current
+from activemd.engine.library import Library, checkpoint_path
+from activemd.policy.contract import Contract
 from activemd.policy.edit.checkpoint import set_checkpoint_fields
+from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.reader.checkpoint import read_checkpoint
+from activemd.policy.wording import printable, some
+from activemd.repo import refs, worktree
 from activemd.repo.files import write_atomically
+from activemd.repo.git import Git
+
+
+def write_fields(
+    root: Path, path: str, values: Mapping[str, str], *, template: bytes = b"", validate: bool = False
+) -> bytes:
+    """Set fields in the checkpoint, and return its new content. A missing one starts as `template`.
+
+    With `validate`, nothing is written if the result has a problem, such as a date that cannot be read.
+    """
+    file = root / path
+    data = set_checkpoint_fields(path, file.read_bytes() if file.exists() else template, values)
+    if validate and (problems := read_checkpoint(path, data).problems):
+        raise CannotJudge(*problems)
+    write_atomically(file, data)
+    return data
 
 
 def update_if_present(current: Current, values: dict[str, str]) -> bool:
-    """False if there is no checkpoint, or if it is a link that leaves the repository."""
+    """Set fields in the checkpoint. False if there is none, or if it is a link that leaves the repository."""
     root, path = current.git.root, current.checkpoint_path
     if not (path and (file := root / path).is_file() and file.resolve().is_relative_to(root)):
         return False
-    write_atomically(file, set_checkpoint_fields(path, file.read_bytes(), values))
+    write_fields(root, path, values)
     return True
+
+
+def path_to_write(library: Library) -> str:
+    """Where the working copy's contract keeps its checkpoint, or where a new one goes."""
+    stated = library.read(worktree.DiskTree(library.git.root))
+    # A broken contract must not keep anyone from writing down where the work stands.
+    contract = stated.contract or Contract("ACTIVE.md")
+    if contract.settings.checkpoint == "off":
+        source = contract.settings.sources.get("checkpoint")
+        raise CannotJudge(Problem("the contract turns the checkpoint off", "remove that line to keep one", source))
+    path = checkpoint_path(contract, stated.found)
+    if path is None and stated.contract is None:
+        raise CannotJudge(*stated.problems) if stated.problems else library.missing()
+    return path or new_checkpoint_path(contract)
+
+
+def branch_and_time(branch: str) -> dict[str, str]:
+    """The fields that make a checkpoint fresh on that branch."""
+    return {"branch": branch, "updated": datetime.now().astimezone().isoformat(timespec="minutes")}
+
+
+def fields_from_git(git: Git, path: str) -> dict[str, str]:
+    """The fields that git can fill in for the checkpoint at `path`: branch, updated and uncommitted."""
+    dirty = [printable(each) for each in worktree.dirty_paths(git) if each != path]
+    return branch_and_time(refs.current_branch(git) or NOTHING) | {"uncommitted": some(dirty) or NOTHING}

@@ -1,10 +1,11 @@
-"""Running the contract's gates, or any other committed command, and saying how they stand."""
+"""Runs the contract's gates, or any other committed command, and says whether they are green."""
 
 from __future__ import annotations
 
 import hashlib
 import re
 import time
+from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
@@ -15,11 +16,11 @@ from activemd.engine.evidence import Records, Status
 from activemd.policy.contract import Gate
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.wording import clip, some, span
-from activemd.repo import rehearsal, state
+from activemd.repo import changes, rehearsal, state
 
 
 def evidence_records(current: Current) -> Records:
-    """Ask it `.status(command)`: green, red, stale or never run, for the working tree."""
+    """The stored runs. Their `status(command)` is green, red, stale or never run, for the working tree."""
     return Records(current.git, current.in_force, current.bookkeeping)
 
 
@@ -36,32 +37,67 @@ def run_and_record(
         raise CannotJudge(Problem("the git folder is read-only here, so no evidence can be kept", fix))
     seconds = timeout or current.in_force.settings.gate_timeout.total_seconds()
     evidence, log = evidence_records(current), log_file(current, name)
-    outcome = evidence.record(key or command, lambda: runner.run(command, current.git.root, log, seconds, watcher))
-    return outcome, evidence.status(key or command)
+    result = evidence.record(key or command, lambda: runner.run(command, current.git.root, log, seconds, watcher))
+    return result, evidence.status(key or command)
 
 
 def log_file(current: Current, name: str) -> Path:
+    """The log for a name, under the git folder. A hash keeps apart names that differ only in punctuation."""
     plain = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")[:60]
     mark = "" if plain == name.lower() else "-" + hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
     return state.state_folder(current.git.git_dir) / "logs" / f"{plain or 'gate'}{mark}.log"
 
 
+def is_contract_committed(current: Current) -> bool:
+    """Whether the last commit has the files of the contract in force. Only then may its commands run."""
+    return all(map(current.tree.entry, current.in_force.files))
+
+
 def gates_to_run(current: Current, name: str | None) -> list[Gate]:
     """The required gates in order, up to the named one, which may be optional."""
-    contract = current.in_force
-    if not all(map(current.tree.entry, filter(None, (*contract.files, current.library.named)))):
-        message = "gate commands run only from a committed contract"
-        raise CannotJudge(Problem(message, "read its commands, then commit it", Source(contract.path)))
-    gates = list(contract.gates)
-    if not any(gate.command for gate in gates):
-        raise no_gates_error(current)
+    gates = _committed_gates(current)
     if name is None:
         return [gate for gate in gates if gate.required] or gates
-    at = next((at for at, gate in enumerate(gates) if gate.name.casefold() == name.casefold()), None)
-    if at is None:
+    last = _index_of(name, gates)
+    return [*(gate for gate in gates[:last] if gate.required), gates[last]]
+
+
+def run_gate(
+    current: Current, gate: Gate, timeout: float | None, watcher: runner.Watcher
+) -> tuple[runner.CommandResult, Status]:
+    """Run one gate and keep the evidence. Without a `timeout`, the gate's own holds."""
+    key = evidence_key(current.in_force, gate)
+    return run_and_record(current, gate.name, gate.command, timeout or gate.timeout, watcher, key)
+
+
+def tested_but_not_staged(current: Current, evidence: Records, green: list[Gate]) -> Sequence[str]:
+    """The files that green gates tested in another state than the staged one, if a commit will need those gates."""
+    settings = current.in_force.settings
+    if not green or not (settings.gates_before_commit or settings.phase_advance == "gates"):
+        return ()
+    try:
+        staged = changes.staged(current.git, current.head)
+    except CannotJudge:  # a conflict: nothing can be committed yet
+        return ()
+    return evidence.status_for(staged, evidence_key(current.in_force, green[0])).changed
+
+
+def _committed_gates(current: Current) -> list[Gate]:
+    contract, named = current.in_force, current.library.named
+    if not is_contract_committed(current) or (named and not current.tree.entry(named)):
+        message = "gate commands run only from a committed contract"
+        raise CannotJudge(Problem(message, "read its commands, then commit it", Source(contract.path)))
+    if not any(gate.command for gate in contract.gates):
+        raise no_gates_error(current)
+    return list(contract.gates)
+
+
+def _index_of(name: str, gates: list[Gate]) -> int:
+    names = [gate.name.casefold() for gate in gates]
+    if name.casefold() not in names:
         fix = f"name one of: {some(gate.name for gate in gates)}"
         raise CannotJudge(Problem(f'the committed contract has no gate "{name}"', fix, gates[0].source))
-    return [*(gate for gate in gates[:at] if gate.required), gates[at]]
+    return names.index(name.casefold())
 
 
 def no_gates_error(current: Current) -> CannotJudge:
@@ -70,7 +106,7 @@ def no_gates_error(current: Current) -> CannotJudge:
 
 
 def statuses(current: Current, evidence: Records | None = None) -> list[tuple[Gate, Status]]:
-    """Of the gates that have a command."""
+    """The status of each gate that has a command."""
     evidence, contract = evidence or evidence_records(current), current.in_force
     return [(gate, evidence.status(evidence_key(contract, gate))) for gate in contract.gates if gate.command]
 
@@ -81,6 +117,7 @@ def summary(current: Current) -> list[str]:
 
 
 def status_lines(current: Current, known: list[tuple[Gate, Status]]) -> list[str]:
+    """One line for each gate, from statuses that are already `known`."""
     found = dict(known)
     return [
         f"{gate.name}{'' if gate.required else ' (optional)'}: "
@@ -90,6 +127,7 @@ def status_lines(current: Current, known: list[tuple[Gate, Status]]) -> list[str
 
 
 def describe(status: Status) -> str:
+    """A status in words, with its age or with the files that made it stale."""
     if status.run is None:
         return status.colour
     if status.colour != "stale":

@@ -1,4 +1,4 @@
-"""Running one command with a log, a time-out, and no process left behind when it is cut short."""
+"""Runs one command with a log and a time-out, and leaves no process behind when it is cut short."""
 
 from __future__ import annotations
 
@@ -23,14 +23,14 @@ _CHUNK = 1 << 16
 
 
 class Watcher(NamedTuple):
-    """`output` gets what the command prints, as it comes. `waiting` gets the seconds so far, after each silence."""
+    """Callbacks for a running command. `output` gets what it prints; `waiting` the seconds so far, after a silence."""
 
     output: Callable[[bytes], None] = lambda _data: None
     waiting: Callable[[float], None] = lambda _seconds: None
 
 
 class CommandResult(NamedTuple):
-    """`code` is None after a time-out, and negative if a signal ended the command."""
+    """How a command ended. `code` is None after a time-out, and negative if a signal ended the command."""
 
     code: int | None
     seconds: float
@@ -56,27 +56,28 @@ def run(
     watcher: Watcher | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> CommandResult:
-    """A string goes to a shell and a list does not. `environment` adds to ours. Standard input is empty.
+    """Run a command in `folder`, with its output going to `log`.
 
+    A string goes to a shell and a list does not. `environment` adds to ours. Standard input is empty.
     A time-out ends the whole process group. So do Ctrl-C, SIGTERM and SIGHUP, which then raise KeyboardInterrupt.
     A command that ends by itself may leave a server running for the next one.
     """
     started = time.monotonic()
-    with _signals() as caught, _new_log(log) as sink, log.open("rb") as source:
+    with _catching_signals() as caught, _new_log(log) as sink, log.open("rb") as source:
         process = _start(command, folder, sink, environment or {})
         code = None
         try:
-            code = _follow(process, source, timeout, watcher or Watcher(), caught)
+            code = _wait_and_show(process, source, timeout, watcher or Watcher(), caught)
         finally:
             if code is None:
-                _end_group(process)
+                _kill_process_group(process)
     if caught:
         raise KeyboardInterrupt
     return CommandResult(code, time.monotonic() - started, log)
 
 
 def _new_log(log: Path) -> IO[bytes]:
-    """The command writes to the file itself: a pipe would stay open as long as any server that it starts."""
+    """Open an empty log for the command to write to. A pipe would stay open as long as any server that it starts."""
     try:
         log.parent.mkdir(parents=True, exist_ok=True)
         log.unlink(missing_ok=True)
@@ -109,10 +110,11 @@ def _start(
         raise CannotJudge(Problem(f"{name} cannot be started: {cause}", "install it, or correct the command")) from None
 
 
-def _follow(
+def _wait_and_show(
     process: subprocess.Popen[bytes], source: IO[bytes], timeout: float | None, watcher: Watcher, caught: list[int]
 ) -> int | None:
-    started = heard = time.monotonic()
+    """Pass the log on to the watcher until the command ends. Its exit code, or None after a time-out or a signal."""
+    started = last_output = time.monotonic()
     while not caught:
         with suppress(subprocess.TimeoutExpired):
             process.wait(_POLL_SECONDS)
@@ -120,20 +122,20 @@ def _follow(
         unread = os.fstat(source.fileno()).st_size - source.tell()
         for _ in range(0, unread, _CHUNK):
             watcher.output(source.read(_CHUNK))
-            heard = now
+            last_output = now
             if process.returncode is None and (caught or time.monotonic() - now > 1):
                 break
         if process.returncode is not None:
             return process.returncode
         if timeout is not None and now - started >= timeout:
             break
-        if now - heard >= QUIET_SECONDS:
+        if now - last_output >= QUIET_SECONDS:
             watcher.waiting(now - started)
-            heard = now
+            last_output = now
     return None
 
 
-def _end_group(process: subprocess.Popen[bytes]) -> None:
+def _kill_process_group(process: subprocess.Popen[bytes]) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
     else:
@@ -149,8 +151,8 @@ def _end_group(process: subprocess.Popen[bytes]) -> None:
 
 
 @contextmanager
-def _signals() -> Iterator[list[int]]:
-    """Signals are only noted, so that a second Ctrl-C cannot cut the clean-up short."""
+def _catching_signals() -> Iterator[list[int]]:
+    """Collect signals in a list and do not act on them, so that a second Ctrl-C cannot cut the clean-up short."""
     caught: list[int] = []
     names = ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]

@@ -1,4 +1,4 @@
-"""Showing a running command's output, and that it is still running."""
+"""Shows a running command's output, and that it is still running."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from activemd.cli import output
 
 
 def watcher(name: str) -> Watcher:
+    """A watcher that prints to the terminal. `name` starts its reminders during a silence."""
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     def show(data: bytes) -> None:

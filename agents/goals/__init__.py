@@ -1,1 +1,7 @@
-"""The commands behind a GOAL.md: create, verify, continue, report."""
+"""What the `goal` commands and the stop hook do with a GOAL.md.
+
+- `new` writes a goal, with the criteria that `detect_commands` finds.
+- `status` says how far it is, and `verify` which criteria hold.
+- `time_log` records the time worked, and writes the report.
+- `stop_message` is what an agent is told when it stops.
+"""

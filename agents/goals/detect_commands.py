@@ -1,4 +1,4 @@
-"""The test and lint commands that a repository already has."""
+"""Detects the test, lint and type-check commands that a repository already has."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ _PACKAGE_MANAGERS = (("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn"), ("bun.lo
 
 
 def project_commands(tree: Tree) -> dict[str, str]:
-    """By kind. What the project has named itself comes before what its language usually runs."""
+    """One command for each kind. What the project has named itself comes before what its language usually runs."""
     found: dict[str, str] = {}
-    for kind, command in (*_make(tree), *_node(tree), *_python(tree), *_compiled(tree)):
+    for kind, command in (*_make(tree), *_node(tree), *_python(tree), *_rust_and_go(tree)):
         found.setdefault(kind, command)
     return {kind: found[kind] for kind in _KINDS if kind in found}
 
@@ -44,16 +44,20 @@ def _node(tree: Tree) -> Iterator[tuple[str, str]]:
 def _python(tree: Tree) -> Iterator[tuple[str, str]]:
     settings = _text(tree, "pyproject.toml", "setup.cfg", "tox.ini")
     run = "uv run " if tree.entry("uv.lock") else "poetry run " if tree.entry("poetry.lock") else ""
-    names = (name for folder in ("", "tests", "test") for name in tree.names(folder))
-    if "pytest" in settings or any(re.fullmatch(r"pytest\.ini|conftest\.py|test_.*\.py", name) for name in names):
+    if "pytest" in settings or _has_pytest_files(tree):
         yield "test", f"{run}python -m pytest -q"
-    if "[tool.ruff" in settings or tree.entry("ruff.toml") or tree.entry(".ruff.toml"):
+    if "[tool.ruff" in settings or any(map(tree.entry, ("ruff.toml", ".ruff.toml"))):
         yield "lint", f"{run}ruff check ."
     if re.search(r"\[(?:tool\.)?mypy\]", settings) or tree.entry("mypy.ini"):
         yield "typecheck", f"{run}mypy ."
 
 
-def _compiled(tree: Tree) -> Iterator[tuple[str, str]]:
+def _has_pytest_files(tree: Tree) -> bool:
+    names = (name for folder in ("", "tests", "test") for name in tree.names(folder))
+    return any(re.fullmatch(r"pytest\.ini|conftest\.py|test_.*\.py", name) for name in names)
+
+
+def _rust_and_go(tree: Tree) -> Iterator[tuple[str, str]]:
     if tree.entry("Cargo.toml"):
         yield "test", "cargo test"
     if tree.entry("go.mod"):

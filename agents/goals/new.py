@@ -1,4 +1,4 @@
-"""A new goal, in the files and the form that the goal-mode skill uses."""
+"""Writes a new goal, in the files and the form that the goal-mode skill uses."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from activemd.policy.edit.escape import cell_text, one_line, paragraph_text, slu
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal.edit import set_active_goal
 from activemd.policy.goal.loading import load_goal
-from activemd.policy.goal.model import ENDED, GOAL_FILE, Goal, GoalConfig
+from activemd.policy.goal.model import GOAL_FILE, Goal, GoalConfig
 from activemd.policy.goal.reader import read_goal
 from activemd.policy.wording import clip
 from activemd.repo.files import write_atomically
@@ -27,17 +27,17 @@ def create_goal(library: Library, text: str, name: str | None, checks: Sequence[
     """Write GOAL.md and make it the active goal. `checks` are commands that the user gave."""
     root = library.git.root
     disk, folder = DiskTree(root), f"goals/{slug(name or text)}"
-    path, config = f"{folder}/{GOAL_FILE}", _config(disk)
+    path, config = f"{folder}/{GOAL_FILE}", _config_for_new_goal(disk)
     if disk.names(folder):
         raise CannotJudge(Problem("this goal exists already", "give the new one an --id of its own", Source(folder)))
-    own = project_commands(disk)
-    commands = list(dict.fromkeys([*checks, *(_stated(library, disk, config) or own.values())]))
+    detected = project_commands(disk)
+    commands = list(dict.fromkeys([*checks, *(_configured_commands(library, disk, config) or detected.values())]))
     data = _goal_text(folder, text, commands, config).encode("utf-8", "replace")
     goal = read_goal(path, data)
     if [run.text for criterion in goal.criteria for run in criterion.commands] != commands:
         raise CannotJudge(Problem("one of the commands cannot stand in a Markdown table", "put it into a script"))
     settings = (
-        set_active_goal(GOAL_CONFIG, disk.read(GOAL_CONFIG) or b"", folder) if config else _new_config(folder, own)
+        set_active_goal(GOAL_CONFIG, disk.read(GOAL_CONFIG) or b"", folder) if config else _new_config(folder, detected)
     )
     write_atomically(root / path, data)
     write_atomically(root / GOAL_CONFIG, settings)
@@ -45,21 +45,22 @@ def create_goal(library: Library, text: str, name: str | None, checks: Sequence[
     return goal
 
 
-def _config(disk: DiskTree) -> GoalConfig | None:
+def _config_for_new_goal(disk: DiskTree) -> GoalConfig | None:
+    """The config, if there is one. Raises CannotJudge if it is broken, or if its goal has not ended."""
     active = load_goal(disk)
     if active.config is None and active.problems:
         raise CannotJudge(*active.problems)
     if active.config and active.folder and disk.entry(f"{active.folder}/{GOAL_FILE}"):
         if active.goal is None:
             raise CannotJudge(*active.problems)
-        if active.goal.status not in ENDED:
+        if not active.goal.has_ended:
             message = f"the goal {active.goal.id} is still active, in {active.goal.status}"
             fix = "finish it, or set `active_goal: null`, which needs an OK once work has begun"
             raise CannotJudge(Problem(message, fix, active.config.source("active_goal")))
     return active.config
 
 
-def _stated(library: Library, disk: DiskTree, config: GoalConfig | None) -> list[str]:
+def _configured_commands(library: Library, disk: DiskTree, config: GoalConfig | None) -> list[str]:
     """The config's required commands, else the contract's gates."""
     contract = library.read(disk).contract
     verifiers = [each.command for each in config.verifiers if each.required] if config else []

@@ -1,4 +1,4 @@
-"""How a goal stands: its progress from the working copy, its terms from the last commit."""
+"""The status of a goal: its progress from the working copy, its terms from the last commit."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from activemd.engine.current import Current
 from activemd.policy.contract import Remark
 from activemd.policy.errors import CannotJudge
 from activemd.policy.goal.loading import load_goal
-from activemd.policy.goal.model import ENDED, Goal, GoalConfig, GoalFiles, GoalPhase
+from activemd.policy.goal.model import Goal, GoalConfig, GoalFiles, GoalPhase
 from activemd.policy.goal.reader import read_steps
 from activemd.policy.wording import clip, some, span
 
@@ -17,12 +17,14 @@ _SHOWN = 3
 
 
 class GoalState(NamedTuple):
+    """One goal in the last commit and in the working tree. Progress is the further of the two."""
+
     committed: GoalFiles
     written: GoalFiles
 
     @property
     def terms(self) -> GoalFiles:
-        """Once work has begun, an edit that is not committed raises no budget."""
+        """The version whose budgets and config hold: once work has begun, the committed one."""
         return self.committed if self.committed.goal and self.committed.goal.begun else self.written
 
     @property
@@ -40,18 +42,20 @@ class GoalState(NamedTuple):
 
     @property
     def spent(self) -> Remark | None:
+        """The budget that is used up, if any."""
         return self.terms.spent(self.iteration, self.elapsed)
 
     @property
     def budget(self) -> str:
+        """How much of the budgets is used, in words."""
         hours = f" of {self.terms.max_hours.amount:g} h" if self.terms.max_hours else ""
         return f"iteration {self.iteration} of {self.terms.max_iterations.amount:.0f}, {span(self.elapsed)}{hours}"
 
 
 def goal_state(current: Current, folder: str | None = None) -> GoalState:
-    """Of the goal in `folder`, else of the active one. Editing `active_goal` does not end a goal that runs."""
+    """Load the goal in `folder`, else the active one. Editing `active_goal` does not end a goal that runs."""
     committed = load_goal(current.tree, folder)
-    if committed.goal and committed.goal.begun and committed.goal.status not in ENDED:
+    if committed.goal and committed.goal.begun and not committed.goal.has_ended:
         folder = committed.folder
     written = load_goal(current.disk, folder)
     if written.folder != committed.folder:
@@ -60,15 +64,15 @@ def goal_state(current: Current, folder: str | None = None) -> GoalState:
 
 
 def summary(current: Current) -> list[str]:
+    """A few lines on the active goal and on what is wrong with its files."""
     state = goal_state(current)
     problems = [f"Goal: {problem}; {problem.fix}" for problem in state.written.problems[:_SHOWN]]
     goal = state.written.goal
     if goal is None:
         return problems
     found = [headline(state, goal)]
-    if goal.status not in ENDED:
-        unticked = [criterion.id for criterion in goal.criteria if not criterion.ticked]
-        found += [f"  not met: {some(unticked)}; `activemd goal verify` decides"] if unticked else []
+    if goal.unticked and not goal.has_ended:
+        found.append(f"  not met: {some(criterion.id for criterion in goal.unticked)}; `activemd goal verify` decides")
     return [*found, *details(current, state, goal), *problems]
 
 
@@ -78,10 +82,10 @@ def headline(state: GoalState, goal: Goal) -> str:
 
 
 def details(current: Current, state: GoalState, goal: Goal) -> list[str]:
+    """The lines below the headline: the blocker, the spent budget or the next step, and the paths that may change."""
     found = [f"  blocker: {clip(goal.blocker, 300)}"] if goal.status == "BLOCKED" and goal.blocker else []
-    if goal.status in ENDED:
-        is_new = not state.committed.goal or state.committed.goal.status != goal.status
-        return [f"  {goal.status} is not committed yet"] if is_new else []
+    if goal.has_ended:
+        return [] if state.committed.status == goal.status else [f"  {goal.status} is not committed yet"]
     if spent := state.spent:
         return [*found, f"  the budget is spent: {spent.text} ({spent.source}); stop, and set `status: FAILED`"]
     if step := next_step(current, goal):
@@ -92,7 +96,8 @@ def details(current: Current, state: GoalState, goal: Goal) -> list[str]:
 
 
 def open_phase(goal: Goal) -> GoalPhase | None:
-    waiting = [phase for phase in goal.phases if not phase.complete]
+    """The current phase if it is not complete, else the first that is not."""
+    waiting = goal.open_phases
     return next((phase for phase in waiting if phase.id == goal.current_phase), next(iter(waiting), None))
 
 
@@ -100,7 +105,7 @@ def next_step(current: Current, goal: Goal) -> Remark | None:
     """The first unticked step of the open phase, else of the goal's own Plan."""
     phase = open_phase(goal)
     number = phase.id if phase else "" if goal.phases else goal.current_phase
-    path = f"{goal.path.rpartition('/')[0]}/phases/phase-{number}.md"
+    path = f"{goal.folder}/phases/phase-{number}.md"
     try:
         data = current.disk.read(path) if number.isalnum() else None
         return next(iter(read_steps(path, data) if data else goal.steps), None)

@@ -1,4 +1,4 @@
-"""Keeping `time-log.json`, and the report on it."""
+"""Records the time worked in `time-log.json`, and writes the report on it."""
 
 from __future__ import annotations
 
@@ -16,45 +16,53 @@ from activemd.repo.files import write_atomically
 from activemd.repo.worktree import DiskTree
 
 _LONGEST_PAUSE = timedelta(hours=1)
-_OURS = "activemd"
+_OWN_END_REASON = "activemd"
 
 
 def record(root: Path, folder: str, activity: str, detail: str, started: datetime) -> None:
-    """Log something that ends now. The time since our last entry counts as work too, unless it was a long pause.
-
-    We leave no session open, since nothing may come to close it. One that the skill has open counts the time itself.
-    """
+    """Log an activity that ends now. If the skill has a session open, that one already counts the time."""
     log, now = _read(root, folder), datetime.now(timezone.utc)
-    sessions = log["sessions"]
-    session = next(filter(is_open_session, sessions), None)
-    if session is None:
-        last = read_time(sessions[-1].get("ended_at")) if sessions and sessions[-1].get("end_reason") == _OURS else None
-        if last is None or not timedelta() <= started - last <= _LONGEST_PAUSE:
-            sessions.append({"session_id": f"s-{now.timestamp() * 1000:.0f}", "started_at": _iso(last := started)})
-        session, added = sessions[-1], _ms(now.replace(microsecond=0) - last.replace(microsecond=0))
-        session.update(ended_at=_iso(now), duration_ms=(session.get("duration_ms") or 0) + added, end_reason=_OURS)
-        log["total_wall_ms"] += added
+    session = next(filter(is_open_session, log["sessions"]), None) or _extend_own_session(log, started, now)
     times = {"started_at": _iso(started), "ended_at": _iso(now), "duration_ms": _ms(now - started)}
     log["activities"].append({"activity": activity, "detail": detail, **times, "session_id": session.get("session_id")})
-    log.update(started_at=log.get("started_at") or _iso(started), updated_at=_iso(now), by_activity_ms=_totals(log))
+    first_start = log.get("started_at") or _iso(started)
+    log.update(started_at=first_start, updated_at=_iso(now), by_activity_ms=_time_by_activity(log))
     write_atomically(root / folder / TIME_LOG, (json.dumps(log, indent=2) + "\n").encode())
 
 
+def _extend_own_session(log: dict[str, Any], started: datetime, now: datetime) -> dict[str, Any]:
+    """Make our last session end now, or add one after a long pause. None stays open: nothing may come to close it."""
+    sessions: list[dict[str, Any]] = log["sessions"]
+    is_own = sessions and sessions[-1].get("end_reason") == _OWN_END_REASON
+    since = read_time(sessions[-1].get("ended_at")) if is_own else None
+    if since is None or not timedelta() <= started - since <= _LONGEST_PAUSE:
+        since = started
+        sessions.append({"session_id": f"s-{now.timestamp() * 1000:.0f}", "started_at": _iso(started)})
+    session, added = sessions[-1], _ms(now.replace(microsecond=0) - since.replace(microsecond=0))
+    duration = (session.get("duration_ms") or 0) + added
+    session.update(ended_at=_iso(now), duration_ms=duration, end_reason=_OWN_END_REASON)
+    log["total_wall_ms"] += added
+    return session
+
+
 def write_report(root: Path, state: GoalState, goal: Goal) -> str:
-    """Returns its path."""
-    folder = goal.path.rpartition("/")[0]
+    """Write SESSION_TIME_REPORT.md beside the goal, and return its path."""
+    folder = goal.folder
     log, hours, spent = _read(root, folder), state.terms.max_hours, state.spent
     facts = [
         ("Status", goal.status),
         *([("Blocker", goal.blocker)] if goal.blocker else []),
         ("Criteria ticked", f"{sum(each.ticked for each in goal.criteria)} of {len(goal.criteria)}"),
         ("Iterations", f"{state.iteration} of {state.terms.max_iterations.amount:.0f}"),
-        ("Time", _clock(_ms(state.elapsed)) + (f" of {hours.amount:g} h" if hours else "")),
+        ("Time", _as_hours(_ms(state.elapsed)) + (f" of {hours.amount:g} h" if hours else "")),
         ("Budget", f"spent: {spent.text}" if spent else "not spent"),
     ]
-    activities = [(name, _clock(ms)) for name, ms in Counter(_totals(log)).most_common() if ms]
+    activities = [(name, _as_hours(ms)) for name, ms in Counter(_time_by_activity(log)).most_common() if ms]
     sessions = [
-        (str(each.get("started_at")), "still open" if is_open_session(each) else _clock(each.get("duration_ms") or 0))
+        (
+            str(each.get("started_at")),
+            "still open" if is_open_session(each) else _as_hours(each.get("duration_ms") or 0),
+        )
         for each in log["sessions"]
     ]
     text = f"# Time report: {one_line(goal.id)}\n\nWritten on {_iso(datetime.now(timezone.utc))}, from `{TIME_LOG}`.\n"
@@ -71,7 +79,7 @@ def _read(root: Path, folder: str) -> dict[str, Any]:
     return read_time_log_json(path, json.dumps(empty).encode() if data is None else data)
 
 
-def _totals(log: dict[str, Any]) -> dict[str, int]:
+def _time_by_activity(log: dict[str, Any]) -> dict[str, int]:
     known = log.get("by_activity_ms")
     totals = dict.fromkeys(known if isinstance(known, dict) else (), 0)
     for entry in log["activities"]:
@@ -93,6 +101,6 @@ def _ms(time: timedelta) -> int:
     return max(0, round(time.total_seconds() * 1000))
 
 
-def _clock(milliseconds: float) -> str:
+def _as_hours(milliseconds: float) -> str:
     minutes, seconds = divmod(round(milliseconds / 1000), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

@@ -1,17 +1,20 @@
-"""The independent verifier: which commands prove a goal, and ticking its criteria by their evidence."""
+"""Verifies a goal: which commands to run, which criteria hold by their evidence, and ticking those."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import NamedTuple
 
 from activemd.agents import gates
+from activemd.agents.goals import time_log
 from activemd.agents.goals.status import GoalState
 from activemd.engine.current import Current
 from activemd.engine.evidence import Status
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.goal.edit import set_ticks
-from activemd.policy.goal.model import Goal, GoalFiles
+from activemd.policy.goal.model import ENDED, Goal, GoalFiles
+from activemd.policy.wording import some
 from activemd.repo.files import write_atomically
 
 
@@ -24,23 +27,30 @@ class VerifyCommand(NamedTuple):
 
 
 def commands_to_run(state: GoalState, written: Goal) -> list[VerifyCommand]:
-    """Those of the committed goal, each command once."""
+    """The commands of the committed goal, each once. Raises CannotJudge unless they cover every criterion."""
     committed = state.committed
+    _require_verifiable(committed, written)
+    timeouts = {each.command: each.timeout for each in committed.verifiers}
+    criteria: dict[str, list[str]] = {}
+    for name, commands in _commands(committed).items():
+        for command in commands:
+            criteria.setdefault(command, []).append(name)
+    return [VerifyCommand(command, tuple(names), timeouts.get(command)) for command, names in criteria.items()]
+
+
+def _require_verifiable(committed: GoalFiles, written: Goal) -> None:
     if committed.goal is None and not any(p.source and p.source.path == written.path for p in committed.problems):
         message = "a goal's commands run only from the committed file"
         raise CannotJudge(Problem(message, "read its commands, then commit it", written.source()))
     if problems := committed.problems or committed.unverifiable():
         raise CannotJudge(*(problem._replace(fix=f"{problem.fix}, and commit that") for problem in problems))
-    timeouts = {each.command: each.timeout for each in (committed.config.verifiers if committed.config else ())}
-    needs: dict[str, list[str]] = {}
-    for name, commands in _commands(committed).items():
-        for command in commands:
-            needs.setdefault(command, []).append(name)
-    return [VerifyCommand(command, tuple(names), timeouts.get(command)) for command, names in needs.items()]
 
 
 def criterion_statuses(current: Current, state: GoalState) -> dict[str, Status]:
-    """By criterion of the working copy: the worst of its commands. One whose commands are not committed is left out."""
+    """For each criterion of the working copy, the status of its first command that is not green, if any.
+
+    A criterion whose commands are not committed is left out.
+    """
     evidence, committed = gates.evidence_records(current), _commands(state.committed)
     found = {}
     for name, commands in _commands(state.written).items():
@@ -57,11 +67,18 @@ def unmet_criteria(state: GoalState, known: Mapping[str, Status]) -> list[str]:
 
 
 def update_ticks(current: Current, state: GoalState, goal: Goal, known: Mapping[str, Status]) -> None:
-    file, unproven = current.git.root / goal.path, unmet_criteria(state, known)
+    """Tick the criteria that have green evidence in the working copy's GOAL.md, and untick the others."""
+    file, unmet = current.git.root / goal.path, unmet_criteria(state, known)
     before = file.read_bytes()
-    if (after := set_ticks(goal.path, before, {each.id: each.id not in unproven for each in goal.criteria})) != before:
+    if (after := set_ticks(goal.path, before, {each.id: each.id not in unmet for each in goal.criteria})) != before:
         write_atomically(file, after)
 
 
-def _commands(pursuit: GoalFiles) -> dict[str, tuple[str, ...]]:
-    return {each.id: pursuit.commands(each) for each in pursuit.goal.criteria} if pursuit.goal else {}
+def log_time(current: Current, state: GoalState, goal: Goal, unmet: list[str], started: datetime) -> None:
+    """Add the run to the time log, unless the goal is not the active one or its end is committed."""
+    if goal.folder == state.config.active and state.committed.status not in ENDED:
+        time_log.record(current.git.root, goal.folder, "verify_commands", f"not met: {some(unmet) or 'none'}", started)
+
+
+def _commands(files: GoalFiles) -> dict[str, tuple[str, ...]]:
+    return {each.id: files.commands(each) for each in files.goal.criteria} if files.goal else {}

@@ -1,1 +1,6 @@
-"""The commands behind a handoff file: create it, and run the agent whose turn it is."""
+"""What the `handoff` commands do with a handoff file.
+
+- `new` writes one, `status` says whose turn it is, and `worktrees` finds the checkout that has it.
+- `run` starts the owner whose turn it is, with the command and prompt from `roles`.
+- `commit` checks a step's changes, and writes its commit message.
+"""

@@ -1,11 +1,10 @@
-"""Judging what has changed since a step began, and committing it."""
+"""Checks what has changed since a step began, and writes the message for its commit."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import datetime
 
 from activemd.agents import checkpoint
 from activemd.engine import pending
@@ -22,7 +21,7 @@ from activemd.repo import changes
 
 
 def commit_message(current: Current, handoff: Handoff, step: str, given: str | None) -> str:
-    """`step` says what happened, as in `design to design-review`."""
+    """The message for a step such as `design to design-review`, built on the user's if one is `given`."""
     heading = given or title.example(current.contract, f"handoff {clip(handoff.id, 30)}: {step}")
     if heading is None or (current.in_force.settings.required_trailers and not given):
         problem = "the contract wants a title or trailer that only you can supply"
@@ -34,7 +33,7 @@ def commit_message(current: Current, handoff: Handoff, step: str, given: str | N
 
 
 def check_step(current: Current, message: str | None = None, rules: Collection[str] = tuple(RULES)) -> Report:
-    """On all that differs from `current.head`, as one change. So no commit or OK of the agent's own counts."""
+    """Judge all that differs from `current.head` as one change, so that no commit or OK of the agent's own counts."""
     try:
         change = replace(
             changes.uncommitted(current.git, current.head, untracked=True),
@@ -47,13 +46,10 @@ def check_step(current: Current, message: str | None = None, rules: Collection[s
 
 
 def check_before_commit(current: Current, handoff: Handoff, message: str) -> Report:
-    """A checkpoint that is all that stands in the way is brought up to date, since we know what comes next."""
+    """Like `check_step`. If only the checkpoint is in the way, bring it up to date and check again."""
     report = check_step(current, message)
     if {finding.rule for finding in report.broken} != {"checkpoint"}:
         return report
-    values = {
-        "branch": handoff.branch,
-        "updated": datetime.now().astimezone().isoformat(timespec="minutes"),
-        "next_action": f"Take the next step of the handoff {handoff.path}; `activemd handoff status` names it",
-    }
+    next_action = f"Take the next step of the handoff {handoff.path}; `activemd handoff status` names it"
+    values = checkpoint.branch_and_time(handoff.branch) | {"next_action": next_action}
     return check_step(current, message) if checkpoint.update_if_present(current, values) else report

@@ -1,4 +1,4 @@
-"""A new handoff file, in this checkout or in a worktree of its own."""
+"""Writes a new handoff file, in this checkout or in a worktree of its own."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from importlib import resources
 from pathlib import Path
 from string import Template
 
+from activemd.agents.gates import is_contract_committed
 from activemd.agents.handoffs import roles
 from activemd.engine.current import Current
 from activemd.policy.discovery import HANDOFF_FOLDER
@@ -21,7 +22,7 @@ _NO_GOAL = "<!-- What should be true when this is done? -->"
 
 
 def create_handoff(current: Current, name: str, goal: str | None, *, own_worktree: bool) -> Path:
-    """Returns the file. It is not committed."""
+    """Write the file from the template, and return it. It is not committed."""
     name_id = slug(name)
     path = f"{HANDOFF_FOLDER}/{date.today()}-{name_id}.md"
     if current.disk.entry(path) or current.tree.entry(path):
@@ -44,6 +45,7 @@ def create_handoff(current: Current, name: str, goal: str | None, *, own_worktre
 
 
 def _free_branch(current: Current) -> str:
+    """The current branch. Raises CannotJudge if it has an active handoff already."""
     if current.branch is None:
         raise CannotJudge(Problem("a handoff names a branch, and HEAD is detached", "switch to one, or add --worktree"))
     for other in (*open_handoffs(current.tree, current.branch), *open_handoffs(current.disk, current.branch)):
@@ -55,7 +57,7 @@ def _free_branch(current: Current) -> str:
 def _new_worktree(current: Current, name: str) -> tuple[Path, str]:
     git = current.git
     folder, branch = git.root.with_name(f"{git.root.name}-{name}"), f"handoff/{name}"
-    if current.head is None or not all(map(current.tree.entry, current.in_force.files)):
+    if current.head is None or not is_contract_committed(current):
         raise CannotJudge(Problem("a worktree starts from the last commit, which has no contract", "commit it first"))
     if os.path.lexists(folder):
         raise CannotJudge(Problem(f"{folder} exists already", "choose another name"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 
+from activemd.agents.gates import is_contract_committed
 from activemd.engine.current import Current
 from activemd.policy.contract import Settings
 from activemd.policy.errors import CannotJudge, Problem, Source
@@ -11,18 +12,19 @@ from activemd.policy.handoff.model import STAGES, Handoff, is_same_owner
 
 PROMPT = "PROMPT"
 _PLACEHOLDERS = (PROMPT, "$PROMPT", "${PROMPT}", "{prompt}", "{PROMPT}", "<prompt>", "<PROMPT>")
-_OPERATORS = ("|", "||", "&&", ";", "<", ">", ">>", "2>&1")
-_COMMANDS = {
+_SHELL_OPERATORS = ("|", "||", "&&", ";", "<", ">", ">>", "2>&1")
+_DEFAULT_COMMANDS = {
     "design": "codex exec --sandbox workspace-write PROMPT",
     "review": "claude -p --permission-mode acceptEdits --max-turns 30 --max-budget-usd 5 --output-format text PROMPT",
     "implement": "agent -p --trust --sandbox enabled --output-format text PROMPT",
 }
+# The owner's name with the default command, and with another one.
 _OWNERS = {"design": ("codex", "designer"), "review": ("claude", "reviewer"), "implement": ("cursor", "implementer")}
-_VERDICT = (
+_HOW_TO_REVIEW = (
     "Under Review, list what must change below `Blocking:` (or write `Blocking: none`) and the rest below "
     "`Non-blocking:`. Remove the earlier points that are settled. Do not edit the Design, and change no other file."
 )
-_BUILD = (
+_HOW_TO_BUILD = (
     "Change only the files that the Design lists, and leave the Design as it is. Say what you did under "
     "Implementation notes. Run the verification command, and write what happened after `Last result:`."
 )
@@ -30,37 +32,42 @@ _TASKS = {
     "design": "You are the designer. Write the Design for its Goal, and answer each blocking point of the Review. "
     "Below `Files:` list every file that may change, tests included: one list item each, in backticks, inside what "
     "the contract allows. Under Verification give the command that will prove the work. Change no other file.",
-    "design-review": f"You are the reviewer. Check the Design against the Goal and the code. {_VERDICT}",
-    "implement": f"You are the implementer. Build the Design. {_BUILD}",
+    "design-review": f"You are the reviewer. Check the Design against the Goal and the code. {_HOW_TO_REVIEW}",
+    "implement": f"You are the implementer. Build the Design. {_HOW_TO_BUILD}",
     "impl-review": "You are the reviewer. Check the files that the Design lists against the Design, the Goal and the "
-    f"verification result. {_VERDICT}",
-    "fixes": f"You are the implementer. Fix each blocking point of the Review. {_BUILD}",
+    f"verification result. {_HOW_TO_REVIEW}",
+    "fixes": f"You are the implementer. Fix each blocking point of the Review. {_HOW_TO_BUILD}",
 }
 
 
 def owner(settings: Settings, role: str) -> str:
-    """The tool's name, or the role's where the contract has put another command in its place."""
+    """The name of the role's owner: the tool's, or the role's where the contract sets another command."""
     return _OWNERS[role][role in settings.handoff_commands]
 
 
 def command(current: Current, role: str) -> list[str]:
-    """Its words, with PROMPT as one of them. No shell reads them."""
-    contract = current.in_force
-    stated, source = contract.settings.handoff_commands.get(role), source_of(current, role)
-    if stated and not all(map(current.tree.entry, contract.files)):
+    """The role's command as a list of arguments, with PROMPT as one of them. No shell reads them."""
+    configured, source = current.in_force.settings.handoff_commands.get(role), source_of(current, role)
+    if configured and not is_contract_committed(current):
         message = "handoff commands run only from a committed contract"
         raise CannotJudge(Problem(message, "read its commands, then commit it", source))
-    try:
-        words = [PROMPT if word in _PLACEHOLDERS else word for word in shlex.split(stated or _COMMANDS[role])]
-    except ValueError as error:
-        raise CannotJudge(Problem(f"the {role} command cannot be read: {error}", "close its quotes", source)) from None
-    if not words or words[0] == PROMPT or any(word in _OPERATORS for word in words):
-        fix = "name one program with its arguments; put pipes and redirections into a script"
-        raise CannotJudge(Problem(f"the {role} command is not a plain command", fix, source))
+    words = _split(configured or _DEFAULT_COMMANDS[role], role, source)
     return words if PROMPT in words else [*words, PROMPT]
 
 
+def _split(line: str, role: str, source: Source | None) -> list[str]:
+    try:
+        words = [PROMPT if word in _PLACEHOLDERS else word for word in shlex.split(line)]
+    except ValueError as error:
+        raise CannotJudge(Problem(f"the {role} command cannot be read: {error}", "close its quotes", source)) from None
+    if not words or words[0] == PROMPT or any(word in _SHELL_OPERATORS for word in words):
+        fix = "name one program with its arguments; put pipes and redirections into a script"
+        raise CannotJudge(Problem(f"the {role} command is not a plain command", fix, source))
+    return words
+
+
 def source_of(current: Current, role: str) -> Source | None:
+    """Where the contract sets the role's command. None if the default holds."""
     settings = current.in_force.settings
     if role not in settings.handoff_commands:
         return None
@@ -69,7 +76,7 @@ def source_of(current: Current, role: str) -> Source | None:
 
 
 def prompt(current: Current, handoff: Handoff) -> str:
-    """It names the file and quotes nothing from it."""
+    """The prompt for the owner whose turn it is. It names the handoff file and quotes nothing from it."""
     settings, stage = current.in_force.settings, handoff.stage
 
     def move(status: str) -> str:

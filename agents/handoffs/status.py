@@ -1,11 +1,10 @@
-"""How the active handoff stands."""
+"""Finds the active handoff, and says whose turn it is and what they may change."""
 
 from __future__ import annotations
 
 from activemd.engine.current import Current
-from activemd.policy.discovery import HANDOFF_FOLDER, is_handoff
 from activemd.policy.errors import CannotJudge
-from activemd.policy.handoff.loading import handoff_at, open_handoffs
+from activemd.policy.handoff.loading import handoff_at, handoff_paths, open_handoffs
 from activemd.policy.handoff.model import Handoff, problems_of
 from activemd.policy.wording import clip, count, some
 
@@ -13,7 +12,7 @@ _SHOWN = 3
 
 
 def active_handoff(current: Current) -> Handoff | None:
-    """The committed one, else a new one on disk. Raises CannotJudge if it cannot be followed."""
+    """This branch's committed handoff, else a new one on disk. Raises CannotJudge if it cannot be followed."""
     if current.branch is None:
         return None
     committed = open_handoffs(current.tree, current.branch)
@@ -26,13 +25,13 @@ def active_handoff(current: Current) -> Handoff | None:
 
 
 def last_done(current: Current) -> Handoff | None:
-    """Of this branch. Their names start with their dates."""
-    paths = filter(is_handoff, (f"{HANDOFF_FOLDER}/{name}" for name in current.tree.names(HANDOFF_FOLDER)))
-    read = (handoff_at(current.tree, path) for path in sorted(paths, reverse=True))
+    """The newest finished handoff of this branch."""
+    read = (handoff_at(current.tree, path) for path in reversed(handoff_paths(current.tree)))
     return next((each for each in read if each and (each.status, each.branch) == ("done", current.branch)), None)
 
 
 def summary(current: Current) -> list[str]:
+    """A few lines on the active handoff, or on why it cannot be followed."""
     try:
         handoff = active_handoff(current)
     except CannotJudge as error:
@@ -41,6 +40,7 @@ def summary(current: Current) -> list[str]:
 
 
 def status_lines(current: Current, handoff: Handoff) -> list[str]:
+    """The lines of `handoff status`."""
     written = handoff_at(current.disk, handoff.path)
     owner = f", with {clip(handoff.owner, 40)}" if handoff.owner else ""
     found = [
@@ -59,6 +59,7 @@ def status_lines(current: Current, handoff: Handoff) -> list[str]:
 
 
 def next_statuses(handoff: Handoff) -> str:
+    """Where the handoff can go from here, and what that takes, in words."""
     stage = handoff.stage
     if not stage.onward:
         return "any status, by a person's commit with an OK for the rule handoff"

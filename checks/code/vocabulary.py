@@ -70,7 +70,8 @@ FOR_COMPATIBILITY = r"(?:for|to (?:keep|maintain|preserve|provide|ensure)) (?:[\
 # Each is tried at the start of a sentence, so that talk about other modules' shims does not count.
 SHIM_SENTENCES = (
     rf"(?:{THIS_MODULE} (?:is|provides|contains) |this is )?(?:an? |the )?"
-    rf"(?:(?:{OUTDATED}|compat\w*|temporary|thin|import|re-?export|deprecation) ){{1,3}}shims?\b(?! (?:detect|test|check|remov))",
+    rf"(?:(?:{OUTDATED}|compat\w*|temporary|thin|import|re-?export|deprecation) ){{1,3}}"
+    r"shims?\b(?! (?:detect|test|check|remov))",
     rf"(?:{THIS_MODULE} is |this is )?(?:an? )?(?:small |simple )?shims?(?:$| (?:module|for|of|to|that|so)\b)",
     rf"(?:{THIS_MODULE} (?:is|provides) |this is )?(?:an? )?(?:thin )?(?:backwards?|back)[- ]?compat\w* {SHIM_NOUN}\b",
     rf"(?:{THIS_MODULE} (?:is )?|this is )?(?:(?:it|only|just|now|mostly) )?"

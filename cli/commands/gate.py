@@ -12,16 +12,14 @@ import sys
 from datetime import datetime
 
 from activemd.agents import checkpoint, gates
-from activemd.checks.gate import evidence_key
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, opened
 from activemd.cli.live_output import watcher
 from activemd.engine.current import Current
-from activemd.engine.evidence import Records, Status
+from activemd.engine.evidence import Status
 from activemd.policy.contract import Gate
 from activemd.policy.errors import CannotJudge
 from activemd.policy.wording import some
-from activemd.repo import changes
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +48,15 @@ def _seconds(text: str) -> float:
 def _run(current: Current, name: str | None, timeout: float | None) -> int:
     chosen = gates.gates_to_run(current, name)
     _note_pending_edits(current)
+    if not _run_until_not_green(current, chosen, timeout):
+        return 1
+    if name is None and (left := [gate.name for gate in current.in_force.gates if gate not in chosen and gate.command]):
+        output.say(f"note: an optional gate runs only when you name it: {some(left)}")
+    return 0
+
+
+def _run_until_not_green(current: Current, chosen: list[Gate], timeout: float | None) -> bool:
+    """Whether all were green. The checkpoint gets the results even if the run is interrupted."""
     results: dict[str, str] = {}
     try:
         for gate in chosen:
@@ -59,37 +66,28 @@ def _run(current: Current, name: str | None, timeout: float | None) -> int:
             results[gate.name] = "interrupted"
             results[gate.name] = _run_one(current, gate, timeout)
             if results[gate.name] != "green":
-                return 1
+                return False
     finally:
         if results:
             _note_in_checkpoint(current, ", ".join(f"{name}: {colour}" for name, colour in results.items()))
-    if name is None and (left := [gate.name for gate in current.in_force.gates if gate not in chosen and gate.command]):
-        output.say(f"note: an optional gate runs only when you name it: {some(left)}")
-    return 0
+    return True
 
 
 def _run_one(current: Current, gate: Gate, timeout: float | None) -> str:
     output.say(f"{gate.name}: $ {gate.command}")
-    outcome, status = gates.run_and_record(
-        current,
-        gate.name,
-        gate.command,
-        timeout or gate.timeout,
-        watcher(gate.name),
-        evidence_key(current.in_force, gate),
-    )
+    result, status = gates.run_gate(current, gate, timeout, watcher(gate.name))
     if status.green:
-        output.say(f"{gate.name}: green after {outcome.seconds:.1f} s")
-    elif outcome.passed:
+        output.say(f"{gate.name}: green after {result.seconds:.1f} s")
+    elif result.passed:
         fix = "run it again; if the gate itself writes these files every time, have git ignore them"
         output.say(f"{gate.name}: {gates.describe(status)}", f"  fix: {fix}")
     else:
-        output.say(f"{gate.name}: red, {outcome.summary} ({gate.source})", f"  log: {outcome.log}")
+        output.say(f"{gate.name}: red, {result.summary} ({gate.source})", f"  log: {result.log}")
     return status.colour
 
 
 def _note_in_checkpoint(current: Current, results: str) -> None:
-    """Only `last_gate`: a gate run does not make the next action current."""
+    """Set `last_gate`, and not `updated`: a gate run does not make the next action current."""
     try:
         checkpoint.update_if_present(current, {"last_gate": f"{results} ({datetime.now():%Y-%m-%d %H:%M})"})
     except CannotJudge as error:
@@ -102,31 +100,20 @@ def _note_pending_edits(current: Current) -> None:
         output.say(f"note: the edited gates in {edited.path} do not count until they are approved and committed")
 
 
-def _status(current: Current, wanted: str | None) -> int:
+def _status(current: Current, output_format: str | None) -> int:
     if not current.in_force.gates:
         raise gates.no_gates_error(current)
     evidence = gates.evidence_records(current)
     known = gates.statuses(current, evidence)
     green = all(status.green for gate, status in known if gate.required)
-    if wanted == "json":
+    if output_format == "json":
         output.say_json({"version": 1, "green": green, "gates": [_as_json(*each) for each in known]})
     else:
         output.say(*gates.status_lines(current, known))
         _note_pending_edits(current)
-        _note_staged(current, evidence, [gate for gate, status in known if status.green])
+        if paths := gates.tested_but_not_staged(current, evidence, [gate for gate, status in known if status.green]):
+            output.say(f"note: tested, but not staged as tested: {some(paths)}")
     return 0 if green else 1
-
-
-def _note_staged(current: Current, evidence: Records, green: list[Gate]) -> None:
-    settings = current.in_force.settings
-    if not green or not (settings.gates_before_commit or settings.phase_advance == "gates"):
-        return
-    try:
-        staged = changes.staged(current.git, current.head)
-    except CannotJudge:  # a conflict: nothing can be committed yet
-        return
-    if differing := evidence.status_for(staged, evidence_key(current.in_force, green[0])).changed:
-        output.say(f"note: tested, but not staged as tested: {some(differing)}")
 
 
 def _as_json(gate: Gate, status: Status) -> dict[str, object]:

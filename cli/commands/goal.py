@@ -17,7 +17,7 @@ from activemd.agents import gates
 from activemd.agents.goals import time_log
 from activemd.agents.goals.new import create_goal
 from activemd.agents.goals.status import GoalState, details, goal_state, headline, next_step
-from activemd.agents.goals.verify import commands_to_run, criterion_statuses, unmet_criteria, update_ticks
+from activemd.agents.goals.verify import commands_to_run, criterion_statuses, log_time, unmet_criteria, update_ticks
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, opened
 from activemd.cli.live_output import watcher
@@ -27,11 +27,11 @@ from activemd.engine.library import Library
 from activemd.policy.discovery import GOAL_CONFIG
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal.loading import load_goal
-from activemd.policy.goal.model import ENDED, GOAL_FILE, Goal
+from activemd.policy.goal.model import GOAL_FILE, Goal
 from activemd.policy.wording import clip, some
 from activemd.repo.worktree import DiskTree
 
-_START = 'start one with `activemd goal new "what should be true"`'
+_START_FIX = 'start one with `activemd goal new "what should be true"`'
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,21 +57,29 @@ def run(args: argparse.Namespace) -> int:
         try:
             current = Current(library)
         except CannotJudge as error:
+            # A goal may be the only contract, so having neither is not an error of its own.
             if library.named or error.problems != library.missing().problems:
                 raise
             return _no_goal(None, args)
-        name = args.id and args.id.removesuffix(GOAL_FILE).strip("/").rpartition("/")[2]
-        state = goal_state(current, name and f"goals/{name}")
-        if state.written.problems:
-            raise CannotJudge(*state.written.problems)
-        if (goal := state.written.goal) is None:
-            return _no_goal(state.written.folder, args)
-        if args.action == "report":
-            output.say(
-                f"Wrote {os.path.relpath(library.git.root / time_log.write_report(library.git.root, state, goal))}"
-            )
-            return 0
-        return _verify(current, state, goal) if args.action == "verify" else _status(current, state, goal, args.format)
+        return _run_on_goal(current, goal_state(current, _folder_named(args.id)), args)
+
+
+def _folder_named(argument: str | None) -> str | None:
+    """The goal's folder, for its id, its folder or its GOAL.md."""
+    name = argument and argument.removesuffix(GOAL_FILE).strip("/").rpartition("/")[2]
+    return name and f"goals/{name}"
+
+
+def _run_on_goal(current: Current, state: GoalState, args: argparse.Namespace) -> int:
+    if state.written.problems:
+        raise CannotJudge(*state.written.problems)
+    if (goal := state.written.goal) is None:
+        return _no_goal(state.written.folder, args)
+    if args.action == "report":
+        root = current.git.root
+        output.say(f"Wrote {os.path.relpath(root / time_log.write_report(root, state, goal))}")
+        return 0
+    return _verify(current, state, goal) if args.action == "verify" else _status(current, state, goal, args.format)
 
 
 def _new(library: Library, args: argparse.Namespace) -> int:
@@ -96,28 +104,28 @@ def _no_goal(folder: str | None, args: argparse.Namespace) -> int:
             Problem("there is no such goal", "restore it, or name another", Source(f"{folder}/{GOAL_FILE}"))
         )
     if args.action != "status":
-        raise CannotJudge(Problem("no goal is active", _START))
+        raise CannotJudge(Problem("no goal is active", _START_FIX))
     if args.format == "json":
         output.say_json({"version": 1, "goal": None})
     else:
-        output.say(f"No goal is active: {_START}.")
+        output.say(f"No goal is active: {_START_FIX}.")
     return 0
 
 
-def _status(current: Current, state: GoalState, goal: Goal, wanted: str | None) -> int:
+def _status(current: Current, state: GoalState, goal: Goal, output_format: str | None) -> int:
     if goal.begun and (problems := state.written.unverifiable()):
         raise CannotJudge(*problems)
     known = criterion_statuses(current, state)
-    if wanted == "json":
+    if output_format == "json":
         output.say_json({"version": 1, "goal": _as_json(current, state, goal, known)})
     else:
-        output.say(headline(state, goal), *_criteria(state, goal, known))
+        output.say(headline(state, goal), *_criterion_lines(state, goal, known))
         output.say(*details(current, state, goal))
         output.say(*(f"note: {problem}; {problem.fix}" for problem in state.written.unverifiable()))
     return 0
 
 
-def _criteria(state: GoalState, goal: Goal, known: Mapping[str, Status]) -> Iterator[str]:
+def _criterion_lines(state: GoalState, goal: Goal, known: Mapping[str, Status]) -> Iterator[str]:
     for each in goal.criteria:
         lacking = "its command is not committed" if state.written.commands(each) else "no command"
         evidence = gates.describe(known[each.id]) if each.id in known else lacking
@@ -141,30 +149,32 @@ def _as_json(current: Current, state: GoalState, goal: Goal, known: Mapping[str,
 
 
 def _verify(current: Current, state: GoalState, goal: Goal) -> int:
-    started, folder = datetime.now(timezone.utc), goal.path.rpartition("/")[0]
-    for number, proof in enumerate(commands_to_run(state, goal), 1):
-        names = some(proof.criteria)
-        output.say(f"{names}: $ {proof.command}")
-        outcome, _ = gates.run_and_record(current, f"goal_{number}", proof.command, proof.timeout, watcher(names))
-        if not outcome.passed:
-            output.say(f"{names}: {outcome.summary}; log: {outcome.log}")
+    started = datetime.now(timezone.utc)
+    _run_commands(current, state, goal)
     known = criterion_statuses(current, state)
+    unmet = unmet_criteria(state, known)
     update_ticks(current, state, goal, known)
-    unproven = unmet_criteria(state, known)
-    if folder == state.config.active and not (state.committed.goal and state.committed.goal.status in ENDED):
-        time_log.record(current.git.root, folder, "verify_commands", f"not met: {some(unproven) or 'none'}", started)
-    state = goal_state(current, folder)
+    log_time(current, state, goal, unmet, started)
+    state = goal_state(current, goal.folder)
     goal = state.written.goal or goal
-    output.say(headline(state, goal), *_criteria(state, goal, known))
-    output.say(*(details(current, state, goal) if unproven else []), _outlook(goal, unproven))
-    return 1 if unproven else 0
+    output.say(headline(state, goal), *_criterion_lines(state, goal, known))
+    output.say(*(details(current, state, goal) if unmet else []), _conclusion(goal, unmet))
+    return 1 if unmet else 0
 
 
-def _outlook(goal: Goal, unproven: list[str]) -> str:
-    if unproven:
-        return f"Not met: {some(unproven)}."
-    if phases := [phase.id for phase in goal.phases if not phase.complete]:
+def _run_commands(current: Current, state: GoalState, goal: Goal) -> None:
+    for number, (command, criteria, timeout) in enumerate(commands_to_run(state, goal), 1):
+        names = some(criteria)
+        output.say(f"{names}: $ {command}")
+        result, _ = gates.run_and_record(current, f"goal_{number}", command, timeout, watcher(names))
+        if not result.passed:
+            output.say(f"{names}: {result.summary}; log: {result.log}")
+
+
+def _conclusion(goal: Goal, unmet: list[str]) -> str:
+    if unmet:
+        return f"Not met: {some(unmet)}."
+    if phases := [phase.id for phase in goal.open_phases]:
         return f"Every criterion holds. COMPLETE also needs these phases marked complete: {some(phases)}."
-    return (
-        "Every criterion holds." + (goal.status not in ENDED) * " Set `status: COMPLETE`, and commit it with the work."
-    )
+    advice = "" if goal.has_ended else " Set `status: COMPLETE`, and commit it with the work."
+    return f"Every criterion holds.{advice}"

@@ -12,25 +12,25 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from activemd.agents.handoffs import roles
 from activemd.agents.handoffs.new import create_handoff
+from activemd.agents.handoffs.run import (
+    STEP_VARIABLE,
+    HandoffStopped,
+    StepOptions,
+    run_steps,
+)
 from activemd.agents.handoffs.status import active_handoff, last_done, status_lines
-from activemd.agents.handoffs.steps import STEP_VARIABLE, HandoffStopped, StepOptions, commit_pending, run_step
+from activemd.agents.handoffs.worktrees import checkout_with_handoff
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, opened
 from activemd.cli.live_output import watcher
 from activemd.engine.current import Current
 from activemd.engine.library import Library
 from activemd.policy.errors import CannotJudge, Problem
-from activemd.policy.handoff.loading import handoff_at, open_handoffs
 from activemd.policy.handoff.model import Handoff
-from activemd.policy.wording import count, shell_word, some
-from activemd.repo import steps
-from activemd.repo.git import Git
-from activemd.repo.worktree import DiskTree
+from activemd.policy.wording import shell_word
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +54,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def positive(text: str) -> int:
+    """Parse an argument. argparse puts this function's name into its error message."""
     if (number := int(text)) < 1:
         raise ValueError(text)
     return number
@@ -63,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     with opened(args) as here:
         if args.action == "new":
             return _new(Current(here), args)
-        with _checkout_of(here, args.name) as library:
+        with checkout_with_handoff(here, args.name) as library:
             if library is not here and getattr(args, "format", None) != "json":
                 output.say(f"In the worktree {library.git.root}")
             return _status(Current(library), args.format) if args.action == "status" else _next(library, args)
@@ -76,31 +77,9 @@ def _new(current: Current, args: argparse.Namespace) -> int:
     return 0
 
 
-@contextmanager
-def _checkout_of(here: Library, name: str | None) -> Iterator[Library]:
-    """This one if it has the active handoff, else the one worktree that has."""
-    found = [
-        (folder, handoff)
-        for folder, branch in steps.worktrees(here.git)
-        for handoff in open_handoffs(DiskTree(folder), branch)
-        if name in (None, handoff.id)
-    ]
-    folders = {folder.resolve() for folder, _ in found}
-    if name and not found:
-        raise CannotJudge(Problem(f'no worktree has an active handoff "{name}"', "take the ID from its file"))
-    if not folders or here.git.root in folders or (name is None and active_handoff(Current(here))):
-        yield here
-    elif len(folders) > 1:
-        fix = f"name one of: {some(each.id for _, each in found)}"
-        raise CannotJudge(Problem(f"{len(folders)} worktrees have an active handoff", fix))
-    else:
-        with Git(folders.pop()) as git:
-            yield Library(git, here.named and str(git.root / here.named))
-
-
-def _status(current: Current, wanted: str | None) -> int:
+def _status(current: Current, output_format: str | None) -> int:
     handoff = active_handoff(current)
-    if wanted == "json":
+    if output_format == "json":
         output.say_json({"version": 1, "handoff": handoff and _as_json(current, handoff)})
     else:
         output.say(*status_lines(current, handoff) if handoff else [_none_active(current)])
@@ -131,7 +110,7 @@ def _next(library: Library, args: argparse.Namespace) -> int:
         if handoff and args.dry_run:
             return _dry_run(current, handoff)
         if handoff:
-            _steps(current, handoff, args)
+            _run_steps(current, handoff, args)
     except HandoffStopped as stopped:
         if stopped.report:
             output.show(stopped.report, "text", quiet=True)
@@ -148,18 +127,7 @@ def _dry_run(current: Current, handoff: Handoff) -> int:
     return 0
 
 
-def _steps(current: Current, handoff: Handoff, args: argparse.Namespace) -> None:
-    options = StepOptions(args.timeout, args.message)
-    rounds = (args.rounds or current.in_force.settings.handoff_rounds) if args.loop else 1
-    if done := commit_pending(current, handoff, options):
-        output.say(f"committed: {done}")
-    for number in range(1, rounds + 2):
-        current = Current(current.library)
-        turn = handoff_at(current.tree, handoff.path)
-        if turn is None or not turn.stage.role or (number > rounds and not args.loop):
-            return
-        if number > rounds:
-            fix = "read the decision log; to go on, run the loop again"
-            raise HandoffStopped(f"the limit of {count(rounds, 'round')} is reached, in {turn.status}", fix)
-        output.say(f"round {number}: {turn.status}, by {roles.command(current, turn.stage.role)[0]}")
-        output.say(f"committed: {run_step(current, turn, options, watcher(turn.status))}")
+def _run_steps(current: Current, handoff: Handoff, args: argparse.Namespace) -> None:
+    rounds = (args.rounds or current.in_force.settings.handoff_rounds) if args.loop else None
+    for line in run_steps(current, handoff, StepOptions(args.timeout, args.message), rounds, watcher):
+        output.say(line)

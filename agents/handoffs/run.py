@@ -1,9 +1,10 @@
-"""One step of a handoff: start its owner, check what it did, and commit that."""
+"""Runs the steps of a handoff. A step starts the owner's program, checks what it did, and commits that."""
 
 from __future__ import annotations
 
+import itertools
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from activemd.agents import gates, runner
@@ -14,10 +15,11 @@ from activemd.engine.report import Report
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.handoff.loading import handoff_at
 from activemd.policy.handoff.model import Handoff
+from activemd.policy.wording import count
 from activemd.repo import changes, history, refs, steps, worktree
 
 STEP_VARIABLE = "ACTIVEMD_HANDOFF_STEP"
-_IN_PLACE = "its work is in the working tree; mend or stash it, then run `activemd handoff next` again"
+_WORK_KEPT_FIX = "its work is in the working tree; mend or stash it, then run `activemd handoff next` again"
 
 
 class HandoffStopped(Exception):
@@ -29,10 +31,28 @@ class HandoffStopped(Exception):
 
 
 class StepOptions(NamedTuple):
-    """`timeout` is in seconds, and `message` the commit message that the user gave."""
+    """What the user gave for the steps: a `timeout` in seconds, and a commit `message`."""
 
     timeout: float | None = None
     message: str | None = None
+
+
+def run_steps(
+    current: Current, handoff: Handoff, options: StepOptions, rounds: int | None, watch: Callable[[str], runner.Watcher]
+) -> Iterator[str]:
+    """Run one step, or up to `rounds` until no role has a turn. Yields a line before and after each."""
+    if committed := commit_pending(current, handoff, options):
+        yield f"committed: {committed}"
+    for number in itertools.count(1) if rounds is not None else [1]:
+        current = Current(current.library)
+        turn = handoff_at(current.tree, handoff.path)
+        if turn is None or not turn.stage.role:
+            return
+        if rounds is not None and number > rounds:
+            fix = "read the decision log; to go on, run the loop again"
+            raise HandoffStopped(f"the limit of {count(rounds, 'round')} is reached, in {turn.status}", fix)
+        yield f"round {number}: {turn.status}, by {roles.command(current, turn.stage.role)[0]}"
+        yield f"committed: {run_step(current, turn, options, watch(turn.status))}"
 
 
 def commit_pending(current: Current, handoff: Handoff, options: StepOptions) -> str | None:
@@ -40,49 +60,56 @@ def commit_pending(current: Current, handoff: Handoff, options: StepOptions) -> 
 
     Other edits stay for the step to take up, if it could have made them itself.
     """
+    committed, written = handoff_at(current.tree, handoff.path), handoff_at(current.disk, handoff.path)
+    _require_checkable(current, handoff, is_new=committed is None)
+    if not worktree.dirty_paths(current.git):
+        return None
+    _require_allowed_edits(current, handoff, is_new=committed is None)
+    if committed and written and committed.status == written.status:
+        return None
+    return _commit(current, handoff, _step_name(current, handoff) if committed else "open", options)
+
+
+def _require_checkable(current: Current, handoff: Handoff, *, is_new: bool) -> None:
     if not current.applies:
         message = f"the contract does not apply on the branch {current.branch}, so no step could be checked"
         raise CannotJudge(Problem(message, "add it to `Branches`", current.in_force.settings.sources.get("branches")))
-    committed, written = handoff_at(current.tree, handoff.path), handoff_at(current.disk, handoff.path)
-    if committed is None and worktree.ignored(current.git, [handoff.path]):
-        raise HandoffStopped(
-            f"git ignores {handoff.path}, and only a committed handoff holds", "take it out of .gitignore"
-        )
-    if not worktree.dirty_paths(current.git):
-        return None
-    rules = ("contract", *PATH_RULES)
+    if is_new and worktree.ignored(current.git, [handoff.path]):
+        cause = f"git ignores {handoff.path}, and only a committed handoff holds"
+        raise HandoffStopped(cause, "take it out of .gitignore")
+
+
+def _require_allowed_edits(current: Current, handoff: Handoff, *, is_new: bool) -> None:
     fix = "commit or stash them, or give the handoff a worktree of its own with `handoff new --worktree`"
-    if committed is None and (other := _other_edits(current)):
+    if is_new and (other := _other_edits(current)):
         raise HandoffStopped(f"the working tree has changes that are not the handoff's, such as {other[0]}", fix)
-    if (report := check_step(current, None, rules)).exit_code:
+    if (report := check_step(current, None, ("contract", *PATH_RULES))).exit_code:
         raise HandoffStopped(f"the working tree has changes that {handoff.status} does not allow", fix, report)
-    if committed and written and committed.status == written.status:
-        return None
-    return _commit(current, handoff, _moved(current, handoff) if committed else "open", options)
 
 
 def run_step(current: Current, handoff: Handoff, options: StepOptions, watcher: runner.Watcher) -> str:
-    """Returns what was committed. Raises HandoffStopped, and then the step's work is left in the working tree."""
+    """Run one step, and return what was committed. After HandoffStopped, its work is left in the working tree."""
     git, role = current.git, handoff.stage.role
     words = _command(current, handoff)
+    # This raises now, and not after the step has run, if the contract wants a message from the user.
     commit_message(current, handoff, handoff.status, options.message)
     before = worktree.snapshot(git, untracked=True)
     timeout = options.timeout or current.in_force.settings.gate_timeout.total_seconds()
     log = gates.log_file(current, f"handoff-{handoff.status}")
     # Marked as an agent's shell, the step can give no OK, whichever program it is.
-    marks = {"AI_AGENT": "activemd-handoff", STEP_VARIABLE: role}
+    environment = {"AI_AGENT": "activemd-handoff", STEP_VARIABLE: role}
     try:
-        outcome = runner.run(words, git.root, log, timeout, watcher, marks)
+        result = runner.run(words, git.root, log, timeout, watcher, environment)
         if (branch := refs.current_branch(git)) != current.branch:
             cause = f"the {handoff.status} step left the branch {current.branch} for {branch or 'a detached HEAD'}"
             raise HandoffStopped(cause, f"look at what it did there, then switch back to {current.branch}")
-        if not outcome.passed:
+        if not result.passed:
             raise HandoffStopped(
-                f"the {handoff.status} step failed: {words[0]} {outcome.summary}", f"read {log}; {_IN_PLACE}"
+                f"the {handoff.status} step failed: {words[0]} {result.summary}", f"read {log}; {_WORK_KEPT_FIX}"
             )
         if worktree.snapshot(git, untracked=True) == before:
             raise HandoffStopped(f"no progress: the {handoff.status} step changed nothing", f"read {log}")
-        return _commit(current, handoff, _moved(current, handoff), options)
+        return _commit(current, handoff, _step_name(current, handoff), options)
     except (HandoffStopped, KeyboardInterrupt) as stop:
         if (tip := _withdraw_own_commits(current)) and isinstance(stop, HandoffStopped):
             stop.cause += f"; its own commits, up to {tip[:7]}, are uncommitted changes again"
@@ -104,7 +131,7 @@ def _command(current: Current, handoff: Handoff) -> list[str]:
     return [program, *(roles.prompt(current, handoff) if word == roles.PROMPT else word for word in arguments)]
 
 
-def _moved(current: Current, handoff: Handoff) -> str:
+def _step_name(current: Current, handoff: Handoff) -> str:
     written = handoff_at(current.disk, handoff.path)
     status = written.status if written else ""
     return f"work on {status}" if status == handoff.status else f"{handoff.status} to {status}"
@@ -115,17 +142,20 @@ def _commit(current: Current, handoff: Handoff, step: str, options: StepOptions)
     message = commit_message(current, handoff, step, options.message)
     if (report := check_before_commit(current, handoff, message)).exit_code:
         raise HandoffStopped(
-            f"the {handoff.status} step broke the rules above, and was not committed", _IN_PLACE, report
+            f"the {handoff.status} step broke the rules above, and was not committed", _WORK_KEPT_FIX, report
         )
     if worktree.dirty_paths(git) and (said := steps.commit_all(git, message)) is not None:
         raise HandoffStopped(
-            f"git or a hook refused to commit the {handoff.status} step", _IN_PLACE, said=said.splitlines()
+            f"git or a hook refused to commit the {handoff.status} step", _WORK_KEPT_FIX, said=said.splitlines()
         )
     return f"{step} ({(history.resolve(git, 'HEAD') or '')[:7]})"
 
 
 def _withdraw_own_commits(current: Current) -> str | None:
-    """Left on the branch, they would be in force for the next run, the step's approval of itself included."""
+    """Turn the commits that a stopped step made back into uncommitted changes, and return the last.
+
+    Left on the branch, they would be in force for the next run, the step's approval of itself included.
+    """
     git = current.git
     tip = history.resolve(git, "HEAD")
     if current.head is None or tip == current.head.id or refs.current_branch(git) != current.branch:

@@ -1,0 +1,52 @@
+"""Finds the worktree that has the active handoff, since a handoff may have one of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from activemd.agents.handoffs.status import active_handoff
+from activemd.engine.current import Current
+from activemd.engine.library import Library
+from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.handoff.loading import open_handoffs
+from activemd.policy.wording import some
+from activemd.repo import steps
+from activemd.repo.git import Git
+from activemd.repo.worktree import DiskTree
+
+
+@contextmanager
+def checkout_with_handoff(here: Library, name: str | None) -> Iterator[Library]:
+    """Open the checkout that has the handoff with that ID, or any active one. This checkout comes first."""
+    folder = _other_worktree(here, name)
+    if folder is None:
+        yield here
+    else:
+        with Git(folder) as git:
+            yield Library(git, here.named and str(git.root / here.named))
+
+
+def _other_worktree(here: Library, name: str | None) -> Path | None:
+    found = _active_in_worktrees(here.git, name)
+    folders = {folder for folder, _ in found}
+    if not folders or here.git.root in folders or (name is None and active_handoff(Current(here))):
+        return None
+    if len(folders) > 1:
+        fix = f"name one of: {some(handoff_id for _, handoff_id in found)}"
+        raise CannotJudge(Problem(f"{len(folders)} worktrees have an active handoff", fix))
+    return folders.pop()
+
+
+def _active_in_worktrees(git: Git, name: str | None) -> list[tuple[Path, str]]:
+    """The folder and ID of each active handoff, or of those with that ID."""
+    found = [
+        (folder.resolve(), handoff.id)
+        for folder, branch in steps.worktrees(git)
+        for handoff in open_handoffs(DiskTree(folder), branch)
+        if name in (None, handoff.id)
+    ]
+    if name and not found:
+        raise CannotJudge(Problem(f'no worktree has an active handoff "{name}"', "take the ID from its file"))
+    return found

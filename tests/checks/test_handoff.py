@@ -1,33 +1,12 @@
 """The rule `handoff`, in the commit hook, in editors and in audits."""
 
-import random
-import sys
-
 import pytest
-
-from activemd.policy.handoff.reader import read_handoff
+from handoff_support import PATH, TOKENS, handoff
 
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved
 
-PATH = "docs/handoffs/2026-03-02-äpfel.md"
-TOKENS = "shop/search/tokens.py"
 UNLISTED = {"shop/search/rank.py": "WEIGHT = 2\n"}
 REFUSED = [("handoff", PATH)]
-OWNERS = {"design": "codex", "design-review": "claude", "impl-review": "claude", "done": "Zoë", "blocked-human": "Zoë"}
-
-
-def handoff(status, lines=1, owner=None, branch="main", blocking="none", result="3 passed", design=None):
-    return (
-        f"# Handoff: Äpfel\n\n- ID: äpfel\n- Status: {status}\n- Owner now: {owner or OWNERS.get(status, 'cursor')}\n"
-        f"- Next owner: claude\n- Branch: {branch}\n\n## Design\n{design or f'Files:{chr(10)}- `{TOKENS}`'}\n\n"
-        f"## Review\nBlocking: {blocking}\nNon-blocking: rename `tokens`\n\n"
-        f"## Verification\n- Command: `pytest`\n- Last result: {result}\n\n## Decision log\n"
-        + "".join(f"- 2026-03-02 Zoë: decision {number}\n" for number in range(lines))
-    )
-
-
-def read(text):
-    return read_handoff(PATH, text.encode())
 
 
 def test_only_the_moves_of_the_table_pass(blank):
@@ -183,78 +162,3 @@ def test_a_conflict_may_take_either_side_but_no_third(blank):
     assert project.run("git", "merge", "side").code == 1
     assert project.check({PATH: handoff("implement", 2)}).found == []
     assert project.check({PATH: handoff("done", 3)}).found == REFUSED
-
-
-def test_a_repository_with_neither_loads_nothing_of_them(project):
-    project.stage(IN_SCOPE)
-    script = (
-        "import sys; from activemd.cli.main import main; main(['check']); main(['explain', 'a']); print(*sys.modules)"
-    )
-    loaded = project.run(sys.executable, "-c", script).out.split("\n")[-2].split()
-    assert sorted(name for name in loaded if "handoff" in name or "goal" in name or name == "yaml") == [
-        "activemd.checks.goal",
-        "activemd.checks.handoff",
-    ]
-
-
-@pytest.mark.parametrize(
-    "design",
-    [
-        "Files:\n- `a/ü.py`: fold, as `c/d.py` does\n- b/ (new)",
-        "- Approach: copy the idea in `c/d.py`\n- Files: `a/ü.py`, `b/`\n- Risks: `c/d.py` may slow down",
-        "- Files to touch:\n  - `a/ü.py`\n  - `b/`\n- Do not touch: `c/`",
-        "### Files\n1. `a/ü.py`\n   - like `c/d.py`\n### Tests\n- `b/x.py`\n### Risks\n- `c/d.py`",
-        "| File | Change |\n|---|---|\n| `a/ü.py` | call `c/d.py` |\n| `b/x.py` | new |",
-        "Files:\n\nWe fold first.\n\nOutline:\n- `a/ü.py`\n- `b/`",
-        "Files: `a/ü.py`\n\nCreate:\n- `b/x.py`\n\nAPI changes: `c/d.py` gets slower",
-        "**Dateien:**\n```\na/ü.py\nb/\n```",
-        "We fold first.\n\n- `a/ü.py`\n- `b/**`\n\n```python\nopen('c/d.py')\nc/d.py\n```",
-        "Files:\n- `a/`\n  - `ü.py`\n- `b/x.py`\n\nFiles to read:\n- `c/d.py`",
-        "Files:\n- `a/ü.py`\n- `b/`\n- ~~`c/d.py`~~\n<!-- - `c/d.py` -->",
-    ],
-)
-def test_ways_to_list_files(design):
-    found = read(handoff("implement", design=design))
-    assert [path for path in ("a/ü.py", "a/other.py", "b/x.py", "c/d.py") if found.allows(path)] == ["a/ü.py", "b/x.py"]
-
-
-@pytest.mark.parametrize(
-    ("review", "points"),
-    [
-        ("Blocking: none\nNon-blocking: one", []),
-        ("### Blocking\n- None.\n### Non-blocking\n- one", []),
-        ("- Blocking:\n- Non-blocking:\n  - one", []),
-        ("Blocking:\n- [x] one\n- ~~two~~\n- three (resolved)", []),
-        ("### Blocking\nNo blocking issues found.", []),
-        ("**Blocking:** ß\n\n**Non-blocking:** one", ["ß"]),
-        ("Blocking:\n- [ ] ß\n- No test covers ä\nNon-blocking:\n- one", ["ß", "No test covers ä"]),
-        ("- Blocking:\n- ß\n- Non-blocking:\n- one", ["ß"]),
-        ("### Round 2\n#### Blocking issues\n1. ß is not fixed", ["ß is not fixed"]),
-        ("### Blocking\n| Where | What |\n|---|---|\n| a | ß |", ["| a | ß |"]),
-    ],
-)
-def test_ways_to_write_a_review(review, points):
-    assert [point.text for point in read(f"- Status: design\n\n## Review\n{review}\n").blocking] == points
-
-
-@pytest.mark.parametrize(
-    "head",
-    [
-        "- **Status:** `design-review`\n- **Owner now:** Claude\n- **Branch:** `feat/ä_b` (from main)",
-        "---\nstatus: Design Review\nowner: Claude\nbranch: feat/ä_b\n---\n# Design: folding",
-        "# Design: folding\n\n| Field | Value |\n|---|---|\n| Status | design-review |\n| Owner now | Claude |\n"
-        "| Branch | feat/ä\\_b |",
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_ways_to_write_the_head(head, encoding):
-    found = read_handoff(PATH, f"{head}\n\n## Goal\nStatus: later\n".replace("\n", "\r\n").encode(encoding))
-    assert (found.status, found.owner, found.branch, found.design) == ("design-review", "Claude", "feat/ä_b", ())
-
-
-def test_no_jumble_of_lines_raises_or_allows_code_before_approval():
-    lines = [*handoff("design").split("\n"), "```", "<!--", "| a | b |", "|---|---|", "  - `../x`", "- `{a`", "---"]
-    generator = random.Random(7)
-    for _ in range(150):
-        found = read("\n".join(generator.choices(lines, k=25)))
-        assert found is None or (found.source().line > 0 and not found.allows(TOKENS))

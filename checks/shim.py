@@ -1,4 +1,4 @@
-"""shim: no module that only keeps an old import path alive, in Python, JavaScript or TypeScript.
+"""No module that only keeps an old import path alive, in Python, JavaScript or TypeScript.
 
 Passes: `auth/__init__.py` holding `from .pool import timeout`.
 Fails: `auth/pool.py` cut down to `from .pools import timeout`; `sys.modules[__name__] = pools`.

@@ -1,4 +1,4 @@
-"""todo: no new marker of unfinished work in a comment, a docstring or the title.
+"""No new marker of unfinished work in a comment, a docstring or the title.
 
 Passes: `STATES = ["TODO", "DONE"]`, and a marker that only moved.
 Fails: `retry()  # TODO: back off`, and the title `WIP: retries`.

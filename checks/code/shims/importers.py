@@ -1,0 +1,42 @@
+"""The files that still import a module."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from activemd.checks.code.paths import folder_of, name_of, stem_of
+from activemd.checks.code.shims.exemptions import is_package_file
+from activemd.checks.code.shims.module import SourceModule, is_python_or_js
+from activemd.checks.code.shims.resolver import ImportResolver
+from activemd.checks.code.sources import UnreadableSource
+
+MAX_MODULES = 50
+MAX_READ = 2_000
+
+
+def find_importers(resolver: ImportResolver, paths: Sequence[str]) -> dict[str, list[str]]:
+    """The files that import each of these modules, from one search of the repository.
+
+    They only improve the fix in a finding, so past the limits above fewer are listed.
+    """
+    found: dict[str, list[str]] = {path: [] for path in paths[:MAX_MODULES]}
+    names = set(map(_last_import_name, found)) - {""}
+    if not names:
+        return found
+    for path in list(filter(is_python_or_js, resolver.tree.mentioning(sorted(names))))[:MAX_READ]:
+        with suppress(UnreadableSource):
+            for target in _imported_files(resolver, path, names):
+                if target in found:
+                    found[target].append(path)
+    return found
+
+
+def _last_import_name(path: str) -> str:
+    return name_of(folder_of(path)) if is_package_file(path) else stem_of(path)
+
+
+def _imported_files(resolver: ImportResolver, path: str, names: set[str]) -> set[str | None]:
+    """The files behind those of a file's imports that hold one of the names."""
+    modules = SourceModule(resolver.tree, path).imported_modules()
+    return {resolver.find(path, module) for module in modules if any(name in module for name in names)}

@@ -1,11 +1,13 @@
-"""Telling a coding agent from a person."""
+"""Telling a coding agent's shell from a person's, by its environment variables."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
-# CLAUDECODE is not among them: an IDE sets it in a person's terminal too.
-VARIABLES = ("CLAUDE_CODE_CHILD_SESSION", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "AI_AGENT")
+from activemd.policy.hosts import HOSTS
+
+VARIABLES = (*(host.shell_variable for host in HOSTS.values()), "AI_AGENT")
+"""Each host's own variable, and one that several agents set."""
 
 
 def agent_variable(environment: Mapping[str, str]) -> str | None:

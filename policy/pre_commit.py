@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from activemd.policy.config_values import as_list, as_mapping, as_text
+
 PRE_COMMIT_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml")
 HOOK_TYPES = ("pre-commit", "commit-msg", "pre-push")
-CALL = re.compile(r"\bactivemd\s+(?:check|audit|scan|hook|agent-hook|pre-push|pre-receive|gate|goal)\b")
+ACTIVEMD_CALL = re.compile(r"\bactivemd\s+(?:check|audit|scan|hook|agent-hook|pre-push|pre-receive|gate|goal)\b")
+"""A call of one of our judging commands, in a script or a hook's `entry`."""
 _OLD_STAGE_NAMES = {"commit": "pre-commit", "push": "pre-push"}
 
 
@@ -25,15 +28,18 @@ def our_hooks(config: dict[str, object]) -> Iterator[tuple[str, dict[str, object
     """Each of our hooks, with the repository that it comes from."""
     for repository in map(as_mapping, as_list(config.get("repos"))):
         for hook in map(as_mapping, as_list(repository.get("hooks"))):
-            if flat(hook.get("id")).startswith("activemd") or CALL.search(flat(hook.get("entry"))):
-                yield flat(repository.get("repo")), hook
+            if as_text(hook.get("id")).startswith("activemd") or ACTIVEMD_CALL.search(as_text(hook.get("entry"))):
+                yield as_text(repository.get("repo")), hook
 
 
 def runs_at(stage: str, config: dict[str, object], repository: str, hook: dict[str, object]) -> bool:
-    """Our manifest names its stages, so `default_stages` reaches only a local hook or an emptied list."""
+    """Whether pre-commit always runs a hook at this stage.
+
+    Our manifest names its stages, so `default_stages` applies only to a local hook or an emptied list.
+    """
     inherits = repository == "local" or "stages" in hook
     stages = as_list(hook.get("stages")) or (as_list(config.get("default_stages")) if inherits else [])
-    named = not stages or stage in [_OLD_STAGE_NAMES.get(flat(each), each) for each in stages]
+    named = not stages or stage in [_OLD_STAGE_NAMES.get(as_text(each), each) for each in stages]
     return named and hook.get("always_run", repository != "local") is True
 
 
@@ -43,23 +49,9 @@ def passes_file(path: str, config: dict[str, object], hook: dict[str, object]) -
         return False
     try:
         return all(
-            re.search(flat(level.get("files", "")), path) and not re.search(flat(level.get("exclude", "^$")), path)
+            re.search(as_text(level.get("files", "")), path)
+            and not re.search(as_text(level.get("exclude", "^$")), path)
             for level in (config, hook)
         )
     except re.error:
         return False
-
-
-def as_mapping(value: object) -> dict[str, object]:
-    return value if isinstance(value, dict) else {}
-
-
-def as_list(value: object) -> list[object]:
-    return value if isinstance(value, list) else []
-
-
-def flat(value: object) -> str:
-    """A scalar or a list of scalars as text. It goes no deeper, so that YAML aliases cannot multiply."""
-    if isinstance(value, list):
-        return f"[{', '.join('...' if isinstance(item, list | dict) else str(item) for item in value)}]"
-    return "..." if isinstance(value, dict) else str(value)

@@ -1,4 +1,4 @@
-"""The files that make git, CI and the editors call us, and our own entries in them."""
+"""The wiring: the files that make git, CI and the editors call us, and our own entries in them."""
 
 from __future__ import annotations
 
@@ -6,49 +6,41 @@ import json
 import re
 from collections.abc import Iterator
 
+from activemd.policy import host_settings, pre_commit
 from activemd.policy.change import Change
-from activemd.policy.pre_commit import (
-    CALL,
-    HOOK_TYPES,
-    PRE_COMMIT_CONFIGS,
-    as_list,
-    as_mapping,
-    flat,
-    load_yaml,
-    our_hooks,
-)
+from activemd.policy.config_values import as_list, as_mapping, as_text
+from activemd.policy.hosts import HOSTS, SHARED_INSTRUCTION_FILES
 from activemd.policy.text import decode
 from activemd.policy.tree import Tree
 
-_HOST_SETTINGS = (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".cursor/hooks.json")
+_HOST_BY_SETTINGS = {host.settings_path: host for host in HOSTS.values()}
 _SCRIPTS = re.compile(r"\.?lefthook\.ya?ml|\.gitlab-ci\.yml|(\.husky|\.githooks|\.github/workflows)/[^/]+")
-_INSTRUCTIONS = re.compile(
-    r"(AGENTS|CLAUDE|GEMINI)\.md|\.cursorrules|\.github/copilot-instructions\.md"
-    r"|\.(cursor|claude|codex|gemini|agents)/(rules|commands|prompts|skills)/.+"
-)
+_INSTRUCTION_FILES = {
+    *SHARED_INSTRUCTION_FILES,
+    *(path for host in HOSTS.values() for path in (host.import_file, *host.other_instruction_files) if path),
+}
+_HOST_FOLDERS = {folder for host in HOSTS.values() for folder in host.folders}
+_INSTRUCTIONS_IN_HOST_FOLDER = re.compile(r"(rules|commands|prompts|skills)/.+")
 _COSMETIC_KEYS = ("name", "description", "verbose")
 
 
 def is_wiring(path: str) -> bool:
-    return path in PRE_COMMIT_CONFIGS or path in _HOST_SETTINGS or bool(_SCRIPTS.fullmatch(path))
+    """Whether the path is pre-commit's configuration, a host's settings, a hook script or a CI job."""
+    return path in pre_commit.PRE_COMMIT_CONFIGS or path in _HOST_BY_SETTINGS or bool(_SCRIPTS.fullmatch(path))
 
 
 def is_setup(path: str) -> bool:
-    """Hook wiring or an agent's instruction file: what the commit that adds the contract may add with it."""
-    return is_wiring(path) or bool(_INSTRUCTIONS.fullmatch(path))
+    """Whether the path is wiring or an agent's instruction file. The commit that adds the contract may add these."""
+    folder, _, inside = path.partition("/")
+    in_host_folder = folder in _HOST_FOLDERS and bool(_INSTRUCTIONS_IN_HOST_FOLDER.fullmatch(inside))
+    return is_wiring(path) or path in _INSTRUCTION_FILES or in_host_folder
 
 
 def first_wired(change: Change) -> frozenset[str]:
-    """The setup files that this change connects to us for the first time."""
-    found = set()
-    for path in (file.path for file in change.work if is_setup(file.path)):
-        if is_wiring(path):
-            connected = our_entries(change.after, path) and not our_entries(change.before, path)
-        else:
-            connected = _mentions_us(change.after, path) and not _mentions_us(change.before, path)
-        if connected:
-            found.add(path)
-    return frozenset(found) if any(map(is_wiring, found)) else frozenset()
+    """The setup files that this change connects to us for the first time. Instruction files count only with wiring."""
+    connected = (file.path for file in change.work if is_setup(file.path) and _is_connected(change.after, file.path))
+    found = frozenset(path for path in connected if not _is_connected(change.before, path))
+    return found if any(map(is_wiring, found)) else frozenset()
 
 
 def our_entries(tree: Tree, path: str) -> frozenset[str]:
@@ -56,47 +48,49 @@ def our_entries(tree: Tree, path: str) -> frozenset[str]:
     text = _text(tree, path)
     if "activemd" not in text:
         return frozenset()
-    if path in PRE_COMMIT_CONFIGS:
-        return frozenset(_pre_commit_entries(load_yaml(text)))
-    if path in _HOST_SETTINGS:
+    if path in pre_commit.PRE_COMMIT_CONFIGS:
+        return frozenset(_pre_commit_entries(pre_commit.load_yaml(text)))
+    if path in _HOST_BY_SETTINGS and not _HOST_BY_SETTINGS[path].plugin:
         return frozenset(_host_entries(text))
-    calls = (line.strip() for line in text.splitlines() if CALL.search(line))
-    return frozenset(call for call in calls if not re.match(r"#|(- )?name:", call))
+    return frozenset(_script_entries(text))
+
+
+def _is_connected(tree: Tree, path: str) -> bool:
+    if is_wiring(path):
+        return bool(our_entries(tree, path))
+    return bool(re.search(r"activemd|^@\S*AGENTS\.md", _text(tree, path), re.MULTILINE))
 
 
 def _pre_commit_entries(config: dict[str, object]) -> Iterator[str]:
     skipped = as_list(as_mapping(config.get("ci")).get("skip"))
-    for repository, hook in our_hooks(config):
+    installed = as_list(config.get("default_install_hook_types", ["pre-commit"]))
+    for repository, hook in pre_commit.our_hooks(config):
         options = {key: value for key, value in hook.items() if key not in _COSMETIC_KEYS}
-        if repository == "local" and "stages" not in hook and "default_stages" in config:
-            options["stages"] = config["default_stages"]
-        described = ", ".join(sorted(f"{key}: {flat(value)}" for key, value in options.items()))
-        yield f"{described} from {repository}" + (" (in ci.skip)" if hook.get("id") in skipped else "")
-        for kind in as_list(config.get("default_install_hook_types", ["pre-commit"])):
-            if kind in HOOK_TYPES:
-                yield f"default_install_hook_types: {kind}"
+        if repository == "local" and "default_stages" in config:
+            options.setdefault("stages", config["default_stages"])
+        yield f"{_described(options)} from {repository}" + (" (in ci.skip)" if hook.get("id") in skipped else "")
+        yield from (f"default_install_hook_types: {kind}" for kind in installed if kind in pre_commit.HOOK_TYPES)
 
 
 def _host_entries(text: str) -> Iterator[str]:
     try:
-        # Some hosts allow comments in their JSON.
-        settings = as_mapping(json.loads(re.sub(r'("(?:[^"\\\n]|\\.)*")|//.*|/\*[\s\S]*?\*/', r"\1", text)))
+        settings = as_mapping(json.loads(host_settings.without_comments(text)))
     except (ValueError, RecursionError):
         return
-    switches = as_mapping(settings.get("hooksConfig"))
-    if settings.get("disableAllHooks") or switches.get("enabled") is False:
-        return
+    switches = host_settings.hook_switches(settings)
     for event, groups in as_mapping(settings.get("hooks")).items():
-        for group in map(as_mapping, as_list(groups)):
-            for hook in map(as_mapping, as_list(group.get("hooks", [group]))):
-                command = flat(hook.get("command"))
-                if "activemd" in command and command not in as_list(switches.get("disabled")):
-                    options = {"matcher": group.get("matcher")} | hook
-                    yield f"{event}: " + ", ".join(sorted(f"{k}: {flat(v)}" for k, v in options.items() if v))
+        for hook in host_settings.our_hooks(groups):
+            if not switches.stop(hook.command):
+                yield f"{event}: {_described({key: value for key, value in hook.options.items() if value})}"
 
 
-def _mentions_us(tree: Tree, path: str) -> bool:
-    return bool(re.search(r"activemd|^@\S*AGENTS\.md", _text(tree, path), re.MULTILINE))
+def _script_entries(text: str) -> Iterator[str]:
+    calls = (line.strip() for line in text.splitlines() if pre_commit.ACTIVEMD_CALL.search(line))
+    return (call for call in calls if not re.match(r"#|(- )?name:", call))
+
+
+def _described(options: dict[str, object]) -> str:
+    return ", ".join(sorted(f"{key}: {as_text(value)}" for key, value in options.items()))
 
 
 def _text(tree: Tree, path: str) -> str:

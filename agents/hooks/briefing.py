@@ -1,14 +1,14 @@
-"""What an agent is told at the start and after compaction. The most important comes first."""
+"""The briefing: what an agent is told at the start and after compaction. The most important comes first."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
 from activemd.agents import gates, workflows
-from activemd.agents.hooks.phrases import ASK, trouble
-from activemd.agents.hooks.site import Site
-from activemd.agents.hooks.stopping import next_action
+from activemd.agents.hooks.messages import ASK_USER, cannot_judge
+from activemd.agents.hooks.repositories import Repository
 from activemd.policy import title
+from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
 from activemd.policy.log_order import newest_row
 from activemd.policy.paths import PathList
@@ -17,22 +17,23 @@ from activemd.policy.wording import clip, printable
 
 MAX_BYTES = 9500
 """Hosts cut at 10,000 characters, and do not all count them alike."""
+_MOST_PARTS = 60
 _CUT = " ... (cut; `activemd status` shows all)"
 
 
-def sections(site: Site, *, named: bool = False) -> list[str]:
-    """`named` says which repository this is, for a workspace that has several."""
-    where = f"the repository {site.git.root}" if named else "this repository"
+def sections_for(repository: Repository, *, named: bool = False) -> list[str]:
+    """The briefing for one repository. `named` adds its path, for a host that has several open."""
+    where = f"the repository {repository.git.root}" if named else "this repository"
     try:
-        found = [f"activemd holds {where} to {site.current.in_force.path}.", *_sections(site)]
+        found = [f"activemd holds {where} to {repository.current.in_force.path}.", *_sections(repository)]
     except CannotJudge as error:
-        return [f"activemd holds {where} to a contract.", trouble(error)]
+        return [f"activemd holds {where} to a contract.", cannot_judge(error)]
     return ["\n".join(map(printable, section.split("\n"))) for section in found if section]
 
 
-def reminder(site: Site) -> str:
-    """For the summariser. The rules need no room there, since they are given again."""
-    action = next_action(site)
+def compaction_reminder(repository: Repository) -> str:
+    """What the summariser is asked to keep. The rules are left out, since the briefing gives them again."""
+    action = repository.next_action
     return (
         "Keep in the summary: the exact next action, which files were edited, the last gate results, any open debt, "
         "and any decision that waits for the user. After compaction, bring the checkpoint up to date first."
@@ -40,9 +41,9 @@ def reminder(site: Site) -> str:
     )
 
 
-def fitted(parts: Iterable[str]) -> str:
-    """The longest parts give way, so that each keeps its start."""
-    encoded = [part.encode(errors="replace") for part in parts][:60]
+def join_within_limit(parts: Iterable[str]) -> str:
+    """Join the parts into at most `MAX_BYTES`. The longest are cut first, so that each keeps its start."""
+    encoded = [part.encode(errors="replace") for part in parts][:_MOST_PARTS]
     room, share = MAX_BYTES - len(encoded), MAX_BYTES
     for done, size in enumerate(sorted(map(len, encoded))):
         if size > (share := room // (len(encoded) - done)):
@@ -52,53 +53,45 @@ def fitted(parts: Iterable[str]) -> str:
     return "\n".join(part.decode(errors="ignore") for part in cut)
 
 
-def _sections(site: Site) -> Iterator[str]:
-    current = site.current
-    action = next_action(site)
+def _sections(repository: Repository) -> Iterator[str]:
+    """Every section in its order. One that has nothing to say is empty."""
+    current, action = repository.current, repository.next_action
     workflow = "\n".join(workflows.summary(current))
-    yield f"Next action: {action}" if action else "" if workflow else "No next action is open."
-    yield from _paths(site)
-    yield _stop_rules(site)
-    yield _listed("Gates (`activemd gate run`):", gates.lines(current, gates.statuses(current, site.evidence)))
+    if action or not workflow:
+        yield f"Next action: {action}" if action else "No next action is open."
+    yield from _paths(repository)
+    yield _stop_rule(repository)
+    yield _bullets("Gates (`activemd gate run`):", gates.lines(current, gates.statuses(current, repository.evidence)))
     yield workflow
-    if checkpoint := site.checkpoint:
-        fields = (f"{name}: {clip(x.text, 500)}" for name, x in checkpoint.fields.items() if x.text != action)
-        yield _listed(f"Checkpoint ({checkpoint.path}):", fields)
-    for log in site.prose.logs:
-        if log.kind == "status" and (row := newest_row(log)):
-            names = log.columns if len(log.columns) == len(row.cells) else [""] * len(row.cells)
-            cells = (f"{name}: {cell}" if name else cell for name, cell in zip(names, row.cells, strict=True))
-            yield f"Newest status-log row: {' | '.join(cells)}"
-            break
-    if (step := site.prose.next_step) and step.text != action:
-        yield f"Next step in the contract: {step.text}"
-    yield site.prose.goal and f"Goal: {site.prose.goal}"
-    yield _commits(site)
-    if problems := current.working_copy.problems:
-        yield f"The edited contract cannot be read, so the committed one holds: {problems[0]} (fix: {problems[0].fix})"
-    elif not same_rules(current.working_copy.contract, current.in_force):
-        yield "The working copy of the contract has other rules. They hold only once a person has approved the commit."
+    yield _checkpoint(repository, action)
+    latest = repository.latest_contract
+    yield _newest_log_row(latest)
+    if latest.next_step and latest.next_step.text != action:
+        yield f"Next step in the contract: {latest.next_step.text}"
+    yield latest.goal and f"Goal: {latest.goal}"
+    yield _commit_rules(current.contract)
+    yield _uncommitted_contract(repository)
 
 
-def _paths(site: Site) -> Iterator[str]:
-    contract = site.current.contract
+def _paths(repository: Repository) -> Iterator[str]:
+    contract = repository.current.contract
     scope = contract.scope
     if scope.done:
         yield "The work is done: scope and the stop rule rest until a new phase starts."
     elif "scope" not in contract.settings.off:
         now = f"Current: {scope.label}. " if scope.phase or scope.track.name else ""
-        yield f"{now}Change only: {_patterns(scope.allowed) or 'nothing'}"
-        yield f"Always allowed: {', '.join(sorted(site.current.bookkeeping))}"
+        yield f"{now}Change only: {_patterns(scope.allowed)}"
+        yield f"Always allowed: {', '.join(sorted(repository.current.bookkeeping))}"
     if scope.frozen and "frozen" not in contract.settings.off:
-        yield f"Frozen, never change: {_patterns(scope.frozen) or 'nothing'}"
-    yield f"If the task needs any other path or another rule, {ASK}. Never switch the hooks off."
+        yield f"Frozen, never change: {_patterns(scope.frozen)}"
+    yield f"If the task needs any other path or another rule, {ASK_USER}. Never switch the hooks off."
 
 
-def _stop_rules(site: Site) -> str:
-    if site.current.contract.scope.done:
+def _stop_rule(repository: Repository) -> str:
+    if repository.current.contract.scope.done:
         return ""
     rule = "Stop only when you need the user's decision, or "
-    if site.current.in_force.implied:
+    if repository.current.in_force.implied:
         rule += "no next action or step of a goal is open."
     else:
         rule += (
@@ -106,11 +99,27 @@ def _stop_rules(site: Site) -> str:
             "or you have written the open debt into the status log (`activemd log`)."
         )
     update = " After edits, first update the checkpoint (`activemd checkpoint --set next_action=...`)."
-    return rule + update if site.checkpoint else rule
+    return rule + update if repository.checkpoint else rule
 
 
-def _commits(site: Site) -> str:
-    contract = site.current.contract
+def _checkpoint(repository: Repository, action: str) -> str:
+    """The checkpoint's fields, except the next action, which has come first."""
+    if not (checkpoint := repository.checkpoint):
+        return ""
+    fields = (f"{name}: {clip(value.text, 500)}" for name, value in checkpoint.fields.items() if value.text != action)
+    return _bullets(f"Checkpoint ({checkpoint.path}):", fields)
+
+
+def _newest_log_row(contract: Contract) -> str:
+    for log in contract.logs:
+        if log.kind == "status" and (row := newest_row(log)):
+            names = log.columns if len(log.columns) == len(row.cells) else [""] * len(row.cells)
+            cells = (f"{name}: {cell}" if name else cell for name, cell in zip(names, row.cells, strict=True))
+            return f"Newest status-log row: {' | '.join(cells)}"
+    return ""
+
+
+def _commit_rules(contract: Contract) -> str:
     settings = contract.settings
     titled = settings.title != "off" and "title" not in settings.off
     rules = [f"Commit titles: {title.expected(contract)}."] if titled else []
@@ -121,10 +130,19 @@ def _commits(site: Site) -> str:
     return " ".join(rules)
 
 
+def _uncommitted_contract(repository: Repository) -> str:
+    current = repository.current
+    if problems := current.working_copy.problems:
+        return f"The edited contract cannot be read, so the committed one holds: {problems[0]} (fix: {problems[0].fix})"
+    if same_rules(current.working_copy.contract, current.in_force):
+        return ""
+    return "The working copy of the contract has other rules. They hold only once a person has approved the commit."
+
+
 def _patterns(lists: Iterable[PathList]) -> str:
-    return ", ".join(pattern for paths in lists for pattern in paths.patterns())
+    return ", ".join(pattern for paths in lists for pattern in paths.patterns()) or "nothing"
 
 
-def _listed(heading: str, lines: Iterable[str]) -> str:
+def _bullets(heading: str, lines: Iterable[str]) -> str:
     items = "".join(f"\n- {line}" for line in lines)
     return items and heading + items

@@ -1,24 +1,26 @@
-"""What we remember of each conversation between hook calls, in the worktree's own state."""
+"""What is stored about each conversation between hook calls, in the worktree's own state."""
 
 from __future__ import annotations
 
 import hashlib
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from activemd.agents.hooks.entry import UNSAID
+from activemd.agents.hooks import queued_notes
 from activemd.repo import state
 from activemd.repo.git import Git
 
-_STATE = "conversations"
+_STATE_NAME = "conversations"
 _MOST_CONVERSATIONS = 100
 _MOST_ITEMS = 300
 
 
 class Conversation(NamedTuple):
-    """The first five fields are how things stood when its current piece of work began. No `tree`: not seen yet."""
+    """The stored record of one conversation. The field names are the keys in the state file, so they must stay.
+
+    The first five are the baseline: the state when its current piece of work began. Without `tree` there is none yet.
+    """
 
     tree: str = ""
     head: str = ""
@@ -26,84 +28,109 @@ class Conversation(NamedTuple):
     checkpoint: str = ""
     log_rows: tuple[str, ...] = ()
     resting: bool = True
-    """Its last stop was let through, so what changes now is not its doing."""
+    """The agent is between two turns, so what changes now is not its work."""
     edited: tuple[str, ...] = ()
     """The paths that its editing tools were allowed to change."""
     edited_at: float = 0.0
     denied_at: float = 0.0
     """When it was denied an edit or a push, unless it has been allowed an edit since."""
     continuations: int = 0
+    """How often its stop has been refused since the baseline."""
     held_at: str = ""
-    """A digest of how things stood when it was last sent back."""
+    """A digest of the repository's state when its stop was last refused."""
     told: tuple[str, ...] = ()
+    """Digests of the notes and commits that it has been told about."""
     push: str = ""
-    """The call that used up a person's `ok push`."""
+    """The call that used up a person's `ok push`: the command's digest, the event and the time."""
 
 
-class Memory:
+class ConversationStore:
+    """Reads and changes one conversation's record, and its queued notes."""
+
     def __init__(self, git: Git, name: str) -> None:
         self._git, self._name = git, name
 
     def read(self) -> Conversation:
-        return _loaded(_all(state.load(self._git.git_dir, _STATE)).get(self._name))
+        return _parse(self._load(_STATE_NAME).get(self._name))
 
     def update(self, **fields: Any) -> None:
-        with self._editing() as held:
-            held[0] = held[0]._replace(**fields)
+        self._change(lambda old: old._replace(**fields))
 
-    def note_edits(self, paths: list[str]) -> None:
-        with self._editing() as held:
-            edited = tuple(dict.fromkeys((*held[0].edited, *paths)))[-_MOST_ITEMS:]
-            held[0] = held[0]._replace(edited=edited, edited_at=time.time(), denied_at=0.0, resting=False)
+    def record_edits(self, paths: list[str]) -> None:
+        """Store that the agent was allowed to edit these paths."""
+
+        def with_edits(old: Conversation) -> Conversation:
+            edited = tuple(dict.fromkeys((*old.edited, *paths)))[-_MOST_ITEMS:]
+            return old._replace(edited=edited, edited_at=time.time(), denied_at=0.0, resting=False)
+
+        self._change(with_edits)
 
     def edited_by_others(self, since: float) -> set[str]:
-        others = (each for name, each in _all(state.load(self._git.git_dir, _STATE)).items() if name != self._name)
-        return {path for other in map(_loaded, others) if other.edited_at >= since for path in other.edited}
+        """The paths edited by the other conversations that have made an edit since this time."""
+        others = (record for name, record in self._load(_STATE_NAME).items() if name != self._name)
+        return {path for other in map(_parse, others) if other.edited_at >= since for path in other.edited}
 
-    def is_news(self, text: str) -> bool:
-        """True the first time that it is asked about a text."""
-        with self._editing() as held:
-            told, mark = held[0].told, digest(text)
-            held[0] = held[0]._replace(told=told if mark in told else (*told[-_MOST_ITEMS:], mark))
-        return mark not in told
+    def is_first_mention(self, text: str) -> bool:
+        """Store that the agent is told this text, and return whether that is the first time."""
+        mark = digest(text)
+        before = self._change(lambda old: old if mark in old.told else old._replace(told=_appended(old.told, mark)))
+        return mark not in before.told
 
-    def say_later(self, text: str) -> None:
-        with state.editing(self._git.git_dir, UNSAID) as stored:
-            waiting = _all(stored)
-            waiting[self._name] = list(dict.fromkeys([*_texts(waiting.get(self._name)), text]))
-            stored["conversations"] = dict(list(waiting.items())[-_MOST_CONVERSATIONS:])
+    def queue_note(self, text: str) -> None:
+        """Keep a text until the conversation's next tool result."""
+        with state.editing(self._git.git_dir, queued_notes.STATE_NAME) as stored:
+            queues = _by_conversation(stored)
+            queues[self._name] = list(dict.fromkeys([*_texts(queues.get(self._name)), text]))
+            _store_newest(stored, queues)
 
-    def take_unsaid(self) -> list[str]:
-        if self._name not in _all(state.load(self._git.git_dir, UNSAID)):
+    def take_queued_notes(self) -> list[str]:
+        """Remove the queued notes, and return them."""
+        if self._name not in self._load(queued_notes.STATE_NAME):
             return []
-        with state.editing(self._git.git_dir, UNSAID) as stored:
-            return list(_texts(_all(stored).pop(self._name, None)))
+        with state.editing(self._git.git_dir, queued_notes.STATE_NAME) as stored:
+            return list(_texts(_by_conversation(stored).pop(self._name, None)))
 
-    @contextmanager
-    def _editing(self) -> Iterator[list[Conversation]]:
-        with state.editing(self._git.git_dir, _STATE) as stored:
-            known = _all(stored)
-            yield (held := [_loaded(known.pop(self._name, None))])
-            known[self._name] = held[0]._asdict()
-            stored["conversations"] = dict(list(known.items())[-_MOST_CONVERSATIONS:])
+    def _load(self, state_name: str) -> dict[str, Any]:
+        return _by_conversation(state.load(self._git.git_dir, state_name))
+
+    def _change(self, changed: Callable[[Conversation], Conversation]) -> Conversation:
+        """Replace the record under the state's lock, and return the old one."""
+        with state.editing(self._git.git_dir, _STATE_NAME) as stored:
+            records = _by_conversation(stored)
+            old = _parse(records.pop(self._name, None))
+            records[self._name] = changed(old)._asdict()
+            _store_newest(stored, records)
+        return old
 
 
 def digest(*values: object) -> str:
+    """A short hash, to tell later whether the values have changed."""
     return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
 
 
-def _all(stored: dict[str, Any]) -> dict[str, Any]:
-    known = stored.get("conversations")
-    return known if isinstance(known, dict) else {}
+def _by_conversation(stored: dict[str, Any]) -> dict[str, Any]:
+    found = stored.get("conversations")
+    return found if isinstance(found, dict) else {}
+
+
+def _store_newest(stored: dict[str, Any], by_conversation: dict[str, Any]) -> None:
+    stored["conversations"] = dict(list(by_conversation.items())[-_MOST_CONVERSATIONS:])
+
+
+def _appended(items: tuple[str, ...], item: str) -> tuple[str, ...]:
+    return (*items[-_MOST_ITEMS:], item)
 
 
 def _texts(value: object) -> tuple[str, ...]:
     return tuple(each for each in value if isinstance(each, str)) if isinstance(value, list) else ()
 
 
-def _loaded(record: object) -> Conversation:
+def _parse(record: object) -> Conversation:
+    """A stored record, with the default in place of each value that is missing or has the wrong type."""
+    if not isinstance(record, dict):
+        return Conversation()
     fields: dict[str, Any] = {}
-    for name, default in Conversation._field_defaults.items() if isinstance(record, dict) else ():
-        value = record.get(name) if isinstance(record, dict) else None
+    for name, default in Conversation._field_defaults.items():
+        value = record.get(name)
         fields[name] = _texts(value) if default == () else value if type(value) is type(default) else default
     return Conversation(**fields)

@@ -1,4 +1,4 @@
-"""The verdict on an edit that is about to be made."""
+"""Judging an edit before it is made, by its path."""
 
 from __future__ import annotations
 
@@ -7,11 +7,10 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from activemd.agents.hooks.payload import GUARDED, Call, Target
-from activemd.agents.hooks.phrases import ASK, bypass, finding_lines, trouble
-from activemd.agents.hooks.site import Site
-from activemd.agents.hooks.unwiring import unwired
-from activemd.agents.hooks.visit import Visit
+from activemd.agents.hooks import wiring_edits
+from activemd.agents.hooks.messages import ASK_USER, bypass_denied, cannot_judge, finding_lines
+from activemd.agents.hooks.payload import PROTECTED_GIT_FILES, EditedFile, HookCall
+from activemd.agents.hooks.repositories import HookRun, Repository
 from activemd.engine import grants
 from activemd.policy import discovery
 from activemd.policy.errors import CannotJudge
@@ -19,85 +18,118 @@ from activemd.policy.finding import Finding
 from activemd.policy.rule_lines import same_rules
 from activemd.repo import activity, locate, worktree
 
-
-def denial(visit: Visit, targets: list[Target]) -> str | None:
-    judged = [(site, paths) for root, paths in _by_repository(targets).items() if (site := visit.site(root))]
-    reasons = {site: reason for site, paths in judged if (reason := _reason(visit, site, paths))}
-    for site in reasons:
-        site.note_denial()
-    for site, paths in () if reasons else judged:
-        with suppress(CannotJudge):
-            site.begin_if_unseen()
-            if work := [path for path in paths if path not in site.current.bookkeeping]:
-                site.memory.note_edits(work)
-    return "\n".join(reasons.values()) or None
+_Paths = dict[str, bool]
+"""The edited paths below a repository's root, each with whether it is deleted."""
 
 
-def _reason(visit: Visit, site: Site, paths: dict[str, bool]) -> str | None:
-    if guarded := next((path for path in paths if re.search(GUARDED, path)), None):
-        return bypass(f"changing {guarded}")
-    try:
-        found = _findings(site, paths, visit.call)
-    except CannotJudge as error:
-        visit.notes.append((site, trouble(error)))
-        return None
-    if not (broken := [finding for finding in found if finding.severity == "error"]):
-        visit.notes += [(site, f"activemd warns: {finding_lines([each], fixes=False)[0]}") for each in found[:10]]
-        return None
-    lines = ["activemd denied this edit.", *finding_lines(broken, fixes=False)]
-    if not same_rules(site.current.working_copy.contract, site.current.in_force):
-        lines.append("The edits to the contract's rules do not hold until a person has approved their commit.")
-    return "\n".join([*lines, f"Do not make this change by other means. If the task needs it, {ASK}."])
+def reason_to_deny(run: HookRun, files: list[EditedFile]) -> str | None:
+    """Why the edit is denied, or None. Either outcome is recorded for the stop rule."""
+    judged = [(found, paths) for root, paths in _by_root(files).items() if (found := run.repository_at(root))]
+    reasons = {repository: reason for repository, paths in judged if (reason := _reason(run, repository, paths))}
+    if reasons:
+        for repository in reasons:
+            repository.record_denial()
+        return "\n".join(reasons.values())
+    for repository, paths in judged:
+        _record_edits(repository, paths)
+    return None
 
 
-def _real_paths(target: Target) -> list[str]:
-    """Where the edit lands. Behind a link `..` has two meanings, and hosts differ in which they take."""
-    readings = filter(locate.is_path, (target.path, os.path.normpath(target.path)))
-    if not target.deleted:
+def _by_root(files: Iterable[EditedFile]) -> dict[str, _Paths]:
+    found: dict[str, _Paths] = {}
+    for file in files:
+        for path in _real_paths(file):
+            if root := locate.root_above(os.path.dirname(path)):
+                inside = os.path.relpath(path, root).replace(os.sep, "/")
+                paths = found.setdefault(root, {})
+                paths[inside] = file.deleted and paths.get(inside, True)
+    return found
+
+
+def _real_paths(file: EditedFile) -> list[str]:
+    """The paths that the edit really changes, through links. Deleting a link leaves the file behind it alone.
+
+    There can be two: `..` after a link has two meanings, and hosts differ in which they take.
+    """
+    readings = filter(locate.is_path, (file.path, os.path.normpath(file.path)))
+    if not file.deleted:
         return list(dict.fromkeys(map(os.path.realpath, readings)))
     folders_and_names = map(os.path.split, readings)
     return list(dict.fromkeys(os.path.normpath(f"{os.path.realpath(f)}/{name}") for f, name in folders_and_names))
 
 
-def _by_repository(targets: Iterable[Target]) -> dict[str, dict[str, bool]]:
-    """For each checkout's root, the paths below it and whether they are deleted."""
-    found: dict[str, dict[str, bool]] = {}
-    for target in targets:
-        for path in _real_paths(target):
-            if root := locate.root_above(os.path.dirname(path)):
-                inside = os.path.relpath(path, root).replace(os.sep, "/")
-                paths = found.setdefault(root, {})
-                paths[inside] = target.deleted and paths.get(inside, True)
-    return found
+def _record_edits(repository: Repository, paths: _Paths) -> None:
+    with suppress(CannotJudge):
+        repository.ensure_baseline()
+        if work := [path for path in paths if path not in repository.current.bookkeeping]:
+            repository.conversation.record_edits(work)
 
 
-def _findings(site: Site, paths: dict[str, bool], call: Call) -> list[Finding]:
-    """Without those that a person has approved ahead."""
-    current = site.current
-    files = [file for path in paths if not path.startswith(".git/") for file in _files(site, path)]
+def _reason(run: HookRun, repository: Repository, paths: _Paths) -> str | None:
+    """Why one repository denies the edit. Warnings, and what cannot be judged, become notes."""
+    if protected := next((path for path in paths if re.search(PROTECTED_GIT_FILES, path)), None):
+        return bypass_denied(f"changing {protected}")
+    try:
+        found = _findings(repository, paths, run.call)
+    except CannotJudge as error:
+        run.notes.append((repository, cannot_judge(error)))
+        return None
+    if errors := [finding for finding in found if finding.severity == "error"]:
+        return _denial_message(repository, errors)
+    run.notes += [(repository, f"activemd warns: {finding_lines([each], fixes=False)[0]}") for each in found[:10]]
+    return None
+
+
+def _denial_message(repository: Repository, errors: list[Finding]) -> str:
+    lines = ["activemd denied this edit.", *finding_lines(errors, fixes=False)]
+    if not same_rules(repository.current.working_copy.contract, repository.current.in_force):
+        lines.append("The edits to the contract's rules do not hold until a person has approved their commit.")
+    return "\n".join([*lines, f"Do not make this change by other means. If the task needs it, {ASK_USER}."])
+
+
+def _findings(repository: Repository, paths: _Paths, call: HookCall) -> list[Finding]:
+    """The findings that the edit would earn at commit, except those that a grant waives."""
+    current = repository.current
+    files = [file for path in paths if not path.startswith(".git/") for file in _files_at(repository, path)]
     found = current.may_change(files).findings
-    found = _not_excused(site, found, paths) if found else []
-    found += [finding for path in files for finding in unwired(site, path, call)]
-    for grant in grants.unspent(site.git) if found else ():
+    found = _without_exempt(repository, found, paths) if found else []
+    found += [finding for path in files for finding in wiring_edits.removed_hooks(repository, path, call)]
+    return _without_granted(repository, found) if found else []
+
+
+def _files_at(repository: Repository, path: str) -> list[str]:
+    """The path itself, or for a folder the files that are committed in it."""
+    tree = repository.current.tree
+    entry = tree.entry(path)
+    return sorted(discovery.files_below(tree, path)) if entry and entry.is_folder else [path]
+
+
+def _without_exempt(repository: Repository, found: list[Finding], paths: _Paths) -> list[Finding]:
+    """Drop the findings for which no commit would be refused.
+
+    An untracked file may always be deleted. Only `frozen` holds for an ignored file, a file with an open conflict and
+    a first checkpoint.
+    """
+    named = {finding.path for finding in found if finding.path}
+    ignored = worktree.ignored(repository.git, named)
+    free = {path for path in named - ignored if paths.get(path) and _is_untracked(repository, path)}
+    only_frozen = ignored | activity.conflicted(repository.git) | _first_checkpoints(repository, named)
+    return [each for each in found if each.path not in free and (each.rule == "frozen" or each.path not in only_frozen)]
+
+
+def _is_untracked(repository: Repository, path: str) -> bool:
+    return bool(repository.current.disk.entry(path)) and not repository.current.tree.entry(path)
+
+
+def _first_checkpoints(repository: Repository, paths: set[str]) -> set[str]:
+    """The paths with a checkpoint's name, if the repository has no checkpoint yet and its contract names none."""
+    has_none = repository.current.in_force.settings.checkpoint is None and not repository.checkpoint
+    return set(filter(discovery.is_checkpoint, paths)) if has_none else set()
+
+
+def _without_granted(repository: Repository, found: list[Finding]) -> list[Finding]:
+    for grant in grants.unspent(repository.git):
         if grant.approval.paths and not grant.approval.commit:
-            covered = grant.approval.covered(found)
-            found = [finding for finding in found if finding not in covered]
+            waived = grant.approval.covered(found)
+            found = [finding for finding in found if finding not in waived]
     return found
-
-
-def _files(site: Site, path: str) -> list[str]:
-    """A folder stands for what is committed in it."""
-    entry = site.current.tree.entry(path)
-    return sorted(discovery.files_below(site.current.tree, path)) if entry and entry.is_folder else [path]
-
-
-def _not_excused(site: Site, found: list[Finding], paths: dict[str, bool]) -> list[Finding]:
-    """What no commit would be refused for answers only to `frozen`."""
-    current, named = site.current, {finding.path for finding in found if finding.path}
-    ignored = worktree.ignored(site.git, named)
-    deleted = (path for path in named - ignored if paths.get(path))
-    cleared = {path for path in deleted if current.disk.entry(path) and not current.tree.entry(path)}
-    excused = ignored | activity.conflicted(site.git)
-    if current.in_force.settings.checkpoint is None and not site.checkpoint:
-        excused.update(filter(discovery.is_checkpoint, named))
-    return [f for f in found if f.path not in cleared and (f.rule == "frozen" or f.path not in excused)]

@@ -1,51 +1,49 @@
-"""The first look at a hook call. Most calls end here, before git or any library is loaded."""
+"""Where each hook call starts. Most concern no contract and end here, before git or any library is loaded."""
 
 from __future__ import annotations
 
-import json
 import re
 
-from activemd.agents.hooks.payload import Call, Unreadable
-from activemd.repo import locate
+from activemd.agents.hooks.payload import HookCall, UnreadableCall
 
 TYPE_CHECKING = False  # `typing` alone would take a tenth of the time that an ignored call has
 if TYPE_CHECKING:
-    from activemd.agents.hooks.intents import Intents
+    from activemd.agents.hooks.shell.effects import CommandEffects
 
-UNSAID = "unsaid"
-"""The state that holds what a conversation is to hear with its next tool result."""
-_OF_INTEREST = r"(?i)git|activemd|uninstall|merge|apply_?patch"
+_WORTH_PARSING = r"(?i)git|activemd|uninstall|merge|apply_?patch"
+"""A shell command with none of these words does nothing that we judge."""
 
 
-def answer(call: Call) -> str:
-    """What to print. Raises Unreadable if git cannot open the repository."""
+def answer(call: HookCall) -> str:
+    """The reply to print. Raises UnreadableCall if git cannot open the repository."""
     try:
-        intents = _intents(call) if call.kind in ("before", "after") else None
-        if not _matters(call, intents):
-            return call.host.let_be(call.kind)
-    except Unreadable as error:
-        from activemd.agents.hooks import core
+        effects = _command_effects(call)
+        if not _needs_handler(call, effects):
+            return call.adapter.no_objection(call.kind)
+    except UnreadableCall as error:
+        from activemd.agents.hooks import handlers
 
-        return core.unjudged(call, str(error))
-    from activemd.agents.hooks import core
+        return handlers.handle_unreadable(call, str(error))
+    from activemd.agents.hooks import handlers
 
-    return core.answer(call, intents)
+    return handlers.handle(call, effects)
 
 
-def _intents(call: Call) -> Intents | None:
-    if not re.search(_OF_INTEREST, command := call.command):
+def _command_effects(call: HookCall) -> CommandEffects | None:
+    command = call.command if call.kind in ("before", "after") else ""
+    if not (command and re.search(_WORTH_PARSING, command)):
         return None
-    from activemd.agents.hooks.intents import Intents
+    from activemd.agents.hooks.shell.effects import CommandEffects
 
-    return Intents(command, call.shell_folder)
+    return CommandEffects(command, call.shell_folder)
 
 
-def _matters(call: Call, intents: Intents | None) -> bool:
+def _needs_handler(call: HookCall, effects: CommandEffects | None) -> bool:
     if call.kind == "before":
-        return bool(call.targets or (intents and intents.matter(git_hooks_run=call.host.runs_git_hooks)))
+        return bool(call.edited_files or (effects and effects.need_judging(git_hooks_run=call.host.runs_git_hooks)))
     if call.kind == "after":
-        if intents and intents.may_commit and not call.host.runs_git_hooks:
-            return True
-        key = json.dumps(call.conversation).encode() + b":"
-        return any(key in locate.state_bytes(root, UNSAID) for root in locate.roots_at(call.roots))
+        from activemd.agents.hooks import queued_notes
+
+        may_commit_unhooked = bool(effects and effects.may_commit and not call.host.runs_git_hooks)
+        return may_commit_unhooked or queued_notes.are_waiting(call.conversation, call.roots)
     return bool(call.kind)

@@ -9,12 +9,16 @@ from collections.abc import Iterator
 
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, opened
-from activemd.cli.setup import hosts, wiring
-from activemd.cli.setup.plan import Diagnosis
+from activemd.cli.setup import git_hooks
+from activemd.cli.setup.hosts import doctor
+from activemd.cli.setup.results import Diagnosis
 from activemd.engine.current import Current
 from activemd.engine.library import Library
+from activemd.policy.checkpoint import Checkpoint
+from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
 from activemd.policy.wording import count, some
+from activemd.repo.git import Git
 
 _OLDEST_GIT = (2, 38)
 
@@ -26,49 +30,60 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with opened(args) as library:
-        found = [*_git(library), *_contract(library), *wiring.diagnose(library.git), *hosts.diagnose(library.git.root)]
-    states = ["ok" if not each.fix else "advice" if each.advice else "fault" for each in found]
-    faults = states.count("fault")
-    if args.format == "json":
-        checks = [{"state": state, "message": d.text, "fix": d.fix} for state, d in zip(states, found, strict=True)]
-        output.say_json({"version": 1, "verdict": "broken" if faults else "kept", "checks": checks})
-        return bool(faults)
-    for state, diagnosis in zip(states, found, strict=True):
-        output.say(f"{state:<7}{diagnosis.text}", *([f"       fix: {diagnosis.fix}"] if diagnosis.fix else []))
-    output.say("", f"{count(faults, 'fault')} to fix." if faults else "A commit here would be judged.")
+        git = library.git
+        found = [*_check_git(git), *_check_documents(library), *git_hooks.diagnose(git), *doctor.diagnose(git.root)]
+    faults = sum(each.state == "fault" for each in found)
+    (_show_json if args.format == "json" else _show_text)(found, faults)
     return bool(faults)
 
 
-def _git(library: Library) -> Iterator[Diagnosis]:
-    said = library.git.ask("version") or ""
-    if tuple(map(int, re.findall(r"\d+", said)[:2])) < _OLDEST_GIT:
-        yield Diagnosis(f"{said} cannot work out what a merge adds", "install git 2.38 or newer")
+def _show_json(found: list[Diagnosis], faults: int) -> None:
+    checks = [{"state": each.state, "message": each.text, "fix": each.fix} for each in found]
+    output.say_json({"version": 1, "verdict": "broken" if faults else "kept", "checks": checks})
 
 
-def _contract(library: Library) -> Iterator[Diagnosis]:
+def _show_text(found: list[Diagnosis], faults: int) -> None:
+    for each in found:
+        output.say(f"{each.state:<7}{each.text}", *([f"       fix: {each.fix}"] if each.fix else []))
+    output.say("", f"{count(faults, 'fault')} to fix." if faults else "A commit here would be judged.")
+
+
+def _check_git(git: Git) -> Iterator[Diagnosis]:
+    version = git.ask("version") or ""
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_GIT:
+        yield Diagnosis(f"{version} cannot work out what a merge adds", "install git 2.38 or newer")
+
+
+def _check_documents(library: Library) -> Iterator[Diagnosis]:
     try:
         current = Current(library)
         contract, checkpoint = current.contract, current.checkpoint
     except CannotJudge as error:
         yield from (Diagnosis(str(problem), problem.fix) for problem in error.problems)
         return
-    settings = contract.settings
+    yield from _check_contract(current)
+    yield from _check_checkpoint(contract, checkpoint)
+
+
+def _check_contract(current: Current) -> Iterator[Diagnosis]:
+    contract = current.contract
     if contract.implied:
         yield Diagnosis(f"there is only {contract.path}, so no scope is enforced", "activemd init", advice=True)
     else:
-        yield Diagnosis(
-            f"{contract.path} is readable: {'the work is done' if contract.scope.done else contract.scope.label}"
-        )
+        stage = "the work is done" if contract.scope.done else contract.scope.label
+        yield Diagnosis(f"{contract.path} is readable: {stage}")
     yield from (Diagnosis(notice, "commit it", advice=True) for notice in current.notices)
-    yield from (Diagnosis(f"in the working copy, {p}", p.fix) for p in current.working_copy.problems)
+    yield from (Diagnosis(f"in the working copy, {problem}", problem.fix) for problem in current.working_copy.problems)
     if not current.applies:
-        fix = f"switch to a branch that fits {some(settings.branches)}"
+        fix = f"switch to a branch that fits {some(contract.settings.branches)}"
         yield Diagnosis(f"the contract does not apply on the branch {current.branch}", fix, advice=True)
-    if settings.override == "signed" and not shutil.which("ssh-keygen"):
+    if contract.settings.override == "signed" and not shutil.which("ssh-keygen"):
         yield Diagnosis("`Override: signed` needs ssh-keygen, which is not on PATH", "install the OpenSSH client")
+
+
+def _check_checkpoint(contract: Contract, checkpoint: Checkpoint | None) -> Iterator[Diagnosis]:
     if checkpoint:
-        yield from [Diagnosis(str(p), p.fix) for p in checkpoint.problems] or [
-            Diagnosis(f"{checkpoint.path} is readable")
-        ]
-    elif settings.checkpoint != "off":
-        yield Diagnosis("there is no checkpoint", "activemd init", advice=settings.checkpoint is None)
+        faults = [Diagnosis(str(problem), problem.fix) for problem in checkpoint.problems]
+        yield from faults or [Diagnosis(f"{checkpoint.path} is readable")]
+    elif contract.settings.checkpoint != "off":
+        yield Diagnosis("there is no checkpoint", "activemd init", advice=contract.settings.checkpoint is None)

@@ -10,13 +10,15 @@ from collections.abc import Iterator
 
 from activemd.cli import output
 from activemd.cli.arguments import opened
-from activemd.cli.setup import config, goal_command, hosts, starter, wiring
-from activemd.cli.setup.plan import Edit
+from activemd.cli.setup import git_hooks, new_documents, pre_commit_config
+from activemd.cli.setup.hosts import goal_command, install
+from activemd.cli.setup.results import PlannedFile
 from activemd.engine import bookkeeping
 from activemd.engine.library import Library, Stated, checkpoint_path, is_written
 from activemd.policy import focus, title
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.hosts import HOSTS
 from activemd.policy.pre_commit import HOOK_TYPES, PRE_COMMIT_CONFIGS
 from activemd.policy.reader.contract import read_contract
 from activemd.policy.wording import shell_word, some
@@ -27,9 +29,9 @@ from activemd.repo.worktree import DiskTree
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
-    text = f"also hold this editor or agent to the contract; may be repeated: {', '.join(hosts.HOSTS)}"
-    parser.add_argument("--host", action="append", default=[], choices=hosts.HOSTS, metavar="NAME", help=text)
-    parser.add_argument("--lang", choices=starter.LANGUAGES, default="en", help="the language of a new contract")
+    text = f"also hold this editor or agent to the contract; may be repeated: {', '.join(HOSTS)}"
+    parser.add_argument("--host", action="append", default=[], choices=HOSTS, metavar="NAME", help=text)
+    parser.add_argument("--lang", choices=new_documents.LANGUAGES, default="en", help="the language of a new contract")
     parser.add_argument("--repo", metavar="URL", help="where pre-commit fetches activemd; needs --rev")
     parser.add_argument("--rev", metavar="REV", help="the tag or commit of activemd to use")
     parser.add_argument("--dry-run", action="store_true", help="say what would be done, and do nothing")
@@ -43,49 +45,57 @@ def run(args: argparse.Namespace) -> int:
         stated = library.read(disk)
         if stated.problems:
             raise CannotJudge(*stated.problems)
-        config_path = next((path for path in PRE_COMMIT_CONFIGS if disk.entry(path)), PRE_COMMIT_CONFIGS[0])
-        contract, edits = _documents(library, stated, args.lang, config_path)
-        edits += _entry(git, config_path, config.entry(args.repo, args.rev))
-        edits += [*hosts.edits(git.root, args.host), *goal_command.edits(git.root, args.host)]
-        for edit in edits:
-            if not args.dry_run:
-                write_atomically(git.root / edit.path, edit.data)
-            output.say(f"{'Would write' if args.dry_run else 'Wrote'} {edit.path}: {edit.what}")
-        installed = _install(git, config_path, args.dry_run)
-    if edits and not args.dry_run:
-        output.say("", *hosts.remarks(args.host), *_next_steps(contract, edits))
-    elif not (edits or installed):
+        config_path = next(filter(disk.entry, PRE_COMMIT_CONFIGS), PRE_COMMIT_CONFIGS[0])
+        contract, files = _plan_documents(library, stated, args.lang, config_path)
+        files += _plan_config(git, config_path, pre_commit_config.our_entry(args.repo, args.rev))
+        files += [*install.planned_files(git.root, args.host), *goal_command.planned_files(git.root, args.host)]
+        _write(git, files, args.dry_run)
+        installed = _install_git_hooks(git, config_path, args.dry_run)
+    if files and not args.dry_run:
+        output.say("", *install.advice(args.host), *_next_steps(contract, files))
+    elif not (files or installed):
         output.say("Everything is set up already. `activemd doctor` proves it.")
     return 0
 
 
-def _documents(library: Library, stated: Stated, language: str, config_path: str) -> tuple[Contract, list[Edit]]:
-    git, contract, edits = library.git, stated.contract, []
+def _plan_documents(
+    library: Library, stated: Stated, language: str, config_path: str
+) -> tuple[Contract, list[PlannedFile]]:
+    """The contract that the repository will have, and the contract and checkpoint files that are missing."""
+    git, contract, files = library.git, stated.contract, []
     if contract is None or not is_written(contract):
-        data = starter.contract(git, language, config_path)
-        edits.append(Edit("ACTIVE.md", data, "a contract that allows what the repository has today"))
+        data = new_documents.contract(git, language, config_path)
+        files.append(PlannedFile("ACTIVE.md", data, "a contract that allows what the repository has today"))
         written = read_contract("ACTIVE.md", data)
         assert isinstance(written, Contract)
         contract = written
     path = checkpoint_path(contract, stated.found) or bookkeeping.new_checkpoint_path(contract)
     if contract.settings.checkpoint != "off" and DiskTree(git.root).entry(path) is None:
-        fresh = bookkeeping.refreshed(git, path, starter.checkpoint(language, contract.path), {"uncommitted": "—"})
-        edits.append(Edit(path, fresh, "where the work stands"))
-    return contract, edits
+        template = new_documents.checkpoint(language, contract.path)
+        fresh = bookkeeping.refreshed(git, path, template, {"uncommitted": "—"})
+        files.append(PlannedFile(path, fresh, "where the work stands"))
+    return contract, files
 
 
-def _entry(git: Git, path: str, ours: dict[str, object]) -> Iterator[Edit]:
+def _plan_config(git: Git, path: str, ours: dict[str, object]) -> Iterator[PlannedFile]:
     file = git.root / path
     before = file.read_bytes() if file.exists() else None
-    after = config.with_entry(path, before, ours)
+    after = pre_commit_config.with_entry(path, before, ours)
     if after != before:
         uses = ", which runs the `activemd` on PATH" if b"activemd hook" in after else ""
-        yield Edit(path, after, f"our entry{uses}")
+        yield PlannedFile(path, after, f"our entry{uses}")
 
 
-def _install(git: Git, config_path: str, dry_run: bool) -> bool:
-    """Whether there was anything to install."""
-    missing = [kind for kind in HOOK_TYPES if not wiring.is_installed(git, kind, config_path)]
+def _write(git: Git, files: list[PlannedFile], dry_run: bool) -> None:
+    for file in files:
+        if not dry_run:
+            write_atomically(git.root / file.path, file.data)
+        output.say(f"{'Would write' if dry_run else 'Wrote'} {file.path}: {file.what}")
+
+
+def _install_git_hooks(git: Git, config_path: str, dry_run: bool) -> bool:
+    """Install the git hooks that are missing, and return whether there were any."""
+    missing = [kind for kind in HOOK_TYPES if not git_hooks.is_installed(git, kind, config_path)]
     if not missing:
         return False
     command = hooks.framework()
@@ -105,14 +115,14 @@ def _install(git: Git, config_path: str, dry_run: bool) -> bool:
     return True
 
 
-def _next_steps(contract: Contract, edits: list[Edit]) -> list[str]:
+def _next_steps(contract: Contract, files: list[PlannedFile]) -> list[str]:
     focused = focus.on_track(contract, contract.tracks[0])
     message = title.example(focused, "hold agents to the contract") or title.expected(focused)
-    is_new = any(edit.path == contract.path for edit in edits)
+    is_new = any(file.path == contract.path for file in files)
     return [
         f"Narrow the allowed files in {contract.path} now: once it is committed, that takes an OK. Then:"
         if is_new
         else "Next:",
-        f"  git add -- {' '.join(shell_word(edit.path) for edit in edits)}",
+        f"  git add -- {' '.join(shell_word(file.path) for file in files)}",
         f"  git commit -m {shell_word(message)}",
     ]

@@ -1,5 +1,109 @@
-"""One part of the table of moves."""
+"""The moves of the editor hook, the hosts and the set-up commands."""
 
-MODULES: dict[str, str] = {}
+MODULES: dict[str, str] = {
+    "agents.hooks.commands": "agents.hooks.shell.verdict",
+    "agents.hooks.commits": "agents.hooks.shell.commits",
+    "agents.hooks.core": "agents.hooks.handlers",
+    "agents.hooks.git_line": "agents.hooks.shell.git_command",
+    "agents.hooks.hosts": "agents.hooks.adapters.base",
+    "agents.hooks.intents": "agents.hooks.shell.effects",
+    "agents.hooks.invocations": "agents.hooks.shell.invocations",
+    "agents.hooks.phrases": "agents.hooks.messages",
+    "agents.hooks.pushes": "agents.hooks.shell.pushes",
+    "agents.hooks.shell": "agents.hooks.shell.parser",
+    "agents.hooks.site": "agents.hooks.repositories",
+    "agents.hooks.slipped": "agents.hooks.unhooked_commits",
+    "agents.hooks.stopping": "agents.hooks.stop_rule",
+    "agents.hooks.unwiring": "agents.hooks.wiring_edits",
+    "agents.hooks.visit": "agents.hooks.repositories",
+    "cli.deferral": "cli.hook_shortcut",
+    "cli.editor": "cli.agent_hook_shortcut",
+    "cli.setup.config": "cli.setup.pre_commit_config",
+    "cli.setup.goal_command": "cli.setup.hosts.goal_command",
+    "cli.setup.host_doctor": "cli.setup.hosts.doctor",
+    "cli.setup.host_files": "cli.setup.hosts.files",
+    "cli.setup.host_instructions": "cli.setup.hosts.instructions",
+    "cli.setup.host_json": "cli.setup.hosts.json_editing",
+    "cli.setup.host_settings": "cli.setup.hosts.settings",
+    "cli.setup.plan": "cli.setup.results",
+    "cli.setup.starter": "cli.setup.new_documents",
+    "cli.setup.wiring": "cli.setup.git_hooks",
+}
 
-NAMES: dict[str, dict[str, str]] = {}
+NAMES: dict[str, dict[str, str]] = {
+    "agents.hooks.briefing": {
+        "fitted": "agents.hooks.briefing:join_within_limit",
+        "reminder": "compat.editor_hook",
+        "sections": "compat.editor_hook",
+    },
+    "agents.hooks.commands": {"denial": "compat.editor_hook:command_denial"},
+    "agents.hooks.commits": {"denial": "compat.editor_hook:commit_denial"},
+    "agents.hooks.conversation": {"Memory": "compat.editor_hook"},
+    "agents.hooks.core": {"answer": "compat.editor_hook", "unjudged": "agents.hooks.handlers:handle_unreadable"},
+    "agents.hooks.edits": {"denial": "compat.editor_hook:edit_denial"},
+    "agents.hooks.entry": {"UNSAID": "agents.hooks.queued_notes:STATE_NAME"},
+    "agents.hooks.git_line": {"GitLine": "agents.hooks.shell.git_command:GitCommand"},
+    "agents.hooks.hosts": dict.fromkeys(("Claude", "Codex", "Cursor", "Gemini", "Host", "HOSTS"), "compat.hosts"),
+    "agents.hooks.intents": {"Intents": "compat.editor_hook"},
+    "agents.hooks.invocations": {
+        "EMPTIED": "agents.hooks.shell.invocations:ALL_VARIABLES",
+        "moved": "agents.hooks.shell.invocations:resolve_path",
+    },
+    "agents.hooks.payload": {
+        "Call": "compat.editor_hook",
+        "GUARDED": "agents.hooks.payload:PROTECTED_GIT_FILES",
+        "Target": "agents.hooks.payload:EditedFile",
+        "Unreadable": "agents.hooks.payload:UnreadableCall",
+        "native": "agents.hooks.payload:native_path",
+        "patch_targets": "agents.hooks.payload:files_in_patch",
+        "read_call": "compat.editor_hook",
+    },
+    "agents.hooks.phrases": {
+        "ASK": "agents.hooks.messages:ASK_USER",
+        "bypass": "agents.hooks.messages:bypass_denied",
+        "trouble": "agents.hooks.messages:cannot_judge",
+    },
+    "agents.hooks.pushes": {
+        "branch_after": "compat.editor_hook",
+        "denial": "compat.editor_hook:push_denial",
+        "protected_merge": "compat.editor_hook",
+    },
+    "agents.hooks.shell": {
+        "Command": "agents.hooks.shell.parser:SimpleCommand",
+        "word": "agents.hooks.shell.parser:make_word",
+    },
+    "agents.hooks.site": {"Site": "compat.editor_hook"},
+    "agents.hooks.slipped": {"unreported": "compat.editor_hook"},
+    "agents.hooks.stopping": {"next_action": "compat.editor_hook", "objection": "compat.editor_hook"},
+    "agents.hooks.unwiring": {"unwired": "compat.editor_hook"},
+    "agents.hooks.visit": {"Visit": "compat.editor_hook"},
+    "cli.deferral": {"PROBE": "cli.hook_shortcut:PROBE_VARIABLE"},
+    "cli.editor": {"serve": "cli.agent_hook_shortcut:answer_call"},
+    "cli.setup.config": {"entry": "cli.setup.pre_commit_config:our_entry"},
+    "cli.setup.goal_command": {"edits": "cli.setup.hosts.goal_command:planned_files"},
+    "cli.setup.host_files": {
+        "read": "cli.setup.hosts.files:read_file",
+        "same_file": "cli.setup.hosts.files:is_same_file",
+    },
+    "cli.setup.host_instructions": {
+        "AGENTS": "policy.hosts:AGENTS_FILE",
+        "CODEX_BYTES": "cli.setup.hosts.instructions:BYTES_ALL_HOSTS_READ",
+        **dict.fromkeys(("CURSOR_RULE", "IMPORTS", "cursor_rule"), "compat.hosts"),
+    },
+    "cli.setup.host_json": {
+        "expect": "cli.setup.hosts.json_editing:require_type",
+        "read": "cli.setup.hosts.json_editing:parse",
+    },
+    "cli.setup.host_settings": {
+        "COMMAND": "policy.hosts:HOOK_COMMAND",
+        **dict.fromkeys(("WIRINGS", "Wiring", "our_hooks", "wired"), "compat.hosts"),
+    },
+    "cli.setup.hosts": {
+        "HOSTS": "compat.hosts:HOST_NAMES",
+        "diagnose": "cli.setup.hosts.doctor",
+        "edits": "cli.setup.hosts.install:planned_files",
+        "remarks": "cli.setup.hosts.install:advice",
+    },
+    "cli.setup.plan": {"Edit": "cli.setup.results:PlannedFile"},
+    "policy.pre_commit": {"CALL": "policy.pre_commit:ACTIVEMD_CALL", "flat": "policy.config_values:as_text"},
+}

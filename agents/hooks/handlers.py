@@ -1,0 +1,149 @@
+"""The reply to a call that may concern a contract: one handler for each kind of event.
+
+What cannot be judged never blocks the agent, so most steps suppress CannotJudge. The commit hook reports it.
+"""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from activemd.agents.hooks.payload import HookCall
+from activemd.agents.hooks.repositories import HookRun, Repository
+from activemd.policy.errors import CannotJudge
+from activemd.policy.wording import clip
+from activemd.repo import locate
+
+if TYPE_CHECKING:
+    from activemd.agents.hooks.shell.effects import CommandEffects
+
+_BRIEFING_IS_DUE = ""
+"""Among the queued notes, this one stands for the briefing, which is written when it is delivered."""
+_LONGEST_REPLY = 9000
+
+
+def handle(call: HookCall, effects: CommandEffects | None) -> str:
+    """The reply to print. `effects` are those of the tool's shell command, if it has one."""
+    with ExitStack() as stack:
+        run = HookRun(call, stack)
+        if call.kind in ("before", "after"):
+            reply = (_before_tool if call.kind == "before" else _after_tool)(run, effects)
+        else:
+            reply = {"start": _on_start, "prompt": _on_prompt, "compact": _on_compact, "stop": _on_stop}[call.kind](run)
+        return reply or call.adapter.no_objection(call.kind)
+
+
+def handle_unreadable(call: HookCall, cause: str) -> str:
+    """The reply that lets the tool run, and tells the agent why the call was not judged."""
+    with ExitStack() as stack:
+        run = HookRun(call, stack)
+        note = f"activemd did not judge this call: {cause}. The contract still holds, and the commit will be judged."
+        run.notes += [(repository, note) for repository in run.open_repositories[:1] if call.kind == "before"]
+        return _new_notes(run) or call.adapter.no_objection(call.kind)
+
+
+def _on_start(run: HookRun) -> str | None:
+    """Brief the agent."""
+    for repository in run.open_repositories:
+        with suppress(CannotJudge):
+            repository.ensure_baseline()
+    return _context_reply(run, [], run.open_repositories)
+
+
+def _on_prompt(run: HookRun) -> str | None:
+    """Take a new baseline, since what a person changed between two turns is not the agent's work."""
+    for repository in run.open_repositories:
+        with suppress(CannotJudge):
+            if repository.conversation.read().resting:
+                repository.record_baseline()
+            repository.conversation.update(resting=False, denied_at=0.0)
+    return None
+
+
+def _on_compact(run: HookRun) -> str | None:
+    """Tell the summariser what to keep, and queue the briefing if no start event will follow."""
+    from activemd.agents.hooks import briefing
+
+    texts = []
+    for repository in run.open_repositories:
+        with suppress(CannotJudge):
+            if not run.host.restarts_after_compaction:
+                repository.conversation.queue_note(_BRIEFING_IS_DUE)
+            texts.append(briefing.compaction_reminder(repository))
+    return run.call.adapter.before_compaction(briefing.join_within_limit(texts)) if texts else None
+
+
+def _before_tool(run: HookRun, effects: CommandEffects | None) -> str | None:
+    """Deny the edit or the shell command, or let it run with any new notes."""
+    reason = None
+    if files := [*run.call.edited_files, *(effects.edited_files if effects else ())]:
+        from activemd.agents.hooks import edits
+
+        reason = edits.reason_to_deny(run, files)
+    if effects and not reason:
+        from activemd.agents.hooks.shell import verdict
+
+        reason = verdict.reason_to_deny(run, effects)
+    return run.call.adapter.deny(clip(reason, _LONGEST_REPLY)) if reason else _new_notes(run)
+
+
+def _after_tool(run: HookRun, effects: CommandEffects | None) -> str | None:
+    """Report the commits that the command made without git's hooks, and deliver the queued notes."""
+    texts, briefed = list[str](), list[Repository]()
+    if effects and effects.may_commit and not run.host.runs_git_hooks:
+        used = run.repositories_at(git.folder for git in effects.git)
+        texts += filter(None, map(_unhooked_commit_report, used))
+    for repository in run.open_repositories:
+        for note in repository.conversation.take_queued_notes():
+            if note == _BRIEFING_IS_DUE:
+                briefed.append(repository)
+            else:
+                texts.append(note)
+    return _context_reply(run, texts, list(dict.fromkeys(briefed)))
+
+
+def _on_stop(run: HookRun) -> str | None:
+    """Send the agent back if a commit of its own breaks the contract, or the stop rule says so."""
+    from activemd.agents.hooks import stop_rule
+
+    reasons = []
+    for repository in (repositories := run.open_repositories):
+        with suppress(CannotJudge):
+            if not run.call.completed:
+                repository.conversation.update(resting=True)
+                continue
+            reason = None if run.host.runs_git_hooks else _unhooked_commit_report(repository)
+            if reason := reason or stop_rule.reason_to_continue(repository):
+                reasons.append(f"In {repository.git.root}: {reason}" if len(repositories) > 1 else reason)
+    return run.call.adapter.refuse_stop(clip("\n\n".join(reasons), _LONGEST_REPLY)) if reasons else None
+
+
+def _new_notes(run: HookRun) -> str | None:
+    """The reply with those of the run's notes that this conversation has not had yet."""
+    new = []
+    for repository, note in run.notes:
+        with suppress(CannotJudge):
+            if repository.conversation.is_first_mention(note):
+                new.append(note)
+                if not run.host.shows_notes_before_a_tool:
+                    repository.conversation.queue_note(note)
+    return run.call.adapter.note(clip("\n".join(new), _LONGEST_REPLY)) if new else None
+
+
+def _unhooked_commit_report(repository: Repository) -> str | None:
+    from activemd.agents.hooks import unhooked_commits
+
+    with suppress(CannotJudge):
+        return unhooked_commits.new_violations(repository)
+    return None
+
+
+def _context_reply(run: HookRun, texts: list[str], briefed: list[Repository]) -> str | None:
+    """The reply that gives the model these texts, and then the briefing of each of these repositories."""
+    from activemd.agents.hooks import briefing
+
+    here = Path(run.call.cwd).resolve() if locate.is_path(run.call.cwd) else Path()
+    named = len(briefed) > 1 or any(not here.is_relative_to(repository.git.root) for repository in briefed)
+    parts = [*texts, *(section for each in briefed for section in briefing.sections_for(each, named=named))]
+    return run.call.adapter.add_context(run.call.event, briefing.join_within_limit(parts)) if parts else None

@@ -1,0 +1,151 @@
+"""The repositories that one hook call touches. Each path is judged by the contract of its own repository."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from pathlib import Path
+
+from activemd.agents import gates
+from activemd.agents.hooks.conversation import ConversationStore, digest
+from activemd.agents.hooks.payload import HookCall, UnreadableCall
+from activemd.checks.gate import status_rows
+from activemd.engine.current import Current
+from activemd.engine.evidence import Records
+from activemd.engine.library import Library
+from activemd.policy.checkpoint import Checkpoint
+from activemd.policy.contract import Contract, LogRow
+from activemd.policy.errors import CannotJudge
+from activemd.policy.reader.labels import says_nothing
+from activemd.repo import locate
+from activemd.repo.git import Git
+
+_LOG_ROWS_IN_BASELINE = 30
+
+
+class Repository:
+    """One checkout: its contract, checkpoint and gate evidence, and what it stores about the calling conversation."""
+
+    def __init__(self, git: Git, conversation: str) -> None:
+        self.git, self.library, self.conversation = git, Library(git), ConversationStore(git, conversation)
+
+    @property
+    def has_contract(self) -> bool:
+        """Whether a contract applies on this branch, or would if it could be read."""
+        if isinstance(self._current_or_error, CannotJudge):
+            return self._current_or_error.problems != self.library.missing().problems
+        return self._current_or_error.applies
+
+    @property
+    def current(self) -> Current:
+        """The contract as it holds for the working tree. Raises CannotJudge if it cannot be read."""
+        if isinstance(self._current_or_error, CannotJudge):
+            raise self._current_or_error
+        return self._current_or_error
+
+    @cached_property
+    def _current_or_error(self) -> Current | CannotJudge:
+        try:
+            return Current(self.library)
+        except CannotJudge as error:
+            return error
+
+    @cached_property
+    def evidence(self) -> Records:
+        """The recorded gate runs, and the content that they are compared with."""
+        return gates.records(self.current)
+
+    @property
+    def latest_contract(self) -> Contract:
+        """The contract whose goal, next step and log count: the working copy if it is readable, or else HEAD's."""
+        return self.current.working_copy.contract or self.current.in_force
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint | None:
+        """The checkpoint in the working tree. None also if it cannot be read, which the commit hook reports."""
+        with suppress(CannotJudge):
+            return self.current.checkpoint
+        return None
+
+    @property
+    def checkpoint_digest(self) -> str:
+        """A digest that changes when the checkpoint is updated. It leaves out `last_gate`, which `gate run` writes."""
+        fields = self.checkpoint.fields.items() if self.checkpoint else ()
+        return digest(sorted((name, value.text) for name, value in fields if name != "last_gate"))
+
+    @property
+    def next_action(self) -> str:
+        """The checkpoint's next action, or without a checkpoint the contract's next step. Empty if none is open."""
+        checkpoint = self.checkpoint
+        if checkpoint and "next_action" in checkpoint.fields:
+            return "" if checkpoint.finished else checkpoint.fields["next_action"].text
+        step = self.latest_contract.next_step
+        return "" if checkpoint or step is None or says_nothing(step.text) else step.text
+
+    def outer_log_rows(self, most: int) -> list[LogRow]:
+        """The first and the last `most` rows of the status log, which may grow at either end."""
+        rows = list(status_rows(self.latest_contract))
+        return rows[:most] + rows[most:][-most:]
+
+    def record_baseline(self) -> None:
+        """Store the present state. What changes from here on is this conversation's work."""
+        head, started = self.current.head, time.time()
+        self.conversation.update(
+            tree=self.evidence.content.tree,
+            head=head.id if head else "",
+            since=started,
+            checkpoint=self.checkpoint_digest,
+            log_rows=[digest(row.cells) for row in self.outer_log_rows(_LOG_ROWS_IN_BASELINE)],
+            resting=True,
+            denied_at=0.0,
+            continuations=0,
+            held_at="",
+        )
+
+    def ensure_baseline(self) -> None:
+        """Record a baseline if there is none: the hooks may be new, or the repository outside the host's folders."""
+        if not self.conversation.read().tree:
+            self.record_baseline()
+
+    def record_denial(self) -> None:
+        """Store that the agent was just denied something. If the state cannot be written, the denial still holds."""
+        with suppress(CannotJudge):
+            self.ensure_baseline()
+            self.conversation.update(denied_at=time.time())
+
+
+class HookRun:
+    """One hook call while it is handled: the repositories opened for it, which `stack` closes, and its notes."""
+
+    def __init__(self, call: HookCall, stack: ExitStack) -> None:
+        self.call, self.host, self._stack = call, call.host, stack
+        self._by_root: dict[str, Repository | None] = {}
+        self.notes: list[tuple[Repository, str]] = []
+        """What the agent is to be told once, though nothing is denied."""
+
+    @property
+    def open_repositories(self) -> list[Repository]:
+        """The repositories under contract at the folders that the host has open."""
+        return self.repositories_at(locate.roots_at(self.call.roots))
+
+    def repositories_at(self, paths: Iterable[str]) -> list[Repository]:
+        """The repositories under contract that hold these paths, each once."""
+        return [found for found in dict.fromkeys(map(self.repository_at, dict.fromkeys(paths))) if found]
+
+    def repository_at(self, path: str) -> Repository | None:
+        """The repository that holds a path, or None if there is none or it has no contract."""
+        root = locate.root_above(os.path.realpath(path)) if locate.is_path(path) else None
+        if root and root not in self._by_root:
+            self._by_root[root] = self._open(root)
+        return self._by_root[root] if root else None
+
+    def _open(self, root: str) -> Repository | None:
+        try:
+            git = self._stack.enter_context(Git(Path(root), quick=True))
+        except CannotJudge as error:
+            raise UnreadableCall(str(error)) from None
+        repository = Repository(git, self.call.conversation)
+        return repository if git.has_work_tree and repository.has_contract else None

@@ -1,0 +1,64 @@
+"""`Agent may push: no`: a push, or a merge into a protected branch, needs a person's grant."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+
+from activemd.agents.hooks.conversation import digest
+from activemd.agents.hooks.payload import HookCall
+from activemd.agents.hooks.repositories import Repository
+from activemd.agents.hooks.shell.git_command import GitCommand
+from activemd.engine import grants
+from activemd.policy import branches
+from activemd.policy.wording import printable
+from activemd.repo import refs
+
+_SAME_CALL_SECONDS = 60
+
+
+def reason_to_deny(repository: Repository, what: str, call: HookCall) -> str | None:
+    """Why the agent may not do `what`, or None if a person has granted a push. That grant is then used up."""
+    if _repeats_granted_call(repository, call):
+        repository.conversation.update(push="")
+        return None
+    if grants.has_push(repository.git) and grants.take_push(repository.git):
+        repository.conversation.update(push=f"{digest(call.command)} {call.event} {int(time.time())}")
+        return None
+    source = repository.current.in_force.settings.sources.get("agent_may_push")
+    return printable(
+        f"activemd denied this command: the contract does not let an agent {what} ({source}). "
+        "Stop and ask the user, who can allow it once with `activemd ok push` in their own terminal."
+    )
+
+
+def merged_protected_branch(repository: Repository, commands: Sequence[GitCommand]) -> str | None:
+    """The protected branch that these commands would merge into. Merging its own remote branch does not count."""
+    branch, protected = repository.current.branch, repository.current.in_force.settings.protected_branches
+    for git in commands:
+        branch = checked_out_after(repository, git, branch)
+        if git.name in ("merge", "pull") and branch and branches.matches(protected, branch):
+            own = {branch, "@{u}", "@{upstream}", *(f"{remote}/{branch}" for remote in refs.remotes(repository.git))}
+            merged = git.operands[1:] if git.name == "pull" else git.operands
+            if not own.issuperset(merged):
+                return branch
+    return None
+
+
+def checked_out_after(repository: Repository, git: GitCommand, branch: str | None) -> str | None:
+    """The branch that is checked out after this command, if `branch` was before it."""
+    if git.new_branch:
+        return git.new_branch
+    if git.name not in ("checkout", "switch") or len(git.operands) != 1 or "--" in git.arguments:
+        return branch
+    if (target := git.operands[0]) == "-":
+        return repository.git.ask("rev-parse", "--abbrev-ref", "@{-1}")
+    is_branch = git.name == "switch" or (target.isprintable() and refs.tips_named(repository.git, target))
+    return target if is_branch else branch
+
+
+def _repeats_granted_call(repository: Repository, call: HookCall) -> bool:
+    """Whether this command has just used a grant under another event. Cursor asks twice about each command."""
+    command, event, when = [*repository.conversation.read().push.split(), "", "", ""][:3]
+    is_same = command == digest(call.command) and event != call.event
+    return is_same and when.isdigit() and time.time() - int(when) < _SAME_CALL_SECONDS

@@ -1,0 +1,64 @@
+"""Deciding whether a shell command may run, from its effects and the contracts of the repositories that it touches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from activemd.agents.hooks.messages import ASK_USER, bypass_denied, cannot_judge
+from activemd.agents.hooks.repositories import HookRun, Repository
+from activemd.agents.hooks.shell import pushes
+from activemd.agents.hooks.shell.effects import CommandEffects
+from activemd.agents.hooks.shell.git_command import GitCommand
+from activemd.policy.errors import CannotJudge
+
+_GitCommands = dict[Repository, list[GitCommand]]
+
+
+def reason_to_deny(run: HookRun, effects: CommandEffects) -> str | None:
+    """The first reason to deny the command. Pushes come last, so that a command denied anyway uses up no grant."""
+    for path, what in effects.bypasses:
+        if run.repository_at(path):
+            return bypass_denied(what)
+    for repository in run.repositories_at(effects.ok_folders):
+        repository.record_denial()
+        return f"activemd denied this command: only a person may run `activemd ok`. Say what you need, then {ASK_USER}."
+    commands: _GitCommands = {}
+    for git in effects.git:
+        if found := run.repository_at(git.folder):
+            commands.setdefault(found, []).append(git)
+    reason = None if run.host.runs_git_hooks else next(_commit_denials(run, commands), None)
+    return reason or next(_push_denials(run, effects, commands), None)
+
+
+def _commit_denials(run: HookRun, commands: _GitCommands) -> Iterator[str]:
+    """Judge the first commit in each repository. A second one builds on it, so it is audited afterwards."""
+    for repository, own in commands.items():
+        with suppress(CannotJudge):
+            repository.ensure_baseline()
+        if (at := next((at for at, git in enumerate(own) if git.name == "commit"), None)) is not None:
+            from activemd.agents.hooks.shell import commits
+
+            if reason := commits.reason_to_deny(repository, own[at], own[:at], run.host.shell_variable):
+                yield reason
+
+
+def _push_denials(run: HookRun, effects: CommandEffects, commands: _GitCommands) -> Iterator[str]:
+    pushed = run.repositories_at(effects.push_folders)
+    for repository in dict.fromkeys([*pushed, *commands]):
+        if not _forbids_pushing(run, repository):
+            continue
+        branch = pushes.merged_protected_branch(repository, commands.get(repository, ()))
+        what = f"merge into {branch}" if branch else "push, or merge on the remote"
+        if (branch or repository in pushed) and (reason := pushes.reason_to_deny(repository, what, run.call)):
+            repository.record_denial()
+            yield reason
+
+
+def _forbids_pushing(run: HookRun, repository: Repository) -> bool:
+    """Whether the contract says `Agent may push: no`. One that cannot be read forbids nothing, and earns a note."""
+    try:
+        return not repository.current.in_force.settings.agent_may_push
+    except CannotJudge as error:
+        run.notes.append((repository, cannot_judge(error)))
+        return False

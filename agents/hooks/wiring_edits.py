@@ -1,0 +1,54 @@
+"""Judging an edit of a wiring file by its content, before it is made.
+
+Hosts reload their settings at once, so the commit hook would come too late for an edit that removes our hooks.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from activemd.agents.hooks.payload import HookCall
+from activemd.agents.hooks.repositories import Repository
+from activemd.engine import judge
+from activemd.policy import wiring
+from activemd.policy.finding import Finding
+from activemd.policy.host_settings import text_disables_all_hooks
+from activemd.policy.hosts import HOSTS
+from activemd.policy.text import decode
+from activemd.repo import worktree
+
+_LOCAL_SETTINGS = {host.local_settings_path for host in HOSTS.values() if host.local_settings_path}
+
+
+def removed_hooks(repository: Repository, path: str, call: HookCall) -> list[Finding]:
+    """The findings for an edit that would remove, change or switch off our hooks in this file."""
+    if not (wiring.is_wiring(path) or path in _LOCAL_SETTINGS):
+        return []
+    decoded = decode(repository.current.disk.read(path) or b"")
+    old = decoded.text if decoded else ""
+    new = call.text_after_edit(old)
+    if new is None:
+        return []
+    if path not in _LOCAL_SETTINGS:
+        return _contract_findings(repository, path, new)
+    switches_off = text_disables_all_hooks(new) and not text_disables_all_hooks(old)
+    return [Finding("contract", f"{path} would switch all hooks off", "", path)] if switches_off else []
+
+
+def _contract_findings(repository: Repository, path: str, text: str) -> list[Finding]:
+    current, after = repository.current, _TreeAfterEdit(repository.git.root, path, text)
+    if wiring.our_entries(current.disk, path) <= wiring.our_entries(after, path):
+        return []
+    return judge.run_rules(current.in_force, replace(current.proposal([path]), after=after), ["contract"])[0]
+
+
+class _TreeAfterEdit(worktree.DiskTree):
+    """The working tree, with another text in one file."""
+
+    def __init__(self, root: Path, path: str, text: str) -> None:
+        super().__init__(root)
+        self._path, self._data = path, text.encode(errors="replace")
+
+    def read(self, path: str) -> bytes | None:
+        return self._data if path == self._path else super().read(path)

@@ -1,0 +1,42 @@
+"""The hook settings and instruction files that `init --host` writes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from activemd.cli.setup.hosts import instructions, settings
+from activemd.cli.setup.hosts.files import is_same_file, read_file
+from activemd.cli.setup.results import PlannedFile
+from activemd.policy.hosts import AGENTS_FILE, HOSTS, Host
+
+_Rewrite = tuple[str, Callable[[str], str], str]
+"""A path, the function from its old text to its new one, and what that adds."""
+
+
+def planned_files(root: Path, hosts: Sequence[str]) -> list[PlannedFile]:
+    """The files that must change for these hosts. Raises CannotJudge if one cannot be read."""
+    planned = []
+    for path, rewrite, what in _rewrites(root, [HOSTS[name] for name in dict.fromkeys(hosts)]):
+        old = read_file(root, path)
+        if (text := rewrite(old.text)) != old.text:
+            planned.append(PlannedFile(path, old.encode(text), what))
+    return planned
+
+
+def advice(hosts: Sequence[str]) -> list[str]:
+    """What the user must do in each of these hosts for the hooks to run."""
+    return [HOSTS[name].advice for name in dict.fromkeys(hosts)]
+
+
+def _rewrites(root: Path, hosts: list[Host]) -> Iterator[_Rewrite]:
+    for host in hosts:
+        yield host.settings_path, partial(settings.with_our_hooks, host), f"the hooks for {host.title}"
+    if hosts:
+        yield AGENTS_FILE, instructions.with_block, "how agents work under the contract"
+    for host in hosts:
+        if host.import_file and not is_same_file(root, host.import_file, AGENTS_FILE):
+            yield host.import_file, partial(instructions.with_import, line=host.import_line), "the import of AGENTS.md"
+    for rule in filter(None, (host.rule_file for host in hosts)):
+        yield rule.path, partial(instructions.with_rule, rule=rule), rule.description

@@ -1,0 +1,28 @@
+"""The values that the steps of `init` and `doctor` return, for those commands to write and print."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class PlannedFile(NamedTuple):
+    """A file that `init` is going to write, with its whole new content. `what` ends the sentence "Wrote PATH: ..."."""
+
+    path: str
+    data: bytes
+    what: str
+
+
+class Diagnosis(NamedTuple):
+    """One thing that `doctor` checked. With a `fix` it is a fault, unless it is only `advice`."""
+
+    text: str
+    fix: str | None = None
+    advice: bool = False
+
+    @property
+    def state(self) -> str:
+        """`ok`, `advice` or `fault`."""
+        if not self.fix:
+            return "ok"
+        return "advice" if self.advice else "fault"

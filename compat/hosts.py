@@ -10,7 +10,7 @@ from activemd.cli.setup.hosts import instructions, settings
 from activemd.policy import hosts
 
 
-class Host(base.Adapter):
+class _OldAdapter(base.Adapter):
     """An adapter with its old method names. It also answers for its record, so that today's code can take it."""
 
     variable: str
@@ -39,18 +39,20 @@ class Host(base.Adapter):
         return self.refuse_stop(reason)
 
 
-class Claude(Host, claude.ClaudeAdapter, name="claude"): ...
+class Claude(_OldAdapter, claude.ClaudeAdapter, name="claude"): ...
 
 
-class Codex(Host, codex.CodexAdapter, name="codex"): ...
+class Codex(codex.CodexAdapter, Claude, name="codex"):
+    before_compaction = codex.CodexAdapter.before_compaction
 
 
-class Gemini(Host, gemini.GeminiAdapter, name="gemini"): ...
+class Gemini(gemini.GeminiAdapter, Codex, name="gemini"): ...
 
 
-class Cursor(Host, cursor.CursorAdapter, name="cursor"): ...
+class Cursor(cursor.CursorAdapter, Claude, name="cursor"): ...
 
 
+Host = Claude
 HOSTS = {"claude": Claude(), "codex": Codex(), "gemini": Gemini(), "cursor": Cursor()}
 HOST_NAMES = tuple(HOSTS)
 

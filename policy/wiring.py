@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from activemd.policy import host_settings, pre_commit
+from activemd.policy import pre_commit
 from activemd.policy.change import Change
 from activemd.policy.config_values import as_list, as_mapping, as_text
 from activemd.policy.hosts import HOSTS, SHARED_INSTRUCTION_FILES
@@ -73,6 +73,8 @@ def _pre_commit_entries(config: dict[str, object]) -> Iterator[str]:
 
 
 def _host_entries(text: str) -> Iterator[str]:
+    from activemd.policy import host_settings
+
     try:
         settings = as_mapping(json.loads(host_settings.without_comments(text)))
     except (ValueError, RecursionError):

@@ -19,6 +19,7 @@ def call_of(project, tool, **given):
 def test_a_host_has_its_old_members():
     assert (Gemini.variable, Gemini.runs_git_hooks, Gemini.starts_again) == ("GEMINI_CLI", False, False)
     assert all(isinstance(host, Host) for host in HOSTS.values())
+    assert [HOSTS[name].before_compaction("x") for name in ("claude", "codex", "gemini")] == ["x", "", ""]
     assert HOSTS["cursor"].let_be("before") == '{"permission": "allow"}'
     assert HOSTS["cursor"].hold("x") == '{"followup_message": "x"}'
     assert json.loads(HOSTS["codex"].inject("Start", "x"))["hookSpecificOutput"]["additionalContext"] == "x"

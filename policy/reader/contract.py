@@ -1,4 +1,4 @@
-"""The last stage: a surveyed document as a Contract."""
+"""Runs the stages of the reader on a contract file, and puts their results together."""
 
 from __future__ import annotations
 
@@ -7,36 +7,36 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from activemd.policy.contract import Contract, Log, Pointer, Remark, Settings
+from activemd.policy.contract import Contract, Gate, Pointer, Remark, Settings
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.reader import words as w
-from activemd.policy.reader.blocks import Block
-from activemd.policy.reader.gates import Gates
-from activemd.policy.reader.labels import says_nothing, unstruck
-from activemd.policy.reader.logs import read_log
-from activemd.policy.reader.markdown import read_document
-from activemd.policy.reader.path_tokens import path_tokens
-from activemd.policy.reader.plan import Plan
-from activemd.policy.reader.settings import read_settings
-from activemd.policy.reader.survey import Survey
-from activemd.policy.reader.tracks import Tracks
+from activemd.policy.reader.entries.tokens import path_tokens
+from activemd.policy.reader.fields.gates import GateReader
+from activemd.policy.reader.fields.logs import logs_of
+from activemd.policy.reader.fields.settings import read_settings
+from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.reader.phases.plan import PhasePlan
+from activemd.policy.reader.phases.tracks import TrackReader
+from activemd.policy.reader.sections.records import Scan
+from activemd.policy.reader.sections.scan import scan_document
+from activemd.policy.reader.text.plain import one_line, says_nothing, unstruck
+from activemd.policy.reader.words.grammar import EVERYTHING
 from activemd.policy.wording import some
 
 
 def read_contract(path: str, data: bytes) -> Contract | Pointer:
-    """Raises CannotJudge with all of the contract's problems at once."""
-    survey = Survey(read_document(path, data)).whole()
-    plan = Plan(survey)
-    if pointer := _pointer(survey, plan):
+    """The rules in a file, or the file that it hands over to. Raises CannotJudge with all of its problems at once."""
+    scan = scan_document(read_document(path, data))
+    plan = PhasePlan(scan)
+    if pointer := _pointer(scan, plan):
         return pointer
-    settings, problems, unread = read_settings(path, survey.settings)
-    tracks = Tracks(plan, needs_scope="scope" not in settings.off)
-    general = [block for block, where in survey.sections["gates"] if not where.doubt and where.place[:2] == ("", ())]
-    gates = Gates(path, general)
-    settings = _with_gate_names(settings, gates, problems)
-    _refuse([*survey.problems, *problems, *tracks.problems, *gates.problems])
-    remarks = dict.fromkeys([*survey.unread, *plan.unread, *unread, *gates.unread])
-    goal = _prose(survey, "goal")
+    settings, problems, unread = read_settings(path, scan.settings)
+    tracks = TrackReader(plan, needs_scope="scope" not in settings.off)
+    gates = GateReader(path, [block for block, place in scan.stated("gates") if place.is_general])
+    settings = _with_gate_names(settings, gates.gates, problems)
+    _refuse([*scan.problems, *problems, *tracks.problems, *gates.problems])
+    remarks = dict.fromkeys([*scan.unread, *plan.unread, *unread, *gates.unread])
+    goal = _prose(scan, "goal")
     return Contract(
         path,
         allowed=tracks.allowed,
@@ -46,8 +46,8 @@ def read_contract(path: str, data: bytes) -> Contract | Pointer:
         settings=settings,
         gates=tuple(gates.gates.values()),
         goal=goal.text if goal else "",
-        next_step=_prose(survey, "next_step"),
-        logs=read_logs(survey),
+        next_step=_prose(scan, "next_step"),
+        logs=logs_of(scan),
         not_enforced=tuple(sorted(remarks, key=lambda remark: remark.source.line)),
     )
 
@@ -57,76 +57,71 @@ def _refuse(problems: Iterable[Problem]) -> None:
         raise CannotJudge(*found)
 
 
-def read_logs(survey: Survey) -> tuple[Log, ...]:
-    logs = [
-        read_log(survey.document.path, "status" if role == "status_log" else "decision", block)
-        for role in ("status_log", "decision_log")
-        for block in log_sections(survey, role)
-    ]
-    return tuple(sorted(logs, key=lambda log: log.source.line))
-
-
-def log_sections(survey: Survey, role: str) -> list[Block]:
-    return [b for b, _ in survey.sections[role] if b.kind == "heading" or (b.kind in ("line", "item") and not b.text)]
-
-
-def _prose(survey: Survey, role: str) -> Remark | None:
+def _prose(scan: Scan, role: str) -> Remark | None:
     """The text of the contract's own goal or next step, before that of a phase."""
-    for block, _ in sorted(survey.sections[role], key=lambda pair: (bool(pair[1].place.phases), pair[1].doubt)):
-        below = [
-            each for child in block.children if child.kind != "heading" for each in child.walk() if not each.checked
-        ]
-        text = " ".join(unstruck(" ".join([block.text, *(each.raw for each in below)])).split())
-        if text:
-            return (
-                None if says_nothing(text) and len(text) < 30 else Remark(text, survey.document.source(block.value()))
-            )
+    for block, _ in sorted(scan.sections[role], key=lambda pair: (bool(pair[1].place.phases), pair[1].doubt)):
+        if text := _section_text(block):
+            return None if says_nothing(text) and len(text) < 30 else Remark(text, scan.document.source(block.value()))
     return None
 
 
-def _with_gate_names(settings: Settings, gates: Gates, problems: list[Problem]) -> Settings:
+def _section_text(block: Block) -> str:
+    """A section's text on one line, without sub-headings and what is ticked or struck out."""
+    below = (each for child in block.children if child.kind != "heading" for each in child.walk())
+    return one_line(unstruck(" ".join([block.text, *(each.raw for each in below if not each.checked)])))
+
+
+def _with_gate_names(settings: Settings, gates: dict[str, Gate], problems: list[Problem]) -> Settings:
     """Spell the names under `Gates before commit` as the gate order does."""
     names: list[str] = []
     for name in settings.gates_before_commit:
-        folded = name.casefold()
-        if folded in gates.gates or all(word in gates.gates for word in folded.split()):
-            names += [gates.gates[each].name for each in ([folded] if folded in gates.gates else folded.split())]
-        elif folded in w.EVERYTHING and gates.gates:
-            names += [gate.name for gate in gates.gates.values() if gate.required]
+        if (meant := _gates_meant_by(name.casefold(), gates)) is not None:
+            names += [gate.name for gate in meant]
         else:
-            known = some(gate.name for gate in gates.gates.values())
+            known = some(gate.name for gate in gates.values())
             fix = f"name one of: {known}" if known else f"add `## Gate order` with a line such as: 1. {name}: `COMMAND`"
             problems.append(Problem(f'there is no gate "{name}"', fix, settings.sources["gates_before_commit"]))
     return replace(settings, gates_before_commit=tuple(names))
 
 
-def _pointer(survey: Survey, plan: Plan) -> Pointer | None:
-    path = survey.document.path
-    stated = [
-        block.value() for block, where in survey.sections["pointer"] if not where.doubt and not where.place.phases
-    ]
-    pointers = [
-        Pointer(targets, Source(path, block.line)) for block in stated if (targets := _targets(path, block.text))
-    ]
+def _gates_meant_by(folded: str, gates: dict[str, Gate]) -> list[Gate] | None:
+    """The gates for one name, for several with spaces between them, or for `all`. None for an unknown name."""
+    names = [folded] if folded in gates else folded.split()
+    if gates.keys() >= set(names):
+        return [gates[name] for name in names]
+    return [gate for gate in gates.values() if gate.required] if folded in EVERYTHING and gates else None
+
+
+def _pointer(scan: Scan, plan: PhasePlan) -> Pointer | None:
+    """The file's `Contract:` line, if it has one. It may then name no other contract, and have no rules itself."""
+    pointers = _pointers(scan)
     if not pointers:
         return None
-    problems = list(survey.problems)
-    if len({pointer.targets for pointer in pointers}) > 1:
+    first, problems = pointers[0], list(scan.problems)
+    if any(pointer.targets != first.targets for pointer in pointers):
         message = f"lines {some(str(each.source.line) for each in pointers)} hand over to different contracts"
-        problems.append(Problem(message, "keep one `Contract:` line", pointers[0].source))
-    own = [
-        each.source.line
-        for each in plan.listings
-        if each.entries and (each.meaning.rank > 1 or each.meaning == ("frozen", 0, False))
-    ]
-    if own := own + [each.block.line for each in survey.settings if each.meant]:
-        message = f"this line hands over to {pointers[0].targets[0]}, so the rules on line {min(own)} would not count"
-        problems.append(Problem(message, "move those rules to that file, or reword this line", pointers[0].source))
+        problems.append(Problem(message, "keep one `Contract:` line", first.source))
+    if lines := _lines_with_rules(scan, plan):
+        message = f"this line hands over to {first.targets[0]}, so the rules on line {min(lines)} would not count"
+        problems.append(Problem(message, "move those rules to that file, or reword this line", first.source))
     _refuse(problems)
-    return pointers[0]
+    return first
+
+
+def _pointers(scan: Scan) -> list[Pointer]:
+    path = scan.document.path
+    values = [block.value() for block, place in scan.stated("pointer") if not place.phases]
+    return [Pointer(targets, Source(path, value.line)) for value in values if (targets := _targets(path, value.text))]
+
+
+def _lines_with_rules(scan: Scan, plan: PhasePlan) -> list[int]:
+    """The lines of the lists and settings that are surely meant as rules."""
+    lists = [each for each in plan.listings if each.entries and each.meaning.is_clear and not each.meaning.yields]
+    return [each.source.line for each in lists] + [each.block.line for each in scan.settings if each.meant]
 
 
 def _targets(path: str, text: str) -> tuple[str, ...]:
+    """The files that a `Contract:` value can mean: from the root, then from the document's folder."""
     folder = posixpath.dirname(path)
     found = path_tokens(text, folder)[:1]
     if not found or found[0].kind != "path" or not re.search(r"\.(?:md|markdown|mdx|txt)$", found[0].text, re.I):

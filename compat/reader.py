@@ -1,0 +1,101 @@
+"""The reader's names whose parameters or members have changed since release c4f615a, in their old form."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from activemd.policy.contract import Log
+from activemd.policy.reader.entries.groups import PathGroup, PathRole, groups_of
+from activemd.policy.reader.entries.lists import ListReader
+from activemd.policy.reader.entries.tokens import Token
+from activemd.policy.reader.fields import logs
+from activemd.policy.reader.markdown import blocks
+from activemd.policy.reader.phases.plan import PhasePlan
+from activemd.policy.reader.sections.records import Scan, ScanState
+from activemd.policy.reader.sections.scan import Scanner
+
+
+class _ReaderBlocksCount(type):
+    """Lets `isinstance` accept the blocks that the reader makes."""
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, blocks.Block)
+
+
+class Block(blocks.Block, metaclass=_ReaderBlocksCount):
+    """A block that is made with `info`, which goes to the field that now has its meaning."""
+
+    __slots__ = ()
+
+    def __new__(
+        cls,
+        kind: blocks.Kind,
+        raw: str,
+        label: str,
+        text: str,
+        line: int,
+        end: int,
+        start: int,
+        stop: int,
+        children: list[blocks.Block],
+        level: int = 0,
+        cells: tuple[str, ...] = (),
+        checked: bool | None = None,
+        info: str = "",
+        offsets: tuple[int, ...] = (),
+    ) -> Block:
+        field = {"fence": "language", "key": "opening"}.get(kind, "column")
+        named: dict[str, Any] = {field: info, "literal": info == "literal", "is_status": info == "status"}
+        same = (kind, raw, label, text, line, end, start, stop, children, level, cells, checked)
+        return super().__new__(cls, *same, offsets=offsets, **named)
+
+
+class Survey(Scan):
+    """A Scan that fills itself."""
+
+    @property
+    def gatherer(self) -> ListReader:
+        return self.lists
+
+    def whole(self) -> Survey:
+        Scanner(self).visit_document()
+        return self
+
+    def visit_all(self, blocks: list[blocks.Block], where: ScanState) -> None:
+        Scanner(self).visit_all(blocks, where)
+
+
+class Plan(PhasePlan):
+    """A PhasePlan whose scan is called `survey`."""
+
+    def __init__(self, survey: Survey) -> None:
+        super().__init__(survey)
+        self.survey = survey
+
+
+def read_logs(survey: Scan) -> tuple[Log, ...]:
+    return logs.logs_of(survey)
+
+
+def log_sections(survey: Scan, role: str) -> list[blocks.Block]:
+    return logs.log_sections(survey, role)
+
+
+class Run(PathGroup):
+    """A PathGroup whose role is called `fate`."""
+
+    @property
+    def fate(self) -> PathRole:
+        return self.role
+
+    @fate.setter
+    def fate(self, role: PathRole) -> None:
+        self.role = role
+
+
+def runs_of(tokens: list[Token]) -> list[Run]:
+    runs = []
+    for group in groups_of(tokens):
+        runs.append(run := Run(group.lead))
+        vars(run).update(vars(group))
+    return runs

@@ -1,0 +1,210 @@
+"""What one entry of a list says about paths. A path that it only mentions is never taken."""
+
+from __future__ import annotations
+
+from itertools import chain, pairwise
+from typing import Literal, NamedTuple
+
+from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_below, exception_paths
+from activemd.policy.reader.entries.groups import (
+    PathGroup,
+    PathRole,
+    groups_of,
+    known_words_before,
+    phrases_of,
+    sentences_of,
+)
+from activemd.policy.reader.entries.remarks import PathRemarks, forbids_in_other_words, has_unnamed_exception
+from activemd.policy.reader.entries.roles import (
+    allowed_role,
+    continues_list,
+    frozen_role,
+    is_bare_negation,
+    is_in_comment,
+    is_move_target,
+    is_refused_inside,
+    join_with_folder,
+    may_be_entry,
+    outside_role,
+    role_in_brackets,
+)
+from activemd.policy.reader.entries.tokens import Token, path_tokens
+from activemd.policy.reader.text.labels import list_meaning
+from activemd.policy.reader.words.entries import MOVES
+from activemd.policy.reader.words.grammar import EXCEPTS, OTHERS, OUTSIDE
+from activemd.policy.reader.words.lists import AREAS, LIST_WORDS
+
+EntryStyle = Literal["item", "prose", "literal"]
+_LONGEST_NAME = 4
+
+
+class ParsedEntry(NamedTuple):
+    """The paths of one entry, by their `PathRole`. `paths` are its own.
+
+    `yields` means that what it freezes does not hold for allowed entries inside it, as with "other files in src/".
+    `unclear` means that an exception to a folder names no path.
+    """
+
+    paths: tuple[str, ...] = ()
+    excepted: tuple[str, ...] = ()
+    banned: tuple[str, ...] = ()
+    boundary: tuple[str, ...] = ()
+    mentioned: tuple[str, ...] = ()
+    yields: bool = False
+    unclear: bool = False
+    implied: bool = False
+    """Other words lead up to its paths, as in "the retry logic in `a.py`"."""
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        return (*self.paths, *self.excepted, *self.banned, *self.boundary)
+
+
+def read_entry(text: str, folder: str = "", *, style: EntryStyle = "item", freezing: bool = False) -> ParsedEntry:
+    """Read one entry. `folder` holds the document. `freezing` says that the entry stands in a frozen list."""
+    reader = _EntryReader(prose=style == "prose", freezing=freezing)
+    for index, sentence in enumerate(sentences_of(path_tokens(text, folder, literal=style == "literal"))):
+        reader.read(sentence, first=not index)
+    return reader.entry()
+
+
+class _EntryReader:
+    """Gives each group of an entry its role. `owner` is the last group that an exception can be taken out of."""
+
+    def __init__(self, *, prose: bool, freezing: bool) -> None:
+        self.prose, self.freezing = prose, freezing
+        self.groups: list[PathGroup] = []
+        self.owner: PathGroup | None = None
+        self.yields = self.unclear = False
+
+    def entry(self) -> ParsedEntry:
+        own, implied = self._paths("listed", "implied"), bool(self._paths("implied"))
+        return ParsedEntry(
+            paths=tuple(path for path in own if not path.startswith("!")),
+            excepted=(*self._paths("excepted"), *(path[1:] for path in own if path.startswith("!"))),
+            banned=self._paths("banned"),
+            boundary=self._paths("boundary"),
+            mentioned=self._paths("mentioned", only_sure=True),
+            yields=self.yields or (self.freezing and implied),
+            unclear=self.unclear,
+            implied=implied,
+        )
+
+    def _paths(self, *roles: PathRole, only_sure: bool = False) -> tuple[str, ...]:
+        groups = (group for group in self.groups if group.role in roles and (group.sure or not only_sure))
+        return tuple(path for group in groups for path in group.paths)
+
+    def read(self, sentence: list[Token], *, first: bool) -> None:
+        groups = self._groups(sentence, first=first)
+        previous = None
+        for group in groups:
+            self._add(group, previous, first=first, last=group is groups[-1])
+            self._read_notes(group)
+            previous = group
+        if not self.freezing and all(each.role == "mentioned" for each in groups) and forbids_in_other_words(sentence):
+            for group in filter(lambda each: each.sure, groups):
+                group.role, self.yields = "banned", True
+
+    def _groups(self, sentence: list[Token], *, first: bool) -> list[PathGroup]:
+        """The groups that have paths. Brackets before the first one count as its notes."""
+        start, *groups = groups_of(sentence)
+        if not groups and first and self._has_paths_in_brackets(start):
+            start, *groups = groups_of([*start.trail, Token("dash"), *chain.from_iterable(start.notes)])
+        if groups:
+            groups[0].notes += start.notes
+        return groups
+
+    def _has_paths_in_brackets(self, start: PathGroup) -> bool:
+        """Whether the entry is like `The pool (src/pool.py)`. In a frozen list, the name may be of any length."""
+        if self.freezing:
+            return bool(start.trail)
+        is_short = len(start.notes) == 1 and 0 < len(start.trail) <= _LONGEST_NAME
+        return is_short and [token.kind for token in start.notes[0][:1]] == ["path"]
+
+    def _read_notes(self, group: PathGroup) -> None:
+        for note in group.notes:
+            for previous, inner in pairwise([group, *groups_of(note)[1:]]):
+                self._add(inner, previous, first=False, last=True, opens_note=previous is group)
+
+    def _add(
+        self, group: PathGroup, previous: PathGroup | None, *, first: bool, last: bool, opens_note: bool = False
+    ) -> None:
+        """Decide the group's role. It is in the `first` sentence or not, and the `last` of its sentence or not."""
+        self.groups.append(group)
+        group.role = self._reversed_role(group, opens_sentence=not previous) or (
+            self._later_role(group, previous, opens_note) if previous else self._first_role(group, first)
+        )
+        self._resolve_exception(group, last=last)
+        if group.role == "banned" and opens_note and previous:
+            names = bare_names_below(previous.paths[:MOST_FOLDERS], group.paths)
+            group.paths = list(dict.fromkeys([*group.paths, *names]))
+        if _heeds_remarks(group, opens_sentence=not previous):
+            self._apply_remarks(group, PathRemarks(group, ends_sentence=last))
+        if group.role in ("listed", "implied", "banned"):
+            self.owner = group
+
+    def _reversed_role(self, group: PathGroup, *, opens_sentence: bool) -> PathRole | None:
+        """The role after words such as `except` and `do not touch`, which reverse the sense of the list."""
+        said = set(known_words_before(group.lead))
+        if said & (OUTSIDE | EXCEPTS) and not said & AREAS:
+            return outside_role(said, opens_sentence=opens_sentence, freezing=self.freezing)
+        if (found := list_meaning(said)).role == "frozen":
+            self.yields |= found.yields
+            return "listed" if self.freezing else "banned"
+        return "excepted" if is_bare_negation(said) and not (opens_sentence and self.freezing) else None
+
+    def _first_role(self, group: PathGroup, first_sentence: bool) -> PathRole:
+        if not may_be_entry(group):
+            return "mentioned"
+        if not self.freezing:
+            return allowed_role(group, first_sentence=first_sentence, prose=self.prose)
+        self.yields |= not OTHERS.isdisjoint(group.lead_words)
+        return frozen_role(group, first_sentence=first_sentence, prose=self.prose)
+
+    def _later_role(self, group: PathGroup, previous: PathGroup, opens_note: bool) -> PathRole:
+        if not (self.freezing or opens_note) and is_move_target(group, previous):
+            # Both ends of a move change.
+            if previous.role == "mentioned" and MOVES.issuperset(previous.words_before):
+                previous.role = "listed"
+            return previous.role
+        if previous.role != "mentioned" and (role := join_with_folder(group, previous)):
+            return role
+        return role_in_brackets(group, previous) if opens_note else self._shared_role(group, previous)
+
+    def _shared_role(self, group: PathGroup, previous: PathGroup) -> PathRole:
+        if is_in_comment(group):
+            return "mentioned"
+        self.yields |= previous.role == "banned" and not OTHERS.isdisjoint(group.words_before)
+        continues = continues_list(group, previous, freezing=self.freezing, prose=self.prose)
+        return previous.role if continues else "mentioned"
+
+    def _resolve_exception(self, group: PathGroup, *, last: bool) -> None:
+        """Find an exception that is worded freely, and place any exception in the folders of its owner."""
+        if not self.owner:
+            return
+        folders = self.owner.paths[:MOST_FOLDERS]
+        owner_allows = not self.freezing and self.owner.role != "banned"
+        if group.role == "mentioned" and owner_allows and is_refused_inside(group, folders):
+            group.role = "excepted"
+        if group.role == "excepted":
+            group.paths = list(chain.from_iterable(exception_paths(folders, path) for path in group.paths))
+            self.unclear |= last and not self.freezing and has_unnamed_exception(group.words_after)
+
+    def _apply_remarks(self, group: PathGroup, remarks: PathRemarks) -> None:
+        if remarks.forbid:
+            self.yields |= remarks.yields and self.freezing
+            group.role = "mentioned" if not group.sure else "listed" if self.freezing else "banned"
+        elif group.role == "mentioned":
+            return
+        elif remarks.withdraw_frozen() if self.freezing else remarks.withdraw_allowed(prose=self.prose):
+            group.role = "mentioned"
+        elif remarks.make_exception:
+            self.yields |= self.freezing
+            self.unclear |= not self.freezing
+
+
+def _heeds_remarks(group: PathGroup, *, opens_sentence: bool) -> bool:
+    """Whether what follows can change the role: of the entry's own paths, or of those in "`db/` is frozen"."""
+    if group.role == "mentioned":
+        return opens_sentence and LIST_WORDS.issuperset(phrases_of(group.lead)[0])
+    return group.is_own

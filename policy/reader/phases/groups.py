@@ -1,0 +1,72 @@
+"""Finds the phases that have only a name, such as `### Fix` and `### Ship`, among the groups of allowed lists."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from activemd.policy.reader.entries.listing import LabelGroup, Listing
+from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.phases.current import phases_meant_by
+from activemd.policy.reader.phases.drafts import PhaseDraft
+from activemd.policy.reader.sections.records import MarkerDoubt, PhaseMarker
+from activemd.policy.reader.text.labels import Rank
+from activemd.policy.reader.text.marks import mark_in
+from activemd.policy.reader.text.plain import words_of
+from activemd.policy.reader.text.references import PhaseReference, phases_named
+from activemd.policy.reader.words.phases import PHASE
+
+# The word before a name or a number, as in `Phase two` and `Iteration 2`, is no part of the id.
+_WORD_BEFORE_ID = rf"(?i)^\W*(?:{PHASE}\s+(?=[^\W\d]{{2}})|[^\W\d]{{2,}}\s+(?=\d+\b))"
+
+
+def groups_that_are_phases(listings: Sequence[Listing], markers: Sequence[PhaseMarker]) -> Iterator[tuple[str, Block]]:
+    """The track and the heading of each group that the contract treats as a phase."""
+    allowing = [each for each in listings if not each.freezes]
+    for track, groups in _groups_by_track(allowing).items():
+        own = [each for each in allowing if each.place.track == track]
+        yield from ((track, group.block) for group in _phases_among(list(groups.values()), own, markers))
+
+
+def phases_of_group(heading: Block) -> tuple[PhaseReference, ...]:
+    return phases_named(re.sub(_WORD_BEFORE_ID, "", heading.title), PHASE)
+
+
+def _groups_by_track(allowing: Sequence[Listing]) -> dict[str, dict[int, LabelGroup]]:
+    """The groups with content that stand in no phase, by track and line."""
+    found: dict[str, dict[int, LabelGroup]] = {}
+    for listing in allowing:
+        if (group := listing.place.group) and not listing.place.phases and listing.has_content:
+            found.setdefault(listing.place.track, {})[group.block.line] = group
+    return found
+
+
+def _phases_among(groups: list[LabelGroup], own: list[Listing], markers: Sequence[PhaseMarker]) -> list[LabelGroup]:
+    """Where a track has phases, the headings after the first of them in its list. Else all of its groups or none."""
+    if phased := [each.source.line for each in own if each.place.phases]:
+        first = min(phased)
+        return [group for group in groups if group.block.line > first and group.inside_list and group.block.level]
+    return groups if _all_are_phases(groups, own, markers) else []
+
+
+def _all_are_phases(groups: list[LabelGroup], own: list[Listing], markers: Sequence[PhaseMarker]) -> bool:
+    if any(group.is_phase or mark_in(group.block.raw) == "current" for group in groups):
+        return True
+    called_so = all(PHASE in words_of(group.block.raw)[:2] for group in groups)
+    return len(groups) > 1 and (called_so or _is_one_named(groups, markers) or _have_own_lists(own))
+
+
+def _is_one_named(groups: list[LabelGroup], markers: Sequence[PhaseMarker]) -> bool:
+    """Whether a line such as `Current phase: Fix` names one of the groups."""
+    drafts = [PhaseDraft(each, None, 0) for group in groups for each in phases_of_group(group.block)]
+    return any(phases_meant_by(marker.text, drafts) for marker in markers if marker.doubt < MarkerDoubt.IN_NOTES)
+
+
+def _have_own_lists(own: list[Listing]) -> bool:
+    """Whether several groups each have a label such as `Allowed files` below them, with different entries."""
+    lines, contents = set(), set()
+    for each in own:
+        if (group := each.place.group) and not group.inside_list and each.meaning.rank >= Rank.CLEAR:
+            lines.add(group.block.line)
+            contents.add(frozenset(entry.pattern for entry in each.entries))
+    return len(lines) > 1 and len(contents) > 1

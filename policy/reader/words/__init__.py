@@ -1,0 +1,12 @@
+"""Every label and word that the reader knows, in English and German, as data with one module per topic.
+
+Matching ignores letter case, emphasis, hyphens and underscores, and takes `ä` for `ae`. There are three forms:
+
+- A word set holds single words, folded: lower case, with `ae` for `ä` and no apostrophe.
+- A comma list holds whole labels as people write them. Messages suggest its first label, and editors write that one.
+- A regular expression, or a part of one, is a raw string.
+"""
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())

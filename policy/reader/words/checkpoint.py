@@ -1,0 +1,57 @@
+"""The words in a checkpoint's values: its date, its branch and its next action."""
+
+from activemd.policy.reader.words import word_set
+
+MONTHS = (
+    "january januar jaenner",
+    "february februar",
+    "march maerz mrz",
+    "april",
+    "may mai",
+    "june juni",
+    "july juli",
+    "august",
+    "september",
+    "october oktober",
+    "november",
+    "december dezember",
+)
+# Hours east of UTC. Names that several zones share, such as CST and IST, are left out.
+ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "mez": 1, "cest": 2, "mesz": 2, "eet": 2, "eest": 3, "jst": 9, "kst": 9}
+ZONES |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "aest": 10, "aedt": 11}
+UTC = "utc"
+# As in `18th of October 2026 at 14:00`, `um 14.00 Uhr` and `Updated on 2026-10-18`.
+DAY_ENDINGS = r"st|nd|rd|th"
+BEFORE_MONTH = r"of"
+BEFORE_TIME = r"at|um"
+AFTER_TIME = r"Uhr"
+AFTER_DATE_LABEL = ("on", "am")
+
+# What a next action says, as regular expressions over folded words.
+_PERSON = (
+    r"(?:users?|human|person|owner|maintainer|reviewer|review|approval|decision|answer|reply|feedback|input|"
+    r"confirmation|sign off|ok|nutzer|benutzer|freigabe|entscheidung|antwort|rueckmeldung)"
+)
+WAITING = (
+    rf"^(?:\w+ ){{0,2}}(?:wait|waiting|waits|await|awaiting|blocked|pending|warte[nt]?) (?:\w+ ){{0,5}}{_PERSON}\b"
+    rf"|^(?:ask|needs?) (?:\w+ ){{0,2}}{_PERSON}\b|^auf (?:\w+ ){{0,3}}{_PERSON} (?:\w+ ){{0,3}}warten\b"
+    r"|^(?:waiting|wartet)$|^(?:waiting (?:for|on)|awaiting|warte[nt]? auf) (?!(?:the )?(?:ci|build|tests?|deploy))"
+)
+FINISHED = (
+    r"^(?:nothing(?: left| more| else| further| open| remains)?(?: to do)?|none(?: left)?|(?:all |work |task )?(?:is )?"
+    r"(?:done|finished|completed?)|no (?:further|next|more|open) (?:actions?|steps?|work)(?: \w+)?|"
+    r"nichts(?: mehr)?(?: offen| zu tun)?|keine[rs]?|(?:alles )?(?:fertig|erledigt|abgeschlossen))$"
+)
+VAGUE = (
+    r"\b(?:(?:when|if) there is time|(?:when|if) time (?:permits|allows)|at some point|some ?day|somehow|"
+    r"bei gelegenheit|irgendwann|wenn zeit ist|mal schauen)\b|^(?:tbd|todo|wip|weiter|weitermachen|weiter debuggen|"
+    r"(?:keep|continue|carry on|resume|finish|fix|debug|investigate)"
+    r"(?: (?:on|the|with|it|going|working|work|debugging|testing|fixing|bugs|things|stuff|later|implementation))*)$"
+)
+# These count only where a checkpoint has no more specific label for the field.
+LOOSE_LABELS = {
+    "updated": "Timestamp, As of, Stand, Date, Session date, Datum",
+    "next_action": "Next, Next session, Resume here",
+}
+USUAL_BRANCHES = word_set("main master develop dev trunk")
+NO_BRANCH = word_set("head detached unknown tbd any unbekannt")

@@ -1,0 +1,28 @@
+"""The words in the values of settings and gates."""
+
+from activemd.policy.reader.words import word_set
+from activemd.policy.reader.words.grammar import EVERYTHING, EXCEPTS
+
+YES = word_set("yes y true on x required ja an pflicht")
+NO = word_set("no n false off never none nein aus nie keine")
+UNLIMITED = word_set("off none no unlimited never aus keine unbegrenzt")
+# Other words for the options of a setting.
+CHOICES = {"jeder": "anyone", "mensch": "human", "signiert": "signed", "gate": "gates"}
+BEFORE_NUMBER = r"ca\.|max\.?"
+# The names of each unit of time, by its length.
+SECONDS = {
+    1: word_set("s sec secs second seconds sek sekunde sekunden"),
+    60: word_set("m min mins minute minutes minuten"),
+    3600: word_set("h hr hrs hour hours std stunde stunden"),
+    86400: word_set("d day days tag tage tagen"),
+    604800: word_set("w week weeks woche wochen"),
+}
+# In `Title`: the word for Conventional Commits, and placeholders that need no angle brackets.
+CONVENTIONAL = word_set("conventional")
+TITLE_FIELDS = word_set("type scope ticket phase track summary subject description typ bereich beschreibung")
+# In `Branches`: "all but main".
+ALL_BUT = rf"(?i)^(?:{'|'.join(EVERYTHING)}) (?:but|außer|{'|'.join(EXCEPTS)}) "
+# `Override: User OK …` describes the trailer, and chooses no mode.
+USER_OK = "user ok"
+# Between two commands of one gate.
+THEN = r"and then|and|then|und|dann"

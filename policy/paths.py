@@ -20,11 +20,14 @@ MAX_WILDCARDS = 16
 # Up to here backtracking is harmless. Past either, the match runs under a time limit.
 _UNTIMED_STARS, _UNTIMED_LENGTH = 3, 200
 
-_MACHINE = r"/(?:etc|usr)/\w|/(?:home|Users|mnt)/[\w.-]+/."
+# A last segment that no path has. It is added to a glob and to the path, so that only the whole path can match:
+# gitignore would let `src/*.py` also cover all that is in a folder of that name.
+_END = "/\0"
+_HOST_PATH = r"/(?:etc|usr)/\w|/(?:home|Users|mnt)/[\w.-]+/."
 
 
 class PathEntry(NamedTuple):
-    """`pattern` is normalised, as it is shown to users."""
+    """One pattern and its line. `pattern` is normalised, as it is shown to users."""
 
     pattern: str
     source: Source
@@ -36,21 +39,20 @@ class PathList:
     __slots__ = ("_indexes", "_value")
 
     def __init__(self, entries: Iterable[PathEntry], exceptions: Iterable[PathEntry], source: Source) -> None:
-        """The entries come from `path_entry`."""
+        """Make a list of entries that come from `path_entry`."""
         self._value = (tuple(entries), tuple(exceptions), source)
         self._indexes: tuple[_Index, _Index] | None = None
 
     @classmethod
     def of(cls, patterns: Iterable[str], source: Source) -> PathList:
-        """A leading `!` makes an exception."""
+        """A list of patterns on one line, where a leading `!` makes an exception. Raises CannotJudge for bad ones."""
         entries: list[PathEntry] = []
         exceptions: list[PathEntry] = []
         problems: list[Problem] = []
         for pattern in patterns:
             try:
-                (exceptions if pattern.startswith("!") else entries).append(
-                    path_entry(pattern.removeprefix("!"), source)
-                )
+                entry = path_entry(pattern.removeprefix("!"), source)
+                (exceptions if pattern.startswith("!") else entries).append(entry)
             except CannotJudge as error:
                 problems += error.problems
         if problems:
@@ -84,6 +86,7 @@ class PathList:
         return self.match(path) is not None and _composed(path) in self._indexed()[0].exact
 
     def patterns(self) -> tuple[str, ...]:
+        """All of the list as text, with a `!` before each exception."""
         return (*(entry.pattern for entry in self.entries), *(f"!{entry.pattern}" for entry in self.exceptions))
 
     def _look_up(self, path: str) -> tuple[PathEntry | None, PathEntry | None]:
@@ -140,9 +143,9 @@ def _normalised(text: str) -> str:
 
 
 def is_outside(text: str) -> bool:
-    """A leading slash means the repository's root, unless the path is plainly one of the machine."""
+    """Whether the path leaves the repository. A leading slash means its root, except as in `/etc/hosts`."""
     inner = posixpath.normpath(text.lstrip("/"))
-    return bool(re.match(r"\.\.(?:/|\Z)|~/|[A-Za-z]:/", inner) or (text[:1] == "/" and re.match(_MACHINE, text)))
+    return bool(re.match(r"\.\.(?:/|\Z)|~/|[A-Za-z]:/", inner) or (text[:1] == "/" and re.match(_HOST_PATH, text)))
 
 
 def _is_wild(text: str) -> bool:
@@ -184,6 +187,7 @@ def _brace_choices(text: str) -> list[str]:
 
 
 def _globstar_choices(text: str) -> list[str]:
+    """Expand the first `**` that is only a part of a segment, as in `src/**.py`."""
     found = re.search(r"(?<=[^/*])\*{2,}|\*{2,}(?=[^/*])|\*{3,}", text)
     if not found:
         return []
@@ -191,29 +195,34 @@ def _globstar_choices(text: str) -> list[str]:
     return [f"{before}*{after}", f"{before}*/**/*{after}"]
 
 
-class _Wildcard(NamedTuple):
-    """Every match starts with `head` and holds `longest`, which spares most paths the regular expression."""
+class _Wildcard:
+    """One glob of an entry. pathspec compiles it when the first path passes the cheap tests."""
 
-    glob: str
-    head: str
-    longest: str
-    entry: PathEntry
-    is_folder: bool
+    def __init__(self, glob: str, entry: PathEntry, *, only_folders: bool) -> None:
+        self.entry, self._only_folders = entry, only_folders
+        pieces = re.split(r"[*?]+", glob)
+        # Every match starts with the head and holds the longest piece.
+        self._head, self._longest = pieces[0], max((piece.strip("/") for piece in pieces), key=len)
+        self._has_few_stars = glob.count("*") - glob.count("**") <= _UNTIMED_STARS
+        self._is_below = glob.endswith("/**")
+        self._glob = glob if self._is_below else glob + _END
 
     def covers(self, path: str) -> bool:
-        if not path.startswith(self.head) or self.longest not in path:
+        if not path.startswith(self._head) or self._longest not in path:
             return False
-        if self.is_folder and "." in path.rpartition("/")[2]:
+        if self._only_folders and "." in path.rpartition("/")[2]:
             # `src/*/` holds a submodule or a link in a folder's place, but not `src/a.py`.
             return False
-        compiled = _compiled(self.glob)
-        if self.glob.count("*") - self.glob.count("**") <= _UNTIMED_STARS and len(path) <= _UNTIMED_LENGTH:
-            return compiled.fullmatch(path) is not None
-        return regexes.found(compiled.pattern, path, self.entry.source, whole=True)
+        # pathspec's `a/**` also matches `a/`. With its last character cut off, a path must go on after that slash.
+        subject = path[:-1] if self._is_below else path + _END
+        compiled = _compiled(self._glob)
+        if self._has_few_stars and len(path) <= _UNTIMED_LENGTH:
+            return compiled.search(subject) is not None
+        return regexes.found(compiled.pattern, subject, self.entry.source)
 
 
 class _Index:
-    """Literal paths and folders are looked up. Only real wildcards are tried one by one."""
+    """Finds the entry that covers a path. Literal paths and folders are looked up, and only wildcards are tried."""
 
     def __init__(self, entries: Iterable[PathEntry]) -> None:
         self.exact: set[str] = set()
@@ -230,11 +239,7 @@ class _Index:
             self.exact.add(text)
             return
         for glob in _globs(text):
-            pieces = re.split(r"[*?]+", glob)
-            longest = max((piece.strip("/") for piece in pieces), key=len)
-            self._wildcards.append(
-                _Wildcard(glob, pieces[0], longest, entry, text.endswith("*/") and glob[-2:] != "**")
-            )
+            self._wildcards.append(_Wildcard(glob, entry, only_folders=text.endswith("*/") and glob[-2:] != "**"))
 
     def find(self, path: str) -> PathEntry | None:
         folder = path
@@ -244,8 +249,10 @@ class _Index:
 
 
 def _globs(text: str) -> Iterator[str]:
-    """Anchored globs that together match what the text covers."""
+    """Anchored globs that together match what the text covers. `**/` names no file, and has none."""
     glob = "/".join(filter(None, text.split("/"))) if "/" in text else f"**/{text}"
+    if set(glob.split("/")) == {"**"}:
+        return
     yield glob
     if text.endswith("/") or not _is_wild(glob.rpartition("/")[2]):
         yield f"{glob}/**"
@@ -253,12 +260,9 @@ def _globs(text: str) -> Iterator[str]:
 
 @cache
 def _compiled(glob: str) -> re.Pattern[str]:
-    """For whole-path matches only: gitignore would let `src/*.py` cover a folder of that name."""
+    """pathspec's regular expression for a glob that starts at the root. Here, brackets are plain characters."""
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-    below = glob.endswith("/**")
-    escaped = re.sub(r"([\[\]!#\s])", r"\\\1", glob.removesuffix("/**"))
-    # The added segment keeps the library from trimming the end, and from reading a last `*` in its own way.
-    expression, _ = GitIgnoreSpecPattern.pattern_to_regex(f"/{escaped}/END")
-    start = str(expression).rpartition("/END")[0]
-    return re.compile(f"(?s){start}{'/.+' if below else ''}")
+    expression, _ = GitIgnoreSpecPattern.pattern_to_regex("/" + glob.replace("[", r"\[").replace("]", r"\]"))
+    # A path may hold a line break.
+    return re.compile(f"(?s){expression}")

@@ -18,19 +18,25 @@ _NUMBERING = re.compile(
 _PARTS = re.compile(r"[()\[\]—–|:：,;←→⬅·]|\s-{1,3}\s|<-{1,3}|-{1,3}>|\s/\s")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": None, "’": None})
 _WORD = re.compile(r"[^\W_]+")
+_STARTS_IDIOM = frozenset(phrase.split()[0] for phrase in IDIOMS)
 _NOT_APPLICABLE = NOT_APPLICABLE.split("/")
 
 
 def words_of(text: str) -> list[str]:
     """The words of a text, folded as those of a word set are. An idiom gives the words that stand for it."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
-    elif text.isalnum():
-        return [text.lower()]
-    found = " ".join(_WORD.findall(_untagged(text, " ").casefold().translate(_UMLAUTS)))
+    # Most labels are plain ASCII words, and every run folds all those of the tables.
+    is_plain = text.isascii() and text.replace(" ", "").isalnum()
+    words = text.lower().split() if is_plain else _WORD.findall(_folded(text))
+    if _STARTS_IDIOM.isdisjoint(words):
+        return words
+    found = " ".join(words)
     for phrase in idioms_in(found):
         found = f" {found} ".replace(f" {phrase} ", f" {IDIOMS[phrase]} ")
     return found.split()
+
+
+def _folded(text: str) -> str:
+    return _untagged(unicodedata.normalize("NFC", text), " ").casefold().translate(_UMLAUTS)
 
 
 def words_without_numbers(text: str) -> list[str]:

@@ -54,8 +54,15 @@ class PhaseReference(NamedTuple):
 @lru_cache(maxsize=16384)
 def canonical_id(phase_id: str) -> str:
     """An id in the form in which it is compared: `task-01`, `Task 1` and `1` are the same."""
+    if _is_small_number(phase_id):
+        return phase_id
     bare = re.sub(rf"^(?:{_WORD})(?:[\s_#-]+|(?=\d))|^#", "", phase_id.casefold())
     return re.sub(r"(?<![\d.])0+(?=\d)", "", bare)
+
+
+def _is_small_number(text: str) -> bool:
+    """Whether the text is like `2`. Most ids are, and they need none of the patterns that are slow to compile."""
+    return len(text) == 1 and text in "123456789"
 
 
 def _start(text: str) -> str:
@@ -103,6 +110,8 @@ def onwards(phases: tuple[PhaseReference, ...]) -> tuple[PhaseReference, ...]:
 
 def phases_named(text: str, word: str) -> tuple[PhaseReference, ...]:
     """The phases in text that is known to name some, such as a cell of the Phase column: ids, or else a name."""
+    if _is_small_number(text):
+        return (PhaseReference(word, text),)
     if found := phases_at_start(text, loosely=True):
         return found
     start = _LEAD.sub("", plain(text[:LONGEST_LABEL]))

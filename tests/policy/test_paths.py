@@ -35,7 +35,7 @@ def paths(*patterns):
         ("apps/*/src", ["apps/a/src/b/c"], ["apps/a/b/src/c"]),
         ("apps/x-*/", ["apps/x-a/b"], ["apps/y/b"]),
         ("apps/*/", ["apps/a/b.py", "apps/module"], ["apps/a.py"]),
-        ("apps/*/**", ["apps/a/b/c"], ["apps/a"]),
+        ("apps/*/**", ["apps/a/b/c", "apps/a/b/"], ["apps/a", "apps/a/"]),
         ("app/[user-id]/*.tsx", ["app/[user-id]/a.tsx"], ["app/u/a.tsx"]),
         ("#a b/* c", ["#a b/x c"], ["#a b/xc"]),
         ("web/{a,b/{c, d}}.{ts,js}", ["web/a.ts", "web/b/d.js"], ["web/b.ts"]),

@@ -44,6 +44,7 @@ from activemd.policy.reader.words.grammar import (
     OTHERS,
     OUTSIDE,
     PLACES,
+    VERB_ENDINGS,
 )
 from activemd.policy.reader.words.lists import AREAS, BANS, EDITS, FILES, LIST_WORDS, PARTIAL_EDITS, PERMITS, READS
 from activemd.policy.reader.words.phases import NOT_IN_FORCE, PHASES
@@ -146,7 +147,7 @@ def only_describes(next_words: list[str], *, prose: bool) -> bool:
     if _NO_STATEMENT.issuperset(next_words) or next_words[0] in _LINKS_ON:
         return True
     first, said = next_words[0], set(next_words)
-    is_verb = first.endswith(("s", "ed")) and first not in LIST_WORDS
+    is_verb = first.endswith(VERB_ENDINGS) and first not in LIST_WORDS
     if prose or is_verb or first in MENTIONS or said & _CASTS_DOUBT:
         return False
     return bool(said & (DESCRIBES | CODE_UNITS | FILES | PARTIAL_EDITS))

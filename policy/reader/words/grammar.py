@@ -30,6 +30,7 @@ CONNECTIVES = word_set("and for in during to of per by und fuer im waehrend pro 
 EACH = word_set("per by each pro je")
 ABOUT = word_set("for of fuer von")
 COPULAS = word_set("is are be stay stays remain remains ist sind bleibt bleiben werden wird")
+VERB_ENDINGS = ("s", "ed")
 # These may stand in a label without changing what it means.
 FILLERS = word_set(
     "the a an this these those that following you your we i agent agents it its to for of on by per with do does "

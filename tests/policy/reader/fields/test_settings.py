@@ -1,24 +1,19 @@
-"""Settings, gates and logs."""
+"""Settings and their values."""
 
 from datetime import timedelta
 
 import pytest
+from reading import ALLOWED, SCOPE, read, read_with_scope
 
 from activemd.policy.contract import Settings
 from activemd.policy.errors import CannotJudge
-from activemd.policy.log_order import newest_row
 from activemd.policy.reader.contract import read_contract
 
-SCOPE = "## Allowed files\n- `a/`\n"
 KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHqS5k0mFqT1"
 
 
-def read(text):
-    return read_contract("ACTIVE.md", (SCOPE + text).encode())
-
-
 def settings(*lines):
-    return read("## Commit contract\n" + "".join(f"- {line}\n" for line in lines))
+    return read_with_scope("## Commit contract\n" + "".join(f"- {line}\n" for line in lines))
 
 
 @pytest.mark.parametrize(
@@ -65,6 +60,22 @@ def settings(*lines):
 def test_a_setting(line, expected):
     contract = settings(line)
     assert (contract.settings, contract.not_enforced) == (Settings(**expected), ())
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Max files: 3; max lines: 40", {"max_files": 3, "max_lines": 40}),
+        ("Max files: ~~5~~ 7\n- ~~Max lines: 5~~", {"max_files": 7, "max_lines": None}),
+        ("Title: `{type}: {summary}`", {"title": "<type>: <summary>"}),
+        ("Required trailers: `Refs: <ticket>`", {"required_trailers": ("Refs",)}),
+        ("Branches: all except main", {"branches": ("!main",)}),
+        ("Override: `User-OK: <reason>`", {"override": "human"}),
+    ],
+)
+def test_the_wording_of_a_setting(line, expected):
+    settings = read(f"{ALLOWED}## Commit contract\n- {line}\n").settings
+    assert {name: getattr(settings, name) for name in expected} == expected
 
 
 def test_settings_with_paths_or_a_rule_in_their_label():
@@ -122,62 +133,3 @@ def test_all_faults_at_once():
     assert [wanted if wanted in text else text for wanted, text in zip(faults.values(), said, strict=True)] == [
         *faults.values()
     ]
-
-
-@pytest.mark.parametrize(
-    "section",
-    [
-        "Run them in order.\n\n1. unit: `pytest | tee x` (timeout 2m)\n2. Smoke (by hand)\n"
-        "3. full (optional): `make all`",
-        "- **unit** — `pytest | tee x`, timeout: 120 s\n- Smoke: open `/health`\n- Optional full: make all",
-        "| # | Gate | Befehl | Pflicht | Timeout |\n|-|-|-|-|-|\n| 1 | unit | `pytest \\| tee x` | ja | 2 min |\n"
-        "| 2 | Smoke | — | ja | |\n| 3 | full | make all | nein | — |",
-        "1. unit\n   - Command: `pytest | tee x`\n   - Timeout: 2m\n2. Smoke\n3. full (optional)\n"
-        "   ```sh\n   make all\n   ```",
-    ],
-)
-def test_gates(section):
-    contract = read(f"## Gate-Reihenfolge\n{section}\n## Commit contract\n- Gates before commit: UNIT\n")
-    assert [(gate.name, gate.command, gate.required, gate.timeout) for gate in contract.gates] == [
-        ("unit", "pytest | tee x", True, 120),
-        ("Smoke", "", True, None),
-        ("full", "make all", False, None),
-    ]
-    assert contract.settings.gates_before_commit == ("unit",)
-
-
-def test_gates_with_only_names_or_only_commands():
-    assert [gate[:2] for gate in read("## Gates\nunit → smoke\n").gates] == [("unit", ""), ("smoke", "")]
-    found = read("## Gates\n```sh\nmake a\nmake b\n```\n").gates
-    assert [gate[:2] for gate in found] == [("make", "make a"), ("make b", "make b")]
-
-
-def test_log_rows_ignore_their_layout():
-    tight = "## Status-Log\n|Datum|Gebaut|Restschuld|\n|-|-|-|\n|2026-03-02|a \\| b|keine|\n|2026-03-01|c|Umlaute|"
-    wide = tight.replace("|c|", "|  c  |").replace("keine|\n", "keine|\n\n").replace("\n", "\r\n")
-    for text in (tight, wide):
-        (log,) = read(text).logs
-        assert [(row.cells, row.debt) for row in log.rows] == [
-            (("2026-03-02", "a | b", "keine"), ""),
-            (("2026-03-01", "c", "Umlaute"), "Umlaute"),
-        ]
-        assert newest_row(log) == log.rows[0]
-
-
-def test_logs_as_lists():
-    status, decisions = read(
-        "## Status log\nNewest last.\n- 03-01: a. Debt: b\n- c\n## Decision log\n1. d\n   e\n"
-    ).logs
-    assert [(row.cells, row.debt) for row in status.rows] == [(("03-01: a. Debt: b",), "b"), (("c",), "")]
-    assert (newest_row(status).cells, decisions.kind, decisions.rows[0].cells) == (("c",), "decision", ("d e",))
-
-
-def test_a_long_log():
-    rows = "".join(f"| 2026-03-02 | Zeile {number} |\n" for number in range(10_000))
-    (log,) = read(f"## Status log\n| Date | Built |\n|-|-|\n{rows}").logs
-    assert (len(log.rows), log.rows[-1].cells[1], log.rows[-1].line) == (10_000, "Zeile 9999", 10_005)
-
-
-def test_goal_and_next_step():
-    contract = read("## Gesamtziel\nÄpfel\nfinden.\n\n**Nächster Schritt:** x\n## Next step\n- [x] a\n- [ ] b\n")
-    assert (contract.goal.startswith("Äpfel finden."), contract.next_step.text) == (True, "b")

@@ -90,6 +90,7 @@ class Listing:
                 self._refuse(pattern, remark, error.problems[0])
 
     def _refuse(self, pattern: str, remark: Remark, problem: Problem) -> None:
+        """Report a pattern that cannot be used. One that is meant to lie outside the repository is no error."""
         written = pattern.replace("\\", "/")
         from_document = posixpath.normpath(posixpath.join(posixpath.dirname(self.label.path), written))
         if not is_outside(written):
@@ -100,7 +101,7 @@ class Listing:
         elif written.startswith("../") and not is_outside(from_document):
             self.problems.append(problem._replace(fix=f"paths start at the repository's root: write `{from_document}`"))
         elif self.freezes and (self.meaning.yields or pattern.startswith("~/.")):
-            # Reading matter and `~/.ssh` are no mistakes.
+            # A list of files to read may name any place, and so may a ban on `~/.ssh`.
             self.unread.append(remark)
         else:
             self.problems.append(problem._replace(fix=f"{problem.fix}, or add the remark (outside the repository)"))

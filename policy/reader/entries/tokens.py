@@ -23,6 +23,7 @@ from activemd.policy.reader.words.entries import (
 from activemd.policy.reader.words.grammar import IDIOMS
 from activemd.policy.reader.words.lists import FILES, LIST_WORDS
 
+# One piece of an entry: code, a link, quoted text, a remark in brackets, bare text or a sign.
 _PIECE = re.compile(
     rf"(?P<code>!?(?:{CODE.pattern}))(?:\*(?!\*)|\[\^\w{{1,20}}\])?"
     r"|\[(?P<text>(?:[^\[\]\n]|\[[^\[\]\n]{0,80}\]){0,300})\]"

@@ -25,8 +25,11 @@ from activemd.policy.reader.words.phases import (
 _WORD = "|".join(sorted(PHASES, key=lambda word: (-len(word), word)))
 _ID = r"(?:[a-z]{0,10}-?\d{1,9}[a-z]{0,2}(?:[.-]\d{1,9}[a-z]?){0,4}|[ivx]{1,4}|[a-z])(?![^\W_]|['’])"
 _MORE = rf"(?:\s*(?:,|&|\+|/|–(?=\d)|\b(?:{ID_AND}|{ID_TO})\b)\s*(?:\d{{1,3}}[a-z]?|(?-i:[A-Z]))(?![^\W_]))*"
+# Its groups are the word, the gap, the first id and any further ids: `Phase 1, 2 and 3`.
 _NAMED = re.compile(rf"(?<![^\W_])({_WORD})(\s{{1,3}}#?|[-_#]|(?=\d))({_ID})({_MORE})", re.I)
+# `AB-12`, `M2` or `#12`.
 _TICKET = re.compile(r"(?:[A-Za-z]{1,10}-\d{1,9}[a-z]?(?:[.-]\d{1,4}){0,3}|[A-Z]\d{1,4}[a-z]?|#\d{1,9})(?![\w/]|\.\w)")
+# Ids without a word.
 _BARE = rf"(?i)#?({_ID})({_MORE})"
 _TRACK = re.compile(rf"(?<![\w-])(?!{PLURAL_TRACKS})(?:{'|'.join(TRACKS)})(?:\s*:\s*|\s+|-(?=\w\b))(\w[\w.-]*)", re.I)
 _LEAD = re.compile(r"^(?:\[[^\]]{0,20}\]|[^\w#])*")

@@ -3,6 +3,7 @@
 from activemd.policy.reader.words import word_set
 
 # Before a path.
+
 # The path is only mentioned: "see `a.py`".
 MENTIONS = word_set(
     "see cf like similar mirrors mirror example examples eg template reference references referenced described "
@@ -20,7 +21,9 @@ POINTS_ELSEWHERE = word_set(
 CONFINES = word_set("limited restricted confined beschraenkt begrenzt")
 STAYS = word_set("stay remain")
 MUST = "must"
+# "Rename `a.py` to `b.py`" allows both.
 MOVES = word_set("rename renamed move moved umbenennen verschieben")
+# "The billing module `src/billing/`".
 CODE_UNITS = word_set("module modules package packages modul paket")
 # Two of these forbid, as in "leave `db/` alone", and so does one with a word of editing.
 AVOIDS = word_set("without avoid leave alone spare skip meiden")
@@ -33,6 +36,7 @@ SAME_AS = r"same as|as in|as for|as|like|all of|everything from|everything in|wi
 PHASE_PLUS = r"phase \w+ (?:plus|\+) "
 
 # After a path.
+
 # The path still counts: "`a.py` if needed", "`tests/` including fixtures".
 STARTS_QUALIFIER = word_set("if when as where plus itself und wenn falls bei nur only for to with without fuer")
 DESCRIBES = word_set("on after including incl recursively etc tests docs samt inkl inklusive rekursiv usw")
@@ -74,6 +78,7 @@ SAYS_EXCEPT = "except"
 SAYS_MAYBE = "maybe"
 
 # Names.
+
 # Files without an extension, and folders that are paths even without a slash.
 BARE_FILES = word_set(
     "makefile dockerfile containerfile justfile gemfile rakefile procfile jenkinsfile license codeowners"

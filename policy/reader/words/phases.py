@@ -9,10 +9,12 @@ PHASES = word_set(
     "stufe welle aufgabe meilenstein"
 )
 TRACKS = word_set("track tracks spur")
+# A label that starts so names no single track.
 PLURAL_TRACKS = r"tracks"
 # After a number, as German counts: `2. Phase`.
 ORDINAL_PHASE = r"[Pp]hase"
 CURRENT = word_set("current active aktuelle aktueller aktuelles aktive aktiver laufende")
+# A phase after one of these is not the current one.
 NEXT = word_set("next then after before naechste naechster danach nach vor")
 # Labels whose value may name the current phase: `Status: Phase 2 in progress`.
 STATUS_LABELS = "Status, State, Current, Current status, Current state, Now, Stand, Aktuell, Aktueller Stand"
@@ -30,7 +32,7 @@ REACHES = {
     "not": "not in, except in, nicht in, ausser in",
 }
 REACH_WORDS = word_set(" ".join(REACHES.values()).replace(",", ""))
-# The label of what holds in every phase.
+# The label of what holds in every phase. One of `SHARED` means that only outside a phase.
 ALWAYS = word_set("always throughout independent immer stets phasenuebergreifend")
 SHARED = word_set("shared common global general bookkeeping gemeinsam gemeinsame allgemein")
 

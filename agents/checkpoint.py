@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
-from activemd.engine.bookkeeping import NOTHING, new_checkpoint_path
-from activemd.engine.current import Current
-from activemd.engine.library import Library, checkpoint_path
+from activemd.engine.loader import checkpoint_path
+from activemd.engine.repository import Repository
+from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Contract
+from activemd.policy.discovery import is_contract
 from activemd.policy.edit.checkpoint import set_checkpoint_fields
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.reader.checkpoint import read_checkpoint
-from activemd.policy.wording import printable, some
+from activemd.policy.wording import printable, short_list
 from activemd.repo import refs, worktree
 from activemd.repo.files import write_atomically
 from activemd.repo.git import Git
+
+EMPTY_FIELD = "—"
 
 
 def write_fields(
@@ -34,27 +38,34 @@ def write_fields(
     return data
 
 
-def update_if_present(current: Current, values: dict[str, str]) -> bool:
+def update_if_present(workspace: Workspace, values: dict[str, str]) -> bool:
     """Set fields in the checkpoint. False if there is none, or if it is a link that leaves the repository."""
-    root, path = current.git.root, current.checkpoint_path
+    root, path = workspace.git.root, workspace.checkpoint_path
     if not (path and (file := root / path).is_file() and file.resolve().is_relative_to(root)):
         return False
     write_fields(root, path, values)
     return True
 
 
-def path_to_write(library: Library) -> str:
+def path_to_write(repository: Repository) -> str:
     """Where the working copy's contract keeps its checkpoint, or where a new one goes."""
-    stated = library.read(worktree.DiskTree(library.git.root))
+    stated = repository.loader.read(worktree.DiskTree(repository.git.root))
     # A broken contract must not keep anyone from writing down where the work stands.
     contract = stated.contract or Contract("ACTIVE.md")
     if contract.settings.checkpoint == "off":
         source = contract.settings.sources.get("checkpoint")
         raise CannotJudge(Problem("the contract turns the checkpoint off", "remove that line to keep one", source))
-    path = checkpoint_path(contract, stated.found)
+    path = checkpoint_path(contract, stated.documents)
     if path is None and stated.contract is None:
-        raise CannotJudge(*stated.problems) if stated.problems else library.missing()
+        raise CannotJudge(*stated.problems) if stated.problems else repository.loader.missing_error()
     return path or new_checkpoint_path(contract)
+
+
+def new_checkpoint_path(contract: Contract) -> str:
+    """Where to create a checkpoint: beside the contract."""
+    return posixpath.join(
+        posixpath.dirname(contract.files[0]) if is_contract(contract.files[0]) else "", "SESSION_CHECKPOINT.md"
+    )
 
 
 def branch_and_time(branch: str) -> dict[str, str]:
@@ -65,4 +76,4 @@ def branch_and_time(branch: str) -> dict[str, str]:
 def fields_from_git(git: Git, path: str) -> dict[str, str]:
     """The fields that git can fill in for the checkpoint at `path`: branch, updated and uncommitted."""
     dirty = [printable(each) for each in worktree.dirty_paths(git) if each != path]
-    return branch_and_time(refs.current_branch(git) or NOTHING) | {"uncommitted": some(dirty) or NOTHING}
+    return branch_and_time(refs.current_branch(git) or EMPTY_FIELD) | {"uncommitted": short_list(dirty) or EMPTY_FIELD}

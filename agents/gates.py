@@ -11,51 +11,46 @@ from pathlib import Path
 
 from activemd.agents import runner
 from activemd.checks.gate import evidence_key
-from activemd.engine.current import Current
-from activemd.engine.evidence import Records, Status
+from activemd.engine.evidence import CommandStatus, EvidenceStore
+from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Gate
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.wording import clip, some, span
-from activemd.repo import changes, rehearsal, state
+from activemd.policy.wording import clip, duration, short_list
+from activemd.repo import changes, scratch_index, state
 
 
-def evidence_records(current: Current) -> Records:
+def evidence_records(workspace: Workspace) -> EvidenceStore:
     """The stored runs. Their `status(command)` is green, red, stale or never run, for the working tree."""
-    return Records(current.git, current.in_force, current.bookkeeping)
+    return EvidenceStore(workspace.git, workspace.in_force, workspace.bookkeeping)
 
 
-def run_and_record(
-    current: Current, name: str, command: str, timeout: float | None, watcher: runner.Watcher, key: str = ""
-) -> tuple[runner.CommandResult, Status]:
+def run_with_evidence(
+    workspace: Workspace, name: str, command: str, timeout: float | None, watcher: runner.Watcher, key: str = ""
+) -> tuple[runner.CommandResult, CommandStatus]:
     """Run a shell command at the root and keep the evidence. It can pass and be stale, if files changed meanwhile.
 
     `name` names the log. Without a `timeout`, the contract's holds. The evidence is kept under `key`, else under
     the command. The caller vouches that the command is committed.
     """
-    if rehearsal.is_read_only(current.git):
+    if scratch_index.is_read_only(workspace.git):
         fix = "in a sandbox, ask the user to let this command run outside it"
         raise CannotJudge(Problem("the git folder is read-only here, so no evidence can be kept", fix))
-    seconds = timeout or current.in_force.settings.gate_timeout.total_seconds()
-    evidence, log = evidence_records(current), log_file(current, name)
-    result = evidence.record(key or command, lambda: runner.run(command, current.git.root, log, seconds, watcher))
+    seconds = timeout or workspace.in_force.settings.gate_timeout.total_seconds()
+    evidence, log = evidence_records(workspace), log_path(workspace, name)
+    result = evidence.record(key or command, lambda: runner.run(command, workspace.git.root, log, seconds, watcher))
     return result, evidence.status(key or command)
 
 
-def log_file(current: Current, name: str) -> Path:
+def log_path(workspace: Workspace, name: str) -> Path:
     """The log for a name, under the git folder. A hash keeps apart names that differ only in punctuation."""
     plain = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")[:60]
     mark = "" if plain == name.lower() else "-" + hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
-    return state.state_folder(current.git.git_dir) / "logs" / f"{plain or 'gate'}{mark}.log"
+    return state.state_folder(workspace.git.git_dir) / "logs" / f"{plain or 'gate'}{mark}.log"
 
 
-def is_contract_committed(current: Current) -> bool:
-    """Whether the last commit has the files of the contract in force. Only then may its commands run."""
-    return all(map(current.tree.entry, current.in_force.files))
-
-
-def gates_to_run(current: Current, name: str | None) -> list[Gate]:
+def gates_to_run(workspace: Workspace, name: str | None) -> list[Gate]:
     """The required gates in order, up to the named one, which may be optional."""
-    gates = _committed_gates(current)
+    gates = _committed_gates(workspace)
     if name is None:
         return [gate for gate in gates if gate.required] or gates
     last = _index_of(name, gates)
@@ -63,77 +58,79 @@ def gates_to_run(current: Current, name: str | None) -> list[Gate]:
 
 
 def run_gate(
-    current: Current, gate: Gate, timeout: float | None, watcher: runner.Watcher
-) -> tuple[runner.CommandResult, Status]:
+    workspace: Workspace, gate: Gate, timeout: float | None, watcher: runner.Watcher
+) -> tuple[runner.CommandResult, CommandStatus]:
     """Run one gate and keep the evidence. Without a `timeout`, the gate's own holds."""
-    key = evidence_key(current.in_force, gate)
-    return run_and_record(current, gate.name, gate.command, timeout or gate.timeout, watcher, key)
+    key = evidence_key(workspace.in_force, gate)
+    return run_with_evidence(workspace, gate.name, gate.command, timeout or gate.timeout, watcher, key)
 
 
-def tested_but_not_staged(current: Current, evidence: Records, green: list[Gate]) -> Sequence[str]:
+def tested_but_not_staged(workspace: Workspace, evidence: EvidenceStore, green: list[Gate]) -> Sequence[str]:
     """The files that green gates tested in another state than the staged one, if a commit will need those gates."""
-    settings = current.in_force.settings
+    settings = workspace.in_force.settings
     if not green or not (settings.gates_before_commit or settings.phase_advance == "gates"):
         return ()
     try:
-        staged = changes.staged(current.git, current.head)
+        staged = changes.staged(workspace.git, workspace.head)
     except CannotJudge:  # a conflict: nothing can be committed yet
         return ()
-    return evidence.status_for(staged, evidence_key(current.in_force, green[0])).changed
+    return evidence.status_for(staged, evidence_key(workspace.in_force, green[0])).changed
 
 
-def _committed_gates(current: Current) -> list[Gate]:
-    contract, named = current.in_force, current.library.named
-    if not is_contract_committed(current) or (named and not current.tree.entry(named)):
+def _committed_gates(workspace: Workspace) -> list[Gate]:
+    contract = workspace.in_force
+    if not workspace.contract_is_committed:
         message = "gate commands run only from a committed contract"
         raise CannotJudge(Problem(message, "read its commands, then commit it", Source(contract.path)))
     if not any(gate.command for gate in contract.gates):
-        raise no_gates_error(current)
+        raise no_gates_error(workspace)
     return list(contract.gates)
 
 
 def _index_of(name: str, gates: list[Gate]) -> int:
     names = [gate.name.casefold() for gate in gates]
     if name.casefold() not in names:
-        fix = f"name one of: {some(gate.name for gate in gates)}"
+        fix = f"name one of: {short_list(gate.name for gate in gates)}"
         raise CannotJudge(Problem(f'the committed contract has no gate "{name}"', fix, gates[0].source))
     return names.index(name.casefold())
 
 
-def no_gates_error(current: Current) -> CannotJudge:
+def no_gates_error(workspace: Workspace) -> CannotJudge:
     fix = "add a `## Gate order` section with a line such as ``1. unit: `pytest -q` ``, and commit it"
-    return CannotJudge(Problem("the committed contract has no gate with a command", fix, Source(current.in_force.path)))
+    return CannotJudge(
+        Problem("the committed contract has no gate with a command", fix, Source(workspace.in_force.path))
+    )
 
 
-def statuses(current: Current, evidence: Records | None = None) -> list[tuple[Gate, Status]]:
+def gate_statuses(workspace: Workspace, evidence: EvidenceStore | None = None) -> list[tuple[Gate, CommandStatus]]:
     """The status of each gate that has a command."""
-    evidence, contract = evidence or evidence_records(current), current.in_force
+    evidence, contract = evidence or evidence_records(workspace), workspace.in_force
     return [(gate, evidence.status(evidence_key(contract, gate))) for gate in contract.gates if gate.command]
 
 
-def summary(current: Current) -> list[str]:
+def summary_lines(workspace: Workspace) -> list[str]:
     """One line for each gate."""
-    return status_lines(current, statuses(current))
+    return status_lines(workspace, gate_statuses(workspace))
 
 
-def status_lines(current: Current, known: list[tuple[Gate, Status]]) -> list[str]:
+def status_lines(workspace: Workspace, known: list[tuple[Gate, CommandStatus]]) -> list[str]:
     """One line for each gate, from statuses that are already `known`."""
     found = dict(known)
     return [
         f"{gate.name}{'' if gate.required else ' (optional)'}: "
         + (f"{describe(found[gate])} - `{clip(gate.command, 200)}`" if gate in found else "for a person to judge")
-        for gate in current.in_force.gates
+        for gate in workspace.in_force.gates
     ]
 
 
-def describe(status: Status) -> str:
+def describe(status: CommandStatus) -> str:
     """A status in words, with its age or with the files that made it stale."""
     if status.run is None:
         return status.colour
     if status.colour != "stale":
         age = timedelta(seconds=max(0, time.time() - status.run.when))
-        when = "just now" if age < timedelta(minutes=1) else f"{span(age)} ago"
+        when = "just now" if age < timedelta(minutes=1) else f"{duration(age)} ago"
         return f"{status.colour} ({when})" if status.green else f"red ({status.run.summary}, {when})"
     if status.run.edited:
-        return f"stale ({some(status.run.edited, 3)} changed while it ran)"
-    return f"stale ({some(status.changed, 3)} changed since)" if status.changed else "stale"
+        return f"stale ({short_list(status.run.edited, 3)} changed while it ran)"
+    return f"stale ({short_list(status.changed, 3)} changed since)" if status.changed else "stale"

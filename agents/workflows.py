@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
-from activemd.engine.current import Current
+from activemd.engine.workspace import Workspace
 from activemd.policy.discovery import GOAL_CONFIG, HANDOFF_FOLDER, is_handoff
 from activemd.policy.errors import CannotJudge
 from activemd.policy.tree import Tree
@@ -37,65 +37,65 @@ class Pause(NamedTuple):
     limit: int = 0
 
 
-def summary(current: Current) -> list[str]:
+def summary_lines(workspace: Workspace) -> list[str]:
     """A few lines on the active handoff and goal, or on why they cannot be read. Empty where neither is used."""
     lines: list[str] = []
     try:
-        if _exists(current, HANDOFF_FOLDER):
+        if _exists(workspace, HANDOFF_FOLDER):
             from activemd.agents.handoffs import status as handoff_status
 
-            lines += handoff_status.summary(current)
-        if _exists(current, GOAL_CONFIG):
+            lines += handoff_status.summary(workspace)
+        if _exists(workspace, GOAL_CONFIG):
             from activemd.agents.goals import status as goal_status
 
-            lines += goal_status.summary(current)
+            lines += goal_status.summary(workspace)
     except CannotJudge as error:
         lines.append(f"The handoff or goal cannot be read: {error}")
     return list(map(printable, lines))
 
 
-def continuation(current: Current) -> Continuation | None:
+def goal_continuation(workspace: Workspace) -> Continuation | None:
     """What to answer when an agent stops during a goal. None if no goal runs, or if it or its budget has ended."""
-    if not _exists(current, GOAL_CONFIG):
+    if not _exists(workspace, GOAL_CONFIG):
         return None
     from activemd.agents.goals.status import goal_state
     from activemd.agents.goals.stop_message import continue_message
 
-    state = goal_state(current)
-    text = continue_message(current, state)
+    state = goal_state(workspace)
+    text = continue_message(workspace, state)
     if not text:
         return None
     return Continuation("\n".join(map(printable, text.split("\n"))), state.config.max_continue_loops)
 
 
-def pause(current: Current, start: Tree, changed: Collection[str]) -> Pause | None:
+def find_pause(workspace: Workspace, start: Tree, changed: Collection[str]) -> Pause | None:
     """Whether the goal or handoff lets an agent stop that began with the files of `start` and changed these paths."""
-    return _goal_pause(current, start, changed) or _handoff_pause(current, start, changed)
+    return _goal_pause(workspace, start, changed) or _handoff_pause(workspace, start, changed)
 
 
-def _goal_pause(current: Current, start: Tree, changed: Collection[str]) -> Pause | None:
-    if not _exists(current, GOAL_CONFIG):
+def _goal_pause(workspace: Workspace, start: Tree, changed: Collection[str]) -> Pause | None:
+    if not _exists(workspace, GOAL_CONFIG):
         return None
     from activemd.agents.goals.status import goal_state
     from activemd.agents.goals.stop_message import end_message
 
-    state = goal_state(current)
+    state = goal_state(workspace)
     if (goal := state.written.goal) and (text := end_message(state, goal, start, changed)):
         return Pause(goal.status == "COMPLETE", printable(text), state.config.max_continue_loops)
     return None
 
 
-def _handoff_pause(current: Current, start: Tree, changed: Collection[str]) -> Pause | None:
+def _handoff_pause(workspace: Workspace, start: Tree, changed: Collection[str]) -> Pause | None:
     for path in filter(is_handoff, sorted(changed)):
         from activemd.policy.handoff.loading import handoff_at
 
-        old, new = handoff_at(start, path), handoff_at(current.disk, path)
+        old, new = handoff_at(start, path), handoff_at(workspace.disk, path)
         if new is None or (old and old.status == new.status):
             continue
-        if new.status in _ENDS_A_TURN and new.branch == current.branch:
+        if new.status in _ENDS_A_TURN and new.branch == workspace.branch:
             return Pause(new.status != "blocked-human")
     return None
 
 
-def _exists(current: Current, path: str) -> bool:
-    return bool(current.disk.entry(path) or current.tree.entry(path))
+def _exists(workspace: Workspace, path: str) -> bool:
+    return bool(workspace.disk.entry(path) or workspace.tree.entry(path))

@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from activemd.policy import branches
+from activemd.policy.active_phase import tracks_of_branch
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
-from activemd.policy.focus import tracks_of_branch
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import is_checkpoint
 from activemd.policy.finding import Finding
-from activemd.policy.wording import clip, count, span
+from activemd.policy.wording import clip, count, duration
 
 _CLOCK_SLACK = timedelta(days=1)
 
@@ -68,13 +68,15 @@ def _in_the_future(change: Change, checkpoint: Checkpoint) -> Iterator[Finding]:
         # An amended or squashed commit keeps its old author date, so only the later date can prove a time false.
         ahead = checkpoint.updated.earliest(now.tzinfo) - max(now, change.committer.when)
         if ahead > _CLOCK_SLACK:
-            yield _finding(checkpoint, "updated", f"the checkpoint is dated {span(ahead)} in the future")
+            yield _finding(checkpoint, "updated", f"the checkpoint is dated {duration(ahead)} in the future")
 
 
 def _too_old(contract: Contract, change: Change, checkpoint: Checkpoint) -> Iterator[Finding]:
     limit = contract.settings.checkpoint_max_age
     if limit is not None and (age := _age(change, checkpoint)) is not None and age > limit:
-        finding = _finding(checkpoint, "updated", f"the checkpoint is {span(age)} old; the limit is {span(limit)}")
+        finding = _finding(
+            checkpoint, "updated", f"the checkpoint is {duration(age)} old; the limit is {duration(limit)}"
+        )
         yield finding._replace(source=contract.settings.sources.get("checkpoint_max_age"))
 
 

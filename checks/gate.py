@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Gate, LogRow
 from activemd.policy.finding import Finding, Notice
-from activemd.policy.wording import clip, shell_word, some
+from activemd.policy.wording import clip, shell_word, short_list
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
@@ -34,10 +34,12 @@ def _required_before_commit(contract: Contract) -> list[Gate]:
 
 def _not_passed(contract: Contract, names: list[str], debts: list[str]) -> Finding | Notice:
     if debts:
-        return Notice(f"{some(names)} did not pass on this content; the status log names the debt: {clip(debts[0])}")
+        return Notice(
+            f"{short_list(names)} did not pass on this content; the status log names the debt: {clip(debts[0])}"
+        )
     return Finding(
         "gate",
-        f"no green run of {some(names)} tested exactly the content of this commit",
+        f"no green run of {short_list(names)} tested exactly the content of this commit",
         f"run `activemd gate run {shell_word(names[-1])}` and commit all that it tested, "
         "or add a status-log row that names the open debt",
         source=contract.settings.sources.get("gates_before_commit"),

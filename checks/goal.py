@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING
 from activemd.policy.discovery import GOAL_CONFIG
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding, Notice
-from activemd.policy.wording import clip, some, span
+from activemd.policy.wording import clip, duration, short_list
 
 if TYPE_CHECKING:
     from activemd.policy.change import Change
-    from activemd.policy.contract import Contract, Remark
+    from activemd.policy.contract import Contract, SourceText
     from activemd.policy.goal.model import Goal, GoalConfig, GoalFiles
     from activemd.policy.tree import Tree
 
@@ -151,7 +151,9 @@ def _changed_config(change: Change, old: GoalFiles, new: GoalFiles, *, released:
 def _time_taken_off(change: Change, old: GoalFiles, new: GoalFiles) -> Iterator[Finding]:
     if new.goal and old.log and new.log and new.log.closed < old.log.closed:
         path = f"{old.folder}/time-log.json"
-        message = f"the change takes time off the log: {span(old.log.closed)} before, {span(new.log.closed)} after"
+        message = (
+            f"the change takes time off the log: {duration(old.log.closed)} before, {duration(new.log.closed)} after"
+        )
         yield Finding("goal", message, change.take_back(path), path)
 
 
@@ -234,7 +236,7 @@ def _unfinished_phases(old: Goal | None, goal: Goal) -> Iterator[Problem]:
         yield Problem(f"phase {phase.id} is not", fix, phase.source)
     listed = {phase.id for phase in goal.phases}
     if dropped := [phase.id for phase in (old.open_phases if old else ()) if phase.id not in listed]:
-        cause = f"the change drops unfinished phases from its plan: {some(dropped)}"
+        cause = f"the change drops unfinished phases from its plan: {short_list(dropped)}"
         yield Problem(cause, "put them back and finish them, or write CONTINUE")
 
 
@@ -250,13 +252,13 @@ def _work(change: Change, in_force: GoalFiles, goal: Goal, now: GoalFiles) -> It
         elif drift and not drift.match(path):
             topic = f"outside drift.allowed_paths of the goal {goal.id}"
             message, source = f"{path} is {topic}", drift.source
-            details = (f"allowed: {some(drift.patterns(), 12)}",)
+            details = (f"allowed: {short_list(drift.patterns(), 12)}",)
         else:
             continue
         yield Finding("goal", message, change.take_back(path), path, source=source, topic=topic, details=details)
 
 
-def _spent_budget(change: Change, in_force: GoalFiles, goal: Goal, now: GoalFiles) -> Remark | None:
+def _spent_budget(change: Change, in_force: GoalFiles, goal: Goal, now: GoalFiles) -> SourceText | None:
     # The step that this change records as iteration N was begun after N - 1.
     done = max(goal.iteration, now.goal.iteration - 1 if now.goal else 0)
     logs = [log for log in (now.log, in_force.log and in_force.log._replace(open_since=None)) if log]

@@ -14,7 +14,7 @@ from activemd.checks.code.paths import is_fixture_or_artifact, name_of
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
@@ -74,18 +74,18 @@ def _finding(contract: Contract, change: Change, mix: LayoutMix, path: str) -> F
         message = f"the package {name_of(stray)} is in both {other}/ and {stray}/"
         fix = f"move the files of {dropped}/ into {kept}/"
     elif mix.form == "role":
-        message = f"files of one kind are both in {other}/ and beside it: {some(map(name_of, mix.strays), 4)}"
-        fix = f"move {some(mix.strays, 4)} into {other}/"
+        message = f"files of one kind are both in {other}/ and beside it: {short_list(map(name_of, mix.strays), 4)}"
+        fix = f"move {short_list(mix.strays, 4)} into {other}/"
     else:
         modules, folders = (mix.strays, mix.others) if is_module(stray) else (mix.others, mix.strays)
         message = (
-            f"the uniform folder {mix.place or '.'}/ holds both modules ({some(map(name_of, modules), 3)}) "
-            f"and sub-folders ({some(map(name_of, folders), 3)})"
+            f"the uniform folder {mix.place or '.'}/ holds both modules ({short_list(map(name_of, modules), 3)}) "
+            f"and sub-folders ({short_list(map(name_of, folders), 3)})"
         )
         fix = (
-            f"move {some(modules, 3)} into a sub-folder"
+            f"move {short_list(modules, 3)} into a sub-folder"
             if path in modules
-            else f"put the code of {some(folders, 3)} into modules directly in {mix.place or '.'}/"
+            else f"put the code of {short_list(folders, 3)} into modules directly in {mix.place or '.'}/"
         )
         source = contract.settings.sources.get("uniform_folders")
     return Finding("layout", message, fix, path, source=source)

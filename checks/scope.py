@@ -14,7 +14,7 @@ from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.paths import PathEntry
 from activemd.policy.wiring import first_wired
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
@@ -26,7 +26,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
         return
     wired = first_wired(change).intersection(outside)
     if wired:
-        yield Notice(f"scope lets this change connect activemd in {some(sorted(wired))}")
+        yield Notice(f"scope lets this change connect activemd in {short_list(sorted(wired))}")
     free = wired | log_archives(change)
     yield from _findings(contract, change, [path for path in outside if path not in free])
 
@@ -38,7 +38,7 @@ def _is_outside(contract: Contract, change: Change, path: str) -> bool:
 
 def _findings(contract: Contract, change: Change, outside: list[str]) -> Iterator[Finding]:
     scope = contract.scope
-    allowed = some((pattern for paths in scope.allowed for pattern in paths.patterns()), 12) or "nothing"
+    allowed = short_list((pattern for paths in scope.allowed for pattern in paths.patterns()), 12) or "nothing"
     for path in outside:
         exception = next(filter(None, (paths.excepted(path) for paths in scope.allowed)), None)
         yield Finding(

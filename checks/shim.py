@@ -22,7 +22,7 @@ from activemd.checks.code.sources import TOO_LARGE, SkippedFiles, UnreadableSour
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
 
 if TYPE_CHECKING:
     from activemd.checks.code.shims.import_hacks import ImportHack
@@ -134,7 +134,7 @@ def _replaces_itself(hack: ImportHack) -> bool:
 
 
 def _forwarder_finding(found: Forwarder, users: list[str]) -> Finding:
-    targets = some(found.targets, 3) or "another module"
+    targets = short_list(found.targets, 3) or "another module"
     message = {
         "cut down": f"this module was cut down to forwarding to {targets}",
         "new": f"this module only forwards to {targets}",
@@ -144,8 +144,8 @@ def _forwarder_finding(found: Forwarder, users: list[str]) -> Finding:
 
 
 def _delete_fix(targets: tuple[str, ...], users: list[str]) -> str:
-    where = f"in {some(users, 5)}" if users else "wherever it is used"
-    return f"delete this file and import {some(targets, 3) or 'the current code'} directly {where}"
+    where = f"in {short_list(users, 5)}" if users else "wherever it is used"
+    return f"delete this file and import {short_list(targets, 3) or 'the current code'} directly {where}"
 
 
 def _hack_finding(hack: ImportHack, users: list[str]) -> Finding:
@@ -157,6 +157,7 @@ def _hack_finding(hack: ImportHack, users: list[str]) -> Finding:
         fix = "keep the import of the path where the code is now, and remove the try and its fallback"
     else:
         message = "this line gives a module a second name through sys.modules"
-        fix = f"remove it and import {some(hack.targets) or 'the module'} by its real name wherever the alias is used"
+        real = short_list(hack.targets) or "the module"
+        fix = f"remove it and import {real} by its real name wherever the alias is used"
         fix = _delete_fix(hack.targets, users) if _replaces_itself(hack) else fix
     return Finding("shim", message, fix, hack.path, hack.line)

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from activemd.checks.code import vocabulary
 from activemd.checks.code.moves import Origins
 from activemd.checks.code.paths import MARKDOWN_SUFFIXES, is_fixture_or_artifact, name_of, stem_of, suffix_of
 from activemd.checks.code.plans import is_plan, is_single_term
@@ -20,6 +19,7 @@ from activemd.policy.discovery import is_archived
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.tree import Tree
 from activemd.policy.wording import pathspec_word
+from activemd.policy.words import content as vocabulary
 
 _SCRIPT_SUFFIX = r"[cm]?[jt]sx?|py|ipynb|sh|bash|zsh|fish|ps1|bat|cmd|rb|pl|php|lua|r|sql|go"
 _HANDOFF_OR_GOAL = r"(?:^|/)(?:docs/handoffs|goals/[^/]+)/"

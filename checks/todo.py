@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from activemd.checks.code import vocabulary
 from activemd.checks.code.moves import unmatched
 from activemd.checks.code.sources import MAX_LINE, MINIFIED, TOO_LARGE, SkippedFiles, UnreadableSource, read_source
 from activemd.checks.code.todos.comments import comment_lines
@@ -21,6 +20,7 @@ from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.wording import clip
+from activemd.policy.words import content as vocabulary
 
 _MOST_REWORDED = 50
 
@@ -110,7 +110,7 @@ def _possible_markers(line: str) -> set[str]:
 
 def _has_ticket(settings: Settings, marker: _Marker) -> bool:
     pattern = settings.todo_ticket
-    return pattern is not None and regexes.found(pattern, marker.comment, settings.sources.get("todo_ticket"))
+    return pattern is not None and regexes.matches(pattern, marker.comment, settings.sources.get("todo_ticket"))
 
 
 def _finding(settings: Settings, marker: _Marker) -> Finding:

@@ -19,8 +19,8 @@ def shortcut(arguments: list[str]) -> int | None:
     only = stages.option(arguments, "--only")
     if not stages.in_commit() or only == "scan":
         return None
-    parent = stages.caller()
-    if stages.message_file(arguments, parent) or stages.why_not_again(hook_id(only), parent):
+    parent = stages.parent_arguments()
+    if stages.message_file(arguments, parent) or stages.why_not_at_commit_msg(hook_id(only), parent):
         return None
     return 0
 

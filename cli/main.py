@@ -27,7 +27,7 @@ COMMANDS = {
     "pre-receive": "the entry point for a server's pre-receive hook",
 }
 # Called so often that they get a first look at the arguments, before the parser and the libraries are imported.
-_SHORTCUTS = {"hook": "activemd.cli.deferral", "agent-hook": "activemd.cli.editor"}
+_SHORTCUTS = {"hook": "activemd.cli.hook_shortcut", "agent-hook": "activemd.cli.agent_hook_shortcut"}
 
 
 def run() -> None:

@@ -1,26 +1,27 @@
-"""The release's versions of what has changed its shape in the engine: the context, and the handle to a repository."""
+"""The release's versions of the engine's names that have changed their shape, most of them around the context."""
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import make_dataclass, replace
-from functools import wraps
 from typing import Any, NamedTuple
 
+from activemd.agents.checkpoint import fields_from_git
 from activemd.cli.arguments import open_repository
 from activemd.engine import bookkeeping, uncommitted
-from activemd.engine.audit.checkpoints import CheckpointHistory, CheckpointState
 from activemd.engine.context import build_context, checkpoint_without_history
 from activemd.engine.in_force import BeforeAndAfter
 from activemd.engine.judge import Judgement, JudgeOptions, Undo, apply_rules, judge_change
-from activemd.engine.loader import ContractLoader, checkpoint_path
+from activemd.engine.loader import checkpoint_path
 from activemd.engine.repository import Repository
 from activemd.policy import context as new
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
+from activemd.policy.edit.checkpoint import set_checkpoint_fields
 from activemd.policy.finding import Finding
+from activemd.repo.git import Git
 from activemd.repo.history import Commit
 
 _CONTEXT_FIELDS = (
@@ -73,38 +74,9 @@ def opened(args: argparse.Namespace, *, quick: bool = False) -> AbstractContextM
     return open_repository(args)
 
 
+def refreshed(git: Git, path: str, data: bytes, values: Mapping[str, str]) -> bytes:
+    return set_checkpoint_fields(path, data, fields_from_git(git, path) | dict(values))
+
+
 def _with_some_context(change: Change) -> Change:
     return replace(change, context=Context()) if change.context is new.NO_CONTEXT else change
-
-
-def _completed(
-    self: CheckpointHistory, context: new.Context, change: Change, contract: Contract, mark: CheckpointState
-) -> new.Context:
-    path, _, written, wrote = self.facts(change, contract, context.checkpoint_path, mark)
-    return replace(context, checkpoint_path=path, checkpoint_written=written, wrote_checkpoint=wrote)
-
-
-def _on_loader(method: Callable[..., Any]) -> Callable[..., Any]:
-    return wraps(method)(lambda self, *args, **keywords: method(self.loader, *args, **keywords))
-
-
-def _read(self: ContractLoader, tree: Any, found: frozenset[str] | None = None) -> Any:
-    return self.read(tree, found)
-
-
-def _with_members(cls: type, **members: Any) -> type:
-    for name, member in members.items():
-        setattr(cls, name, member)
-    return cls
-
-
-CheckpointTrail = _with_members(CheckpointHistory, completed=_completed)
-Library = _with_members(
-    Repository,
-    named=property(lambda self: self.loader.named),
-    read=_on_loader(_read),
-    after=_on_loader(ContractLoader.after),
-    in_full=_on_loader(ContractLoader.with_log_rows),
-    checkpoint=_on_loader(ContractLoader.checkpoint),
-    missing=_on_loader(ContractLoader.missing_error),
-)

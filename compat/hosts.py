@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from activemd.agents.hooks.adapters import base, claude, codex, cursor, gemini
+from activemd.agents.hooks.payload import HookCall, parse_payload
+from activemd.agents.hooks.repositories import HookRepository
 from activemd.cli.setup.hosts import instructions, settings
 from activemd.policy import hosts
 
@@ -85,3 +87,19 @@ def wired(host: str, text: str) -> str:
 
 def our_hooks(groups: object) -> Iterator[dict[str, Any]]:
     return (hook.options for hook in settings.agent_hooks(groups))
+
+
+class Call(HookCall):
+    """A hook call whose `host` also has the methods of its adapter."""
+
+    def __init__(self, payload: dict[str, object], host: str | None) -> None:
+        super().__init__(payload, host)
+        self.host = HOSTS.get(self.host.name, self.host)  # type: ignore[assignment]
+
+
+def read_call(data: bytes, host: str | None) -> Call:
+    return Call(parse_payload(data), host)
+
+
+def next_action(site: HookRepository) -> str:
+    return site.next_action

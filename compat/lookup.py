@@ -15,11 +15,12 @@ from operator import attrgetter
 from types import ModuleType
 from typing import Any
 
+from activemd.compat.members import LOST_MEMBERS
 from activemd.compat.moves import MODULES, NAMES
 from activemd.compat.renames import MEMBERS, PARAMETERS
 
 _PACKAGE = "activemd."
-_OWNERS = {re.sub(r"(:\w+)\..*", r"\1", place) for place in (*MEMBERS, *PARAMETERS)}
+_OWNERS = {re.sub(r"(:\w+)\..*", r"\1", place) for place in (*MEMBERS, *PARAMETERS, *LOST_MEMBERS)}
 
 
 class MovedModule(ModuleType):
@@ -75,7 +76,14 @@ def _restore_class(place: str) -> None:
         setattr(cls, method, _with_keywords(getattr(cls, method), names))
     for old, new in MEMBERS.get(place, {}).items():
         member = getattr(cls, new, None)
-        setattr(cls, old, member if inspect.isfunction(member) else property(attrgetter(new)))
+        setattr(cls, old, member if inspect.isfunction(member) else _alias(new))
+    for name, member in vars(LOST_MEMBERS.get(place, object)).items():
+        if not name.startswith("_"):
+            setattr(cls, name, member)
+
+
+def _alias(new: str) -> property:
+    return property(attrgetter(new), lambda self, value: setattr(self, new, value))
 
 
 def _with_keywords(function: Callable[..., Any], renamed: Mapping[str, str]) -> Callable[..., Any]:

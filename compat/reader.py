@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from activemd.policy.contract import Log
-from activemd.policy.reader.entries.groups import PathGroup, PathRole, groups_of
 from activemd.policy.reader.entries.lists import ListReader
-from activemd.policy.reader.entries.tokens import Token
-from activemd.policy.reader.fields import logs
 from activemd.policy.reader.markdown import blocks
-from activemd.policy.reader.phases.plan import PhasePlan
 from activemd.policy.reader.sections.records import Scan, ScanState
 from activemd.policy.reader.sections.scan import Scanner
 
@@ -63,39 +58,3 @@ class Survey(Scan):
 
     def visit_all(self, blocks: list[blocks.Block], where: ScanState) -> None:
         Scanner(self).visit_all(blocks, where)
-
-
-class Plan(PhasePlan):
-    """A PhasePlan whose scan is called `survey`."""
-
-    def __init__(self, survey: Survey) -> None:
-        super().__init__(survey)
-        self.survey = survey
-
-
-def read_logs(survey: Scan) -> tuple[Log, ...]:
-    return logs.logs_of(survey)
-
-
-def log_sections(survey: Scan, role: str) -> list[blocks.Block]:
-    return logs.log_sections(survey, role)
-
-
-class Run(PathGroup):
-    """A PathGroup whose role is called `fate`."""
-
-    @property
-    def fate(self) -> PathRole:
-        return self.role
-
-    @fate.setter
-    def fate(self, role: PathRole) -> None:
-        self.role = role
-
-
-def runs_of(tokens: list[Token]) -> list[Run]:
-    runs = []
-    for group in groups_of(tokens):
-        runs.append(run := Run(group.lead))
-        vars(run).update(vars(group))
-    return runs

@@ -45,7 +45,7 @@ def of_workflows(git: Git, change: Change, documents: frozenset[str]) -> set[str
 
 
 def _handoffs(change: Change, after: Tree) -> Iterator[str]:
-    from activemd.policy.handoff_loading import open_handoffs
+    from activemd.policy.handoff.loading import open_handoffs
 
     # History does not keep the branch that a commit was made on, so there any open handoff may be the active one.
     branch = None if change.commit else change.branch
@@ -58,7 +58,7 @@ def _handoffs(change: Change, after: Tree) -> Iterator[str]:
 
 def _opens_handoff(change: Change, after: Tree, path: str) -> bool:
     """Whether the change creates or reopens this handoff, or plans to create it."""
-    from activemd.policy.handoff_loading import handoff_at
+    from activemd.policy.handoff.loading import handoff_at
 
     old, new = handoff_at(change.before, path), handoff_at(after, path)
     if new and (old is None or (old.status == "done" and new.status != "done")):
@@ -67,15 +67,15 @@ def _opens_handoff(change: Change, after: Tree, path: str) -> bool:
 
 
 def _goals(change: Change, after: Tree) -> Iterator[str]:
-    from activemd.policy import goal
-    from activemd.policy.goal_loading import load
+    from activemd.policy.goal import model
+    from activemd.policy.goal.loading import load_goal
 
     yield GOAL_CONFIG
-    on_disk = (f"goals/{name}/{goal.GOAL_FILE}" for name in after.names("goals")) if change.is_proposal else ()
-    created = (goal.folder_of(path) for path in (*change.by_path, *on_disk) if not change.before.entry(path))
-    for folder in filter(None, {load(change.before).folder, load(after).folder, *created}):
-        yield from (f"{folder}/{name}" for name in (goal.GOAL_FILE, goal.TIME_LOG, goal.TIME_REPORT))
+    on_disk = (f"goals/{name}/{model.GOAL_FILE}" for name in after.names("goals")) if change.is_proposal else ()
+    created = (model.goal_folder(path) for path in (*change.by_path, *on_disk) if not change.before.entry(path))
+    for folder in filter(None, {load_goal(change.before).folder, load_goal(after).folder, *created}):
+        yield from (f"{folder}/{name}" for name in (model.GOAL_FILE, model.TIME_LOG, model.TIME_REPORT))
         phases = (
             f"{folder}/phases/{name}" for tree in (change.before, after) for name in tree.names(f"{folder}/phases")
         )
-        yield from (path for path in (*phases, *change.by_path) if goal.is_phase_file(folder, path))
+        yield from (path for path in (*phases, *change.by_path) if model.is_phase_file(folder, path))

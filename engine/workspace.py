@@ -55,7 +55,7 @@ class Workspace:
 
     @property
     def contract_is_committed(self) -> bool:
-        """Whether HEAD has every file of the contract in force."""
+        """Whether HEAD has every file of the contract in force. Only then may the commands in it run."""
         return all(map(self.tree.entry, filter(None, (*self.in_force.files, self.repository.loader.named))))
 
     @cached_property

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 
 from activemd.policy.tree import Tree
+from activemd.policy.words.labels import ARCHIVED_PATH
 
 GOAL_CONFIG = ".cursor/goal.config.yml"
 HANDOFF_FOLDER = "docs/handoffs"
 _CONTRACT_NAMES = ("active.md", "working.md")
 _CHECKPOINT_NAMES = ("session_checkpoint.md", "session-checkpoint.md")
 NAMES = (*_CONTRACT_NAMES, *_CHECKPOINT_NAMES)
-_ARCHIVE = re.compile(r"(?:^|[/_. -])(?:archives?|archived|archiv|archiviert|attic)(?:$|[/_. -])", re.IGNORECASE)
+_ARCHIVE = re.compile(rf"(?:^|[/_. -])(?:{ARCHIVED_PATH})(?:$|[/_. -])", re.IGNORECASE)
 
 
 def is_archived(path: str) -> bool:

@@ -14,14 +14,10 @@ from activemd.policy.finding import Finding
 from activemd.policy.paths import PathList
 from activemd.policy.rules import RULES
 from activemd.policy.wording import clip
+from activemd.policy.words.commits import BETWEEN_RULES, PLACEHOLDER_REASONS
 
 _TOKEN = r"[\s,;()+&]*(?:`([^`]+)`|@(\w*)|(-+(?=\s|$)|[–—:])|([^\s,;()+&`@–—:]+)|(.)|$)"
 _SIGNATURE = r"(?<!\S)sig=(v\d+:\S*)$"
-_PLACEHOLDERS = {
-    *("reason", "reason here", "a reason", "the reason", "your reason", "your reason here", "no reason", "why"),
-    *("todo", "tbd", "fixme", "xxx", "n a", "none", "text", "placeholder", "because", "okay", "yes"),
-    *("grund", "begründung", "warum"),
-}
 
 
 class MalformedOk(ValueError):
@@ -90,7 +86,7 @@ def _parts(value: str) -> tuple[list[str], list[str], list[str], str]:
             (rules if path in RULES and not rules else paths).append(path)
         elif commit is not None:
             commits.append(commit.lower())
-        elif word and word.lower() not in ("and", "und"):
+        elif word and word.lower() not in BETWEEN_RULES:
             rules.append(word.lower())
     return rules, paths, commits, ""
 
@@ -122,7 +118,7 @@ def _hint_for(unknown_rule: str) -> str:
 def _is_placeholder(reason: str) -> bool:
     words = " ".join(re.findall(r"[^\W_]+", reason.lower()))
     too_short = len(words) < (3 if words.isascii() else 1)
-    return too_short or words in _PLACEHOLDERS or bool(re.fullmatch(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}", reason))
+    return too_short or words in PLACEHOLDER_REASONS or bool(re.fullmatch(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}", reason))
 
 
 def signed_statement(ok: Ok, files: Iterable[FileChange]) -> bytes:

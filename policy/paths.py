@@ -218,7 +218,7 @@ class _Wildcard:
         compiled = _compiled(self._glob)
         if self._has_few_stars and len(path) <= _UNTIMED_LENGTH:
             return compiled.search(subject) is not None
-        return regexes.found(compiled.pattern, subject, self.entry.source)
+        return regexes.matches(compiled.pattern, subject, self.entry.source)
 
 
 class _Index:

@@ -6,10 +6,10 @@ import re
 
 from activemd.policy import regexes
 from activemd.policy.contract import Contract
+from activemd.policy.words.commits import PLACEHOLDER_SYNONYMS
 
 CONVENTIONAL = "<type>(<scope>): <summary>"
 _FIELD = re.compile(r"<([^<>]+)>")
-_SYNONYMS = {"typ": "type", "bereich": "scope", "issue": "ticket", "ticket-id": "ticket"}
 _TICKET = r"(?:[A-Z][A-Z0-9_]*-\d+|[A-Z]*#?\d+)"
 _TEXT = r"\S.*"
 _BOUND_FIELDS = ("type", "scope", "ticket", "phase", "track")
@@ -70,7 +70,7 @@ def _is_regex(schema: str) -> bool:
 
 def _name(field: str) -> str:
     name = field.strip().lower()
-    return _SYNONYMS.get(name, name)
+    return PLACEHOLDER_SYNONYMS.get(name, name)
 
 
 def _current(name: str, contract: Contract) -> str | None:

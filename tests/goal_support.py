@@ -2,8 +2,8 @@
 
 import json
 
-from activemd.engine.current import Current
-from activemd.engine.library import Library
+from activemd.engine.repository import Repository
+from activemd.engine.workspace import Workspace
 from activemd.repo.git import Git
 
 from support import hours_ago
@@ -50,4 +50,4 @@ def start_goal(blank):
 
 def ask(project, question):
     with Git(project.path) as git:
-        return question(Current(Library(git)))
+        return question(Workspace(Repository(git)))

@@ -2,8 +2,8 @@
 
 import pytest
 
+from activemd.policy.active_phase import select
 from activemd.policy.errors import CannotJudge
-from activemd.policy.focus import focus
 from activemd.policy.reader.contract import read_contract
 
 SCOPE = "## Allowed files\n- `a/`\n"
@@ -17,7 +17,7 @@ def read(text):
 
 def scope(text, branch=None):
     """The allowed patterns, then the frozen ones with a minus before them."""
-    found = focus(read(text), branch).scope
+    found = select(read(text), branch).scope
     allowed = [pattern for paths in found.allowed for pattern in paths.patterns()]
     return " ".join(allowed + [f"-{pattern}" for paths in found.frozen for pattern in paths.patterns()])
 

@@ -8,11 +8,11 @@ import yaml
 
 from activemd.cli.commands.hook import RULES_OF_HOOK
 from activemd.cli.main import COMMANDS
-from activemd.cli.setup import config
+from activemd.cli.setup import pre_commit_config
 from activemd.policy.agent import VARIABLES
 from activemd.policy.contract import Settings
-from activemd.policy.reader import words
 from activemd.policy.rules import RULES
+from activemd.policy.words import labels
 
 from support import ROOT
 
@@ -44,15 +44,15 @@ def test_hook_ids():
 
 
 def test_the_local_entry_is_the_manifests():
-    (local,) = config.entry(None, None)["hooks"]
+    (local,) = pre_commit_config.our_entry(None, None)["hooks"]
     assert {**local, "language": "python"}.items() <= MANIFEST["activemd"].items()
 
 
 def test_settings():
-    labels = words.SETTINGS | words.OPEN_SETTINGS
+    known = labels.SETTINGS | labels.OPEN_SETTINGS
     documented = {re.sub(" (RULE|PATH)$", "", row[0]) for row in table("contract.md", "Setting")}
-    assert documented == {names.split(", ")[0] for names in labels.values()}
-    assert {name.partition(".")[0] for name in labels} == {field.name for field in fields(Settings)} - {"sources"}
+    assert documented == {names.split(", ")[0] for names in known.values()}
+    assert {name.partition(".")[0] for name in known} == {field.name for field in fields(Settings)} - {"sources"}
 
 
 def test_commands():

@@ -70,7 +70,6 @@ def own_imports():
                 yield place, re.sub(r"(/__init__)?\.py:\d+", "", place).replace("/", "."), name[1:]
 
 
-@pytest.mark.xfail(reason="the hook modules form one", raises=graphlib.CycleError)
 def test_there_is_no_import_cycle():
     graph = {}
     for _, importer, name in own_imports():

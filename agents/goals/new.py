@@ -10,7 +10,7 @@ from string import Template
 
 from activemd.agents.goals import time_log
 from activemd.agents.goals.detect_commands import project_commands
-from activemd.engine.library import Library
+from activemd.engine.repository import Repository
 from activemd.policy.discovery import GOAL_CONFIG
 from activemd.policy.edit.escape import cell_text, one_line, paragraph_text, slug
 from activemd.policy.errors import CannotJudge, Problem, Source
@@ -23,15 +23,15 @@ from activemd.repo.files import write_atomically
 from activemd.repo.worktree import DiskTree
 
 
-def create_goal(library: Library, text: str, name: str | None, checks: Sequence[str]) -> Goal:
+def create_goal(repository: Repository, text: str, name: str | None, checks: Sequence[str]) -> Goal:
     """Write GOAL.md and make it the active goal. `checks` are commands that the user gave."""
-    root = library.git.root
+    root = repository.git.root
     disk, folder = DiskTree(root), f"goals/{slug(name or text)}"
     path, config = f"{folder}/{GOAL_FILE}", _config_for_new_goal(disk)
     if disk.names(folder):
         raise CannotJudge(Problem("this goal exists already", "give the new one an --id of its own", Source(folder)))
     detected = project_commands(disk)
-    commands = list(dict.fromkeys([*checks, *(_configured_commands(library, disk, config) or detected.values())]))
+    commands = list(dict.fromkeys([*checks, *(_configured_commands(repository, disk, config) or detected.values())]))
     data = _goal_text(folder, text, commands, config).encode("utf-8", "replace")
     goal = read_goal(path, data)
     if [run.text for criterion in goal.criteria for run in criterion.commands] != commands:
@@ -60,9 +60,9 @@ def _config_for_new_goal(disk: DiskTree) -> GoalConfig | None:
     return active.config
 
 
-def _configured_commands(library: Library, disk: DiskTree, config: GoalConfig | None) -> list[str]:
+def _configured_commands(repository: Repository, disk: DiskTree, config: GoalConfig | None) -> list[str]:
     """The config's required commands, else the contract's gates."""
-    contract = library.read(disk).contract
+    contract = repository.loader.read(disk).contract
     verifiers = [each.command for each in config.verifiers if each.required] if config else []
     return verifiers or [
         gate.command for gate in (contract.gates if contract else ()) if gate.required and gate.command

@@ -5,13 +5,13 @@ from __future__ import annotations
 from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
-from activemd.engine.current import Current
-from activemd.policy.contract import Remark
+from activemd.engine.workspace import Workspace
+from activemd.policy.contract import SourceText
 from activemd.policy.errors import CannotJudge
 from activemd.policy.goal.loading import load_goal
 from activemd.policy.goal.model import Goal, GoalConfig, GoalFiles, GoalPhase
 from activemd.policy.goal.reader import read_steps
-from activemd.policy.wording import clip, some, span
+from activemd.policy.wording import clip, duration, short_list
 
 _SHOWN = 3
 
@@ -41,7 +41,7 @@ class GoalState(NamedTuple):
         return max(written, self.committed.log.closed if self.committed.log else timedelta())
 
     @property
-    def spent(self) -> Remark | None:
+    def spent(self) -> SourceText | None:
         """The budget that is used up, if any."""
         return self.terms.spent(self.iteration, self.elapsed)
 
@@ -49,31 +49,33 @@ class GoalState(NamedTuple):
     def budget(self) -> str:
         """How much of the budgets is used, in words."""
         hours = f" of {self.terms.max_hours.amount:g} h" if self.terms.max_hours else ""
-        return f"iteration {self.iteration} of {self.terms.max_iterations.amount:.0f}, {span(self.elapsed)}{hours}"
+        return f"iteration {self.iteration} of {self.terms.max_iterations.amount:.0f}, {duration(self.elapsed)}{hours}"
 
 
-def goal_state(current: Current, folder: str | None = None) -> GoalState:
+def goal_state(workspace: Workspace, folder: str | None = None) -> GoalState:
     """Load the goal in `folder`, else the active one. Editing `active_goal` does not end a goal that runs."""
-    committed = load_goal(current.tree, folder)
+    committed = load_goal(workspace.tree, folder)
     if committed.goal and committed.goal.begun and not committed.goal.has_ended:
         folder = committed.folder
-    written = load_goal(current.disk, folder)
+    written = load_goal(workspace.disk, folder)
     if written.folder != committed.folder:
-        committed = load_goal(current.tree, written.folder) if written.folder else GoalFiles()
+        committed = load_goal(workspace.tree, written.folder) if written.folder else GoalFiles()
     return GoalState(committed, written)
 
 
-def summary(current: Current) -> list[str]:
+def summary(workspace: Workspace) -> list[str]:
     """A few lines on the active goal and on what is wrong with its files."""
-    state = goal_state(current)
+    state = goal_state(workspace)
     problems = [f"Goal: {problem}; {problem.fix}" for problem in state.written.problems[:_SHOWN]]
     goal = state.written.goal
     if goal is None:
         return problems
     found = [headline(state, goal)]
     if goal.unticked and not goal.has_ended:
-        found.append(f"  not met: {some(criterion.id for criterion in goal.unticked)}; `activemd goal verify` decides")
-    return [*found, *details(current, state, goal), *problems]
+        found.append(
+            f"  not met: {short_list(criterion.id for criterion in goal.unticked)}; `activemd goal verify` decides"
+        )
+    return [*found, *details(workspace, state, goal), *problems]
 
 
 def headline(state: GoalState, goal: Goal) -> str:
@@ -81,17 +83,17 @@ def headline(state: GoalState, goal: Goal) -> str:
     return f"Goal {clip(goal.id, 60)}{title}: {goal.status}, {state.budget} ({goal.source()})"
 
 
-def details(current: Current, state: GoalState, goal: Goal) -> list[str]:
+def details(workspace: Workspace, state: GoalState, goal: Goal) -> list[str]:
     """The lines below the headline: the blocker, the spent budget or the next step, and the paths that may change."""
     found = [f"  blocker: {clip(goal.blocker, 300)}"] if goal.status == "BLOCKED" and goal.blocker else []
     if goal.has_ended:
         return [] if state.committed.status == goal.status else [f"  {goal.status} is not committed yet"]
     if spent := state.spent:
         return [*found, f"  the budget is spent: {spent.text} ({spent.source}); stop, and set `status: FAILED`"]
-    if step := next_step(current, goal):
+    if step := next_step(workspace, goal):
         found.append(f"  next step: {clip(step.text, 300)} ({step.source})")
     if drift := state.config.drift:
-        found.append(f"  may change: {some(drift.patterns(), 12)}")
+        found.append(f"  may change: {short_list(drift.patterns(), 12)}")
     return found
 
 
@@ -101,13 +103,13 @@ def open_phase(goal: Goal) -> GoalPhase | None:
     return next((phase for phase in waiting if phase.id == goal.current_phase), next(iter(waiting), None))
 
 
-def next_step(current: Current, goal: Goal) -> Remark | None:
+def next_step(workspace: Workspace, goal: Goal) -> SourceText | None:
     """The first unticked step of the open phase, else of the goal's own Plan."""
     phase = open_phase(goal)
     number = phase.id if phase else "" if goal.phases else goal.current_phase
     path = f"{goal.folder}/phases/phase-{number}.md"
     try:
-        data = current.disk.read(path) if number.isalnum() else None
+        data = workspace.disk.read(path) if number.isalnum() else None
         return next(iter(read_steps(path, data) if data else goal.steps), None)
     except CannotJudge as error:
-        return Remark(f"repair this file: {error.problems[0].message}", error.problems[0].source or goal.source())
+        return SourceText(f"repair this file: {error.problems[0].message}", error.problems[0].source or goal.source())

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from activemd.agents import gates
 from activemd.agents.goals import time_log
 from activemd.agents.goals.status import GoalState
-from activemd.engine.current import Current
-from activemd.engine.evidence import Status
+from activemd.engine.evidence import CommandStatus
+from activemd.engine.workspace import Workspace
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.goal.edit import set_ticks
 from activemd.policy.goal.model import ENDED, Goal, GoalFiles
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
 from activemd.repo.files import write_atomically
 
 
@@ -46,12 +46,12 @@ def _require_verifiable(committed: GoalFiles, written: Goal) -> None:
         raise CannotJudge(*(problem._replace(fix=f"{problem.fix}, and commit that") for problem in problems))
 
 
-def criterion_statuses(current: Current, state: GoalState) -> dict[str, Status]:
+def criterion_statuses(workspace: Workspace, state: GoalState) -> dict[str, CommandStatus]:
     """For each criterion of the working copy, the status of its first command that is not green, if any.
 
     A criterion whose commands are not committed is left out.
     """
-    evidence, committed = gates.evidence_records(current), _commands(state.committed)
+    evidence, committed = gates.evidence_records(workspace), _commands(state.committed)
     found = {}
     for name, commands in _commands(state.written).items():
         if commands and commands == committed.get(name):
@@ -60,24 +60,26 @@ def criterion_statuses(current: Current, state: GoalState) -> dict[str, Status]:
     return found
 
 
-def unmet_criteria(state: GoalState, known: Mapping[str, Status]) -> list[str]:
+def unmet_criteria(state: GoalState, known: Mapping[str, CommandStatus]) -> list[str]:
     """The criteria, committed or written, that have no green evidence."""
     names = _commands(state.committed) | _commands(state.written)
     return [name for name in names if not (name in known and known[name].green)]
 
 
-def update_ticks(current: Current, state: GoalState, goal: Goal, known: Mapping[str, Status]) -> None:
+def update_ticks(workspace: Workspace, state: GoalState, goal: Goal, known: Mapping[str, CommandStatus]) -> None:
     """Tick the criteria that have green evidence in the working copy's GOAL.md, and untick the others."""
-    file, unmet = current.git.root / goal.path, unmet_criteria(state, known)
+    file, unmet = workspace.git.root / goal.path, unmet_criteria(state, known)
     before = file.read_bytes()
     if (after := set_ticks(goal.path, before, {each.id: each.id not in unmet for each in goal.criteria})) != before:
         write_atomically(file, after)
 
 
-def log_time(current: Current, state: GoalState, goal: Goal, unmet: list[str], started: datetime) -> None:
+def log_time(workspace: Workspace, state: GoalState, goal: Goal, unmet: list[str], started: datetime) -> None:
     """Add the run to the time log, unless the goal is not the active one or its end is committed."""
     if goal.folder == state.config.active and state.committed.status not in ENDED:
-        time_log.record(current.git.root, goal.folder, "verify_commands", f"not met: {some(unmet) or 'none'}", started)
+        time_log.record(
+            workspace.git.root, goal.folder, "verify_commands", f"not met: {short_list(unmet) or 'none'}", started
+        )
 
 
 def _commands(files: GoalFiles) -> dict[str, tuple[str, ...]]:

@@ -7,9 +7,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from activemd.agents import checkpoint
-from activemd.engine import pending
-from activemd.engine.current import Current
+from activemd.engine import uncommitted
 from activemd.engine.report import Report
+from activemd.engine.workspace import Workspace
 from activemd.policy import title
 from activemd.policy.agent import agent_variable
 from activemd.policy.errors import CannotJudge, Problem
@@ -20,36 +20,36 @@ from activemd.policy.wording import clip, pathspec_word
 from activemd.repo import changes
 
 
-def commit_message(current: Current, handoff: Handoff, step: str, given: str | None) -> str:
+def commit_message(workspace: Workspace, handoff: Handoff, step: str, given: str | None) -> str:
     """The message for a step such as `design to design-review`, built on the user's if one is `given`."""
-    heading = given or title.example(current.contract, f"handoff {clip(handoff.id, 30)}: {step}")
-    if heading is None or (current.in_force.settings.required_trailers and not given):
+    heading = given or title.example(workspace.contract, f"handoff {clip(handoff.id, 30)}: {step}")
+    if heading is None or (workspace.in_force.settings.required_trailers and not given):
         problem = "the contract wants a title or trailer that only you can supply"
-        sources = current.in_force.settings.sources
+        sources = workspace.in_force.settings.sources
         source = sources.get("title" if heading is None else "required_trailers")
         raise CannotJudge(Problem(problem, "add --message with the commit message for the steps", source))
     first, _, rest = heading.partition("\n")
     return f"{first}\n\nHandoff {handoff.path}: {step}.\n{rest}\n"
 
 
-def check_step(current: Current, message: str | None = None, rules: Collection[str] = tuple(RULES)) -> Report:
+def check_step(workspace: Workspace, message: str | None = None, rules: Collection[str] = tuple(RULES)) -> Report:
     """Judge all that differs from `current.head` as one change, so that no commit or OK of the agent's own counts."""
     try:
         change = replace(
-            changes.uncommitted(current.git, current.head, untracked=True),
+            changes.uncommitted(workspace.git, workspace.head, untracked=True),
             message=read_message(message) if message else None,
             take_back=lambda path: f"git stash push --include-untracked -- {pathspec_word(path)}",
         )
-        return pending.verdict(current.library, current.head, change, rules, agent_variable(os.environ))
+        return uncommitted.verdict(workspace.repository, workspace.head, change, rules, agent_variable(os.environ))
     except CannotJudge as error:
         return Report(errors=list(error.problems))
 
 
-def check_before_commit(current: Current, handoff: Handoff, message: str) -> Report:
+def check_before_commit(workspace: Workspace, handoff: Handoff, message: str) -> Report:
     """Like `check_step`. If only the checkpoint is in the way, bring it up to date and check again."""
-    report = check_step(current, message)
+    report = check_step(workspace, message)
     if {finding.rule for finding in report.broken} != {"checkpoint"}:
         return report
     next_action = f"Take the next step of the handoff {handoff.path}; `activemd handoff status` names it"
     values = checkpoint.branch_and_time(handoff.branch) | {"next_action": next_action}
-    return check_step(current, message) if checkpoint.update_if_present(current, values) else report
+    return check_step(workspace, message) if checkpoint.update_if_present(workspace, values) else report

@@ -8,27 +8,26 @@ from importlib import resources
 from pathlib import Path
 from string import Template
 
-from activemd.agents.gates import is_contract_committed
 from activemd.agents.handoffs import roles
-from activemd.engine.current import Current
+from activemd.engine.workspace import Workspace
 from activemd.policy.discovery import HANDOFF_FOLDER
 from activemd.policy.edit.escape import one_line, paragraph_text, slug
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.handoff.loading import open_handoffs
-from activemd.repo import history, steps
+from activemd.repo import history, porcelain
 from activemd.repo.files import write_atomically
 
 _NO_GOAL = "<!-- What should be true when this is done? -->"
 
 
-def create_handoff(current: Current, name: str, goal: str | None, *, own_worktree: bool) -> Path:
+def create_handoff(workspace: Workspace, name: str, goal: str | None, *, own_worktree: bool) -> Path:
     """Write the file from the template, and return it. It is not committed."""
     name_id = slug(name)
     path = f"{HANDOFF_FOLDER}/{date.today()}-{name_id}.md"
-    if current.disk.entry(path) or current.tree.entry(path):
+    if workspace.disk.entry(path) or workspace.tree.entry(path):
         raise CannotJudge(Problem("this handoff exists already", "choose another name", Source(path)))
-    root, branch = _new_worktree(current, name_id) if own_worktree else (current.git.root, _free_branch(current))
-    settings = current.in_force.settings
+    root, branch = _new_worktree(workspace, name_id) if own_worktree else (workspace.git.root, _free_branch(workspace))
+    settings = workspace.in_force.settings
     template = resources.files("activemd.agents.handoffs").joinpath("templates").joinpath("handoff.md")
     text = Template(template.read_text("utf-8")).substitute(
         title=one_line(name),
@@ -44,24 +43,24 @@ def create_handoff(current: Current, name: str, goal: str | None, *, own_worktre
     return root / path
 
 
-def _free_branch(current: Current) -> str:
+def _free_branch(workspace: Workspace) -> str:
     """The current branch. Raises CannotJudge if it has an active handoff already."""
-    if current.branch is None:
+    if workspace.branch is None:
         raise CannotJudge(Problem("a handoff names a branch, and HEAD is detached", "switch to one, or add --worktree"))
-    for other in (*open_handoffs(current.tree, current.branch), *open_handoffs(current.disk, current.branch)):
-        message = f"this handoff is already active on the branch {current.branch}"
+    for other in (*open_handoffs(workspace.tree, workspace.branch), *open_handoffs(workspace.disk, workspace.branch)):
+        message = f"this handoff is already active on the branch {workspace.branch}"
         raise CannotJudge(Problem(message, "finish it, start a new branch, or add --worktree", other.source("branch")))
-    return current.branch
+    return workspace.branch
 
 
-def _new_worktree(current: Current, name: str) -> tuple[Path, str]:
-    git = current.git
+def _new_worktree(workspace: Workspace, name: str) -> tuple[Path, str]:
+    git = workspace.git
     folder, branch = git.root.with_name(f"{git.root.name}-{name}"), f"handoff/{name}"
-    if current.head is None or not is_contract_committed(current):
+    if workspace.head is None or not workspace.contract_is_committed:
         raise CannotJudge(Problem("a worktree starts from the last commit, which has no contract", "commit it first"))
     if os.path.lexists(folder):
         raise CannotJudge(Problem(f"{folder} exists already", "choose another name"))
     if history.resolve(git, f"refs/heads/{branch}"):
         raise CannotJudge(Problem(f"the branch {branch} exists already", "choose another name"))
-    steps.add_worktree(git, folder, branch)
+    porcelain.add_worktree(git, folder, branch)
     return folder, branch

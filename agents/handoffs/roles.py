@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import shlex
 
-from activemd.agents.gates import is_contract_committed
-from activemd.engine.current import Current
+from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Settings
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.handoff.model import STAGES, Handoff, is_same_owner
@@ -45,10 +44,10 @@ def owner(settings: Settings, role: str) -> str:
     return _OWNERS[role][role in settings.handoff_commands]
 
 
-def command(current: Current, role: str) -> list[str]:
+def command_for(workspace: Workspace, role: str) -> list[str]:
     """The role's command as a list of arguments, with PROMPT as one of them. No shell reads them."""
-    configured, source = current.in_force.settings.handoff_commands.get(role), source_of(current, role)
-    if configured and not is_contract_committed(current):
+    configured, source = workspace.in_force.settings.handoff_commands.get(role), command_source(workspace, role)
+    if configured and not workspace.contract_is_committed:
         message = "handoff commands run only from a committed contract"
         raise CannotJudge(Problem(message, "read its commands, then commit it", source))
     words = _split(configured or _DEFAULT_COMMANDS[role], role, source)
@@ -66,18 +65,18 @@ def _split(line: str, role: str, source: Source | None) -> list[str]:
     return words
 
 
-def source_of(current: Current, role: str) -> Source | None:
+def command_source(workspace: Workspace, role: str) -> Source | None:
     """Where the contract sets the role's command. None if the default holds."""
-    settings = current.in_force.settings
+    settings = workspace.in_force.settings
     if role not in settings.handoff_commands:
         return None
     sources = settings.sources
-    return sources.get(f"handoff_commands.{role}") or sources.get("handoff_commands") or Source(current.in_force.path)
+    return sources.get(f"handoff_commands.{role}") or sources.get("handoff_commands") or Source(workspace.in_force.path)
 
 
-def prompt(current: Current, handoff: Handoff) -> str:
+def prompt_for(workspace: Workspace, handoff: Handoff) -> str:
     """The prompt for the owner whose turn it is. It names the handoff file and quotes nothing from it."""
-    settings, stage = current.in_force.settings, handoff.stage
+    settings, stage = workspace.in_force.settings, handoff.stage
 
     def move(status: str) -> str:
         role = STAGES[status].role
@@ -87,7 +86,7 @@ def prompt(current: Current, handoff: Handoff) -> str:
 
     ending = move(stage.onward)
     ending = f"{move(stage.back)} if anything blocks, else {ending}" if stage.back else ending
-    contract = f" and the contract {current.in_force.path}" if current.in_force.files else ""
+    contract = f" and the contract {workspace.in_force.path}" if workspace.in_force.files else ""
     return (
         f"Read the handoff {handoff.path}{contract}. Its status is {handoff.status}. {_TASKS[handoff.status]}\n\n"
         f"When you are finished, set {ending}, bring `Next owner` up to date, and add one line to the Decision log: "

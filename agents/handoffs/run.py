@@ -10,13 +10,13 @@ from typing import NamedTuple
 from activemd.agents import gates, runner
 from activemd.agents.handoffs import roles
 from activemd.agents.handoffs.commit import check_before_commit, check_step, commit_message
-from activemd.engine.current import PATH_RULES, Current
 from activemd.engine.report import Report
+from activemd.engine.workspace import PATH_RULES, Workspace
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.handoff.loading import handoff_at
 from activemd.policy.handoff.model import Handoff
 from activemd.policy.wording import count
-from activemd.repo import changes, history, refs, steps, worktree
+from activemd.repo import changes, history, porcelain, refs, snapshots, worktree
 
 STEP_VARIABLE = "ACTIVEMD_HANDOFF_STEP"
 _WORK_KEPT_FIX = "its work is in the working tree; mend or stash it, then run `activemd handoff next` again"
@@ -38,127 +38,131 @@ class StepOptions(NamedTuple):
 
 
 def run_steps(
-    current: Current, handoff: Handoff, options: StepOptions, rounds: int | None, watch: Callable[[str], runner.Watcher]
+    workspace: Workspace,
+    handoff: Handoff,
+    options: StepOptions,
+    rounds: int | None,
+    watch: Callable[[str], runner.Watcher],
 ) -> Iterator[str]:
     """Run one step, or up to `rounds` until no role has a turn. Yields a line before and after each."""
-    if committed := commit_pending(current, handoff, options):
+    if committed := commit_pending(workspace, handoff, options):
         yield f"committed: {committed}"
     for number in itertools.count(1) if rounds is not None else [1]:
-        current = Current(current.library)
-        turn = handoff_at(current.tree, handoff.path)
+        workspace = Workspace(workspace.repository)
+        turn = handoff_at(workspace.tree, handoff.path)
         if turn is None or not turn.stage.role:
             return
         if rounds is not None and number > rounds:
             fix = "read the decision log; to go on, run the loop again"
             raise HandoffStopped(f"the limit of {count(rounds, 'round')} is reached, in {turn.status}", fix)
-        yield f"round {number}: {turn.status}, by {roles.command(current, turn.stage.role)[0]}"
-        yield f"committed: {run_step(current, turn, options, watch(turn.status))}"
+        yield f"round {number}: {turn.status}, by {roles.command_for(workspace, turn.stage.role)[0]}"
+        yield f"committed: {run_step(workspace, turn, options, watch(turn.status))}"
 
 
-def commit_pending(current: Current, handoff: Handoff, options: StepOptions) -> str | None:
+def commit_pending(workspace: Workspace, handoff: Handoff, options: StepOptions) -> str | None:
     """Commit a handoff that is new or has moved, since only the committed one holds. Returns what was committed.
 
     Other edits stay for the step to take up, if it could have made them itself.
     """
-    committed, written = handoff_at(current.tree, handoff.path), handoff_at(current.disk, handoff.path)
-    _require_checkable(current, handoff, is_new=committed is None)
-    if not worktree.dirty_paths(current.git):
+    committed, written = handoff_at(workspace.tree, handoff.path), handoff_at(workspace.disk, handoff.path)
+    _require_checkable(workspace, handoff, is_new=committed is None)
+    if not worktree.dirty_paths(workspace.git):
         return None
-    _require_allowed_edits(current, handoff, is_new=committed is None)
+    _require_allowed_edits(workspace, handoff, is_new=committed is None)
     if committed and written and committed.status == written.status:
         return None
-    return _commit(current, handoff, _step_name(current, handoff) if committed else "open", options)
+    return _commit(workspace, handoff, _step_name(workspace, handoff) if committed else "open", options)
 
 
-def _require_checkable(current: Current, handoff: Handoff, *, is_new: bool) -> None:
-    if not current.applies:
-        message = f"the contract does not apply on the branch {current.branch}, so no step could be checked"
-        raise CannotJudge(Problem(message, "add it to `Branches`", current.in_force.settings.sources.get("branches")))
-    if is_new and worktree.ignored(current.git, [handoff.path]):
+def _require_checkable(workspace: Workspace, handoff: Handoff, *, is_new: bool) -> None:
+    if not workspace.applies:
+        message = f"the contract does not apply on the branch {workspace.branch}, so no step could be checked"
+        raise CannotJudge(Problem(message, "add it to `Branches`", workspace.in_force.settings.sources.get("branches")))
+    if is_new and worktree.ignored(workspace.git, [handoff.path]):
         cause = f"git ignores {handoff.path}, and only a committed handoff holds"
         raise HandoffStopped(cause, "take it out of .gitignore")
 
 
-def _require_allowed_edits(current: Current, handoff: Handoff, *, is_new: bool) -> None:
+def _require_allowed_edits(workspace: Workspace, handoff: Handoff, *, is_new: bool) -> None:
     fix = "commit or stash them, or give the handoff a worktree of its own with `handoff new --worktree`"
-    if is_new and (other := _other_edits(current)):
+    if is_new and (other := _other_edits(workspace)):
         raise HandoffStopped(f"the working tree has changes that are not the handoff's, such as {other[0]}", fix)
-    if (report := check_step(current, None, ("contract", *PATH_RULES))).exit_code:
+    if (report := check_step(workspace, None, ("contract", *PATH_RULES))).exit_code:
         raise HandoffStopped(f"the working tree has changes that {handoff.status} does not allow", fix, report)
 
 
-def run_step(current: Current, handoff: Handoff, options: StepOptions, watcher: runner.Watcher) -> str:
+def run_step(workspace: Workspace, handoff: Handoff, options: StepOptions, watcher: runner.Watcher) -> str:
     """Run one step, and return what was committed. After HandoffStopped, its work is left in the working tree."""
-    git, role = current.git, handoff.stage.role
-    words = _command(current, handoff)
+    git, role = workspace.git, handoff.stage.role
+    words = _command(workspace, handoff)
     # This raises now, and not after the step has run, if the contract wants a message from the user.
-    commit_message(current, handoff, handoff.status, options.message)
-    before = worktree.snapshot(git, untracked=True)
-    timeout = options.timeout or current.in_force.settings.gate_timeout.total_seconds()
-    log = gates.log_file(current, f"handoff-{handoff.status}")
+    commit_message(workspace, handoff, handoff.status, options.message)
+    before = snapshots.write_tree(git, untracked=True)
+    timeout = options.timeout or workspace.in_force.settings.gate_timeout.total_seconds()
+    log = gates.log_path(workspace, f"handoff-{handoff.status}")
     # Marked as an agent's shell, the step can give no OK, whichever program it is.
     environment = {"AI_AGENT": "activemd-handoff", STEP_VARIABLE: role}
     try:
         result = runner.run(words, git.root, log, timeout, watcher, environment)
-        if (branch := refs.current_branch(git)) != current.branch:
-            cause = f"the {handoff.status} step left the branch {current.branch} for {branch or 'a detached HEAD'}"
-            raise HandoffStopped(cause, f"look at what it did there, then switch back to {current.branch}")
+        if (branch := refs.current_branch(git)) != workspace.branch:
+            cause = f"the {handoff.status} step left the branch {workspace.branch} for {branch or 'a detached HEAD'}"
+            raise HandoffStopped(cause, f"look at what it did there, then switch back to {workspace.branch}")
         if not result.passed:
             raise HandoffStopped(
                 f"the {handoff.status} step failed: {words[0]} {result.summary}", f"read {log}; {_WORK_KEPT_FIX}"
             )
-        if worktree.snapshot(git, untracked=True) == before:
+        if snapshots.write_tree(git, untracked=True) == before:
             raise HandoffStopped(f"no progress: the {handoff.status} step changed nothing", f"read {log}")
-        return _commit(current, handoff, _step_name(current, handoff), options)
+        return _commit(workspace, handoff, _step_name(workspace, handoff), options)
     except (HandoffStopped, KeyboardInterrupt) as stop:
-        if (tip := _withdraw_own_commits(current)) and isinstance(stop, HandoffStopped):
+        if (tip := _withdraw_own_commits(workspace)) and isinstance(stop, HandoffStopped):
             stop.cause += f"; its own commits, up to {tip[:7]}, are uncommitted changes again"
         raise
 
 
-def _other_edits(current: Current) -> list[str]:
-    files = changes.uncommitted(current.git, current.head, untracked=True).files
-    return [file.path for file in files if file.path not in current.bookkeeping]
+def _other_edits(workspace: Workspace) -> list[str]:
+    files = changes.uncommitted(workspace.git, workspace.head, untracked=True).files
+    return [file.path for file in files if file.path not in workspace.bookkeeping]
 
 
-def _command(current: Current, handoff: Handoff) -> list[str]:
+def _command(workspace: Workspace, handoff: Handoff) -> list[str]:
     role = handoff.stage.role
-    program, *arguments = roles.command(current, role)
-    if not shutil.which(str(current.git.root / program) if "/" in program else program):
+    program, *arguments = roles.command_for(workspace, role)
+    if not shutil.which(str(workspace.git.root / program) if "/" in program else program):
         message = f"the {handoff.status} step needs {program}, which is not installed or cannot be run"
         fix = f"install it, or name another in the commit contract: ``Handoff {role} command: `my-agent PROMPT` ``"
-        raise CannotJudge(Problem(message, fix, roles.source_of(current, role)))
-    return [program, *(roles.prompt(current, handoff) if word == roles.PROMPT else word for word in arguments)]
+        raise CannotJudge(Problem(message, fix, roles.command_source(workspace, role)))
+    return [program, *(roles.prompt_for(workspace, handoff) if word == roles.PROMPT else word for word in arguments)]
 
 
-def _step_name(current: Current, handoff: Handoff) -> str:
-    written = handoff_at(current.disk, handoff.path)
+def _step_name(workspace: Workspace, handoff: Handoff) -> str:
+    written = handoff_at(workspace.disk, handoff.path)
     status = written.status if written else ""
     return f"work on {status}" if status == handoff.status else f"{handoff.status} to {status}"
 
 
-def _commit(current: Current, handoff: Handoff, step: str, options: StepOptions) -> str:
-    git = current.git
-    message = commit_message(current, handoff, step, options.message)
-    if (report := check_before_commit(current, handoff, message)).exit_code:
+def _commit(workspace: Workspace, handoff: Handoff, step: str, options: StepOptions) -> str:
+    git = workspace.git
+    message = commit_message(workspace, handoff, step, options.message)
+    if (report := check_before_commit(workspace, handoff, message)).exit_code:
         raise HandoffStopped(
             f"the {handoff.status} step broke the rules above, and was not committed", _WORK_KEPT_FIX, report
         )
-    if worktree.dirty_paths(git) and (said := steps.commit_all(git, message)) is not None:
+    if worktree.dirty_paths(git) and (said := porcelain.commit_all(git, message)) is not None:
         raise HandoffStopped(
             f"git or a hook refused to commit the {handoff.status} step", _WORK_KEPT_FIX, said=said.splitlines()
         )
     return f"{step} ({(history.resolve(git, 'HEAD') or '')[:7]})"
 
 
-def _withdraw_own_commits(current: Current) -> str | None:
+def _withdraw_own_commits(workspace: Workspace) -> str | None:
     """Turn the commits that a stopped step made back into uncommitted changes, and return the last.
 
     Left on the branch, they would be in force for the next run, the step's approval of itself included.
     """
-    git = current.git
+    git = workspace.git
     tip = history.resolve(git, "HEAD")
-    if current.head is None or tip == current.head.id or refs.current_branch(git) != current.branch:
+    if workspace.head is None or tip == workspace.head.id or refs.current_branch(git) != workspace.branch:
         return None
-    steps.uncommit(git, current.head.id)
+    porcelain.move_branch(git, workspace.head.id)
     return tip

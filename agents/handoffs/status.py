@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from activemd.engine.current import Current
+from activemd.engine.workspace import Workspace
 from activemd.policy.errors import CannotJudge
 from activemd.policy.handoff.loading import handoff_at, handoff_paths, open_handoffs
 from activemd.policy.handoff.model import Handoff, problems_of
-from activemd.policy.wording import clip, count, some
+from activemd.policy.wording import clip, count, short_list
 
 _SHOWN = 3
 
 
-def active_handoff(current: Current) -> Handoff | None:
+def active_handoff(workspace: Workspace) -> Handoff | None:
     """This branch's committed handoff, else a new one on disk. Raises CannotJudge if it cannot be followed."""
-    if current.branch is None:
+    if workspace.branch is None:
         return None
-    committed = open_handoffs(current.tree, current.branch)
-    on_disk = open_handoffs(current.disk, current.branch)
+    committed = open_handoffs(workspace.tree, workspace.branch)
+    on_disk = open_handoffs(workspace.disk, workspace.branch)
     if problems := problems_of(on_disk):
         raise CannotJudge(*problems)
     if problems := problems_of(committed):
@@ -24,24 +24,24 @@ def active_handoff(current: Current) -> Handoff | None:
     return next(iter((*committed, *on_disk)), None)
 
 
-def last_done(current: Current) -> Handoff | None:
+def last_done(workspace: Workspace) -> Handoff | None:
     """The newest finished handoff of this branch."""
-    read = (handoff_at(current.tree, path) for path in reversed(handoff_paths(current.tree)))
-    return next((each for each in read if each and (each.status, each.branch) == ("done", current.branch)), None)
+    read = (handoff_at(workspace.tree, path) for path in reversed(handoff_paths(workspace.tree)))
+    return next((each for each in read if each and (each.status, each.branch) == ("done", workspace.branch)), None)
 
 
-def summary(current: Current) -> list[str]:
+def summary(workspace: Workspace) -> list[str]:
     """A few lines on the active handoff, or on why it cannot be followed."""
     try:
-        handoff = active_handoff(current)
+        handoff = active_handoff(workspace)
     except CannotJudge as error:
         return [f"Handoff: {problem}; {problem.fix}" for problem in error.problems[:_SHOWN]]
-    return status_lines(current, handoff) if handoff else []
+    return status_lines(workspace, handoff) if handoff else []
 
 
-def status_lines(current: Current, handoff: Handoff) -> list[str]:
+def status_lines(workspace: Workspace, handoff: Handoff) -> list[str]:
     """The lines of `handoff status`."""
-    written = handoff_at(current.disk, handoff.path)
+    written = handoff_at(workspace.disk, handoff.path)
     owner = f", with {clip(handoff.owner, 40)}" if handoff.owner else ""
     found = [
         f"Handoff {clip(handoff.id, 60)}: {handoff.status}{owner} ({handoff.source()})",
@@ -49,10 +49,10 @@ def status_lines(current: Current, handoff: Handoff) -> list[str]:
         f"  goes to: {next_statuses(handoff)}",
     ]
     if handoff.stage.role != "implement" and (listed := (written or handoff).patterns()):
-        found.append(f"  the Design lists: {clip(some(listed, 12), 600)}")
+        found.append(f"  the Design lists: {clip(short_list(listed, 12), 600)}")
     if blocking := (written or handoff).blocking:
         found.append(f"  {count(len(blocking), 'blocking point')}, first: {clip(blocking[0].text)}")
-    if handoff_at(current.tree, handoff.path) != written:
+    if handoff_at(workspace.tree, handoff.path) != written:
         moved = f" (it says {written.status})" if written and written.status != handoff.status else ""
         found.append(f"  the working copy{moved} holds only once it is committed")
     return found

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from activemd.agents import gates, workflows
 from activemd.agents.hooks.messages import ASK_USER, cannot_judge
-from activemd.agents.hooks.repositories import Repository
+from activemd.agents.hooks.repositories import HookRepository
 from activemd.policy import title
 from activemd.policy.contract import Contract
+from activemd.policy.edit.log_order import newest_row
 from activemd.policy.errors import CannotJudge
-from activemd.policy.log_order import newest_row
 from activemd.policy.paths import PathList
 from activemd.policy.rule_lines import same_rules
 from activemd.policy.wording import clip, printable
@@ -21,17 +21,17 @@ _MOST_PARTS = 60
 _CUT = " ... (cut; `activemd status` shows all)"
 
 
-def sections_for(repository: Repository, *, named: bool = False) -> list[str]:
+def sections_for(repository: HookRepository, *, named: bool = False) -> list[str]:
     """The briefing for one repository. `named` adds its path, for a host that has several open."""
     where = f"the repository {repository.git.root}" if named else "this repository"
     try:
-        found = [f"activemd holds {where} to {repository.current.in_force.path}.", *_sections(repository)]
+        found = [f"activemd holds {where} to {repository.workspace.in_force.path}.", *_sections(repository)]
     except CannotJudge as error:
         return [f"activemd holds {where} to a contract.", cannot_judge(error)]
     return ["\n".join(map(printable, section.split("\n"))) for section in found if section]
 
 
-def compaction_reminder(repository: Repository) -> str:
+def compaction_reminder(repository: HookRepository) -> str:
     """What the summariser is asked to keep. The rules are left out, since the briefing gives them again."""
     action = repository.next_action
     return (
@@ -53,15 +53,18 @@ def join_within_limit(parts: Iterable[str]) -> str:
     return "\n".join(part.decode(errors="ignore") for part in cut)
 
 
-def _sections(repository: Repository) -> Iterator[str]:
+def _sections(repository: HookRepository) -> Iterator[str]:
     """Every section in its order. One that has nothing to say is empty."""
-    current, action = repository.current, repository.next_action
-    workflow = "\n".join(workflows.summary(current))
+    workspace, action = repository.workspace, repository.next_action
+    workflow = "\n".join(workflows.summary_lines(workspace))
     if action or not workflow:
         yield f"Next action: {action}" if action else "No next action is open."
     yield from _paths(repository)
     yield _stop_rule(repository)
-    yield _bullets("Gates (`activemd gate run`):", gates.lines(current, gates.statuses(current, repository.evidence)))
+    yield _bullets(
+        "Gates (`activemd gate run`):",
+        gates.status_lines(workspace, gates.gate_statuses(workspace, repository.evidence)),
+    )
     yield workflow
     yield _checkpoint(repository, action)
     latest = repository.latest_contract
@@ -69,29 +72,29 @@ def _sections(repository: Repository) -> Iterator[str]:
     if latest.next_step and latest.next_step.text != action:
         yield f"Next step in the contract: {latest.next_step.text}"
     yield latest.goal and f"Goal: {latest.goal}"
-    yield _commit_rules(current.contract)
+    yield _commit_rules(workspace.contract)
     yield _uncommitted_contract(repository)
 
 
-def _paths(repository: Repository) -> Iterator[str]:
-    contract = repository.current.contract
+def _paths(repository: HookRepository) -> Iterator[str]:
+    contract = repository.workspace.contract
     scope = contract.scope
     if scope.done:
         yield "The work is done: scope and the stop rule rest until a new phase starts."
     elif "scope" not in contract.settings.off:
         now = f"Current: {scope.label}. " if scope.phase or scope.track.name else ""
         yield f"{now}Change only: {_patterns(scope.allowed)}"
-        yield f"Always allowed: {', '.join(sorted(repository.current.bookkeeping))}"
+        yield f"Always allowed: {', '.join(sorted(repository.workspace.bookkeeping))}"
     if scope.frozen and "frozen" not in contract.settings.off:
         yield f"Frozen, never change: {_patterns(scope.frozen)}"
     yield f"If the task needs any other path or another rule, {ASK_USER}. Never switch the hooks off."
 
 
-def _stop_rule(repository: Repository) -> str:
-    if repository.current.contract.scope.done:
+def _stop_rule(repository: HookRepository) -> str:
+    if repository.workspace.contract.scope.done:
         return ""
     rule = "Stop only when you need the user's decision, or "
-    if repository.current.in_force.implied:
+    if repository.workspace.in_force.implied:
         rule += "no next action or step of a goal is open."
     else:
         rule += (
@@ -102,7 +105,7 @@ def _stop_rule(repository: Repository) -> str:
     return rule + update if repository.checkpoint else rule
 
 
-def _checkpoint(repository: Repository, action: str) -> str:
+def _checkpoint(repository: HookRepository, action: str) -> str:
     """The checkpoint's fields, except the next action, which has come first."""
     if not (checkpoint := repository.checkpoint):
         return ""
@@ -130,11 +133,11 @@ def _commit_rules(contract: Contract) -> str:
     return " ".join(rules)
 
 
-def _uncommitted_contract(repository: Repository) -> str:
-    current = repository.current
-    if problems := current.working_copy.problems:
+def _uncommitted_contract(repository: HookRepository) -> str:
+    workspace = repository.workspace
+    if problems := workspace.working_copy.problems:
         return f"The edited contract cannot be read, so the committed one holds: {problems[0]} (fix: {problems[0].fix})"
-    if same_rules(current.working_copy.contract, current.in_force):
+    if same_rules(workspace.working_copy.contract, workspace.in_force):
         return ""
     return "The working copy of the contract has other rules. They hold only once a person has approved the commit."
 

@@ -10,13 +10,13 @@ from contextlib import suppress
 from activemd.agents.hooks import wiring_edits
 from activemd.agents.hooks.messages import ASK_USER, bypass_denied, cannot_judge, finding_lines
 from activemd.agents.hooks.payload import PROTECTED_GIT_FILES, EditedFile, HookCall
-from activemd.agents.hooks.repositories import HookRun, Repository
-from activemd.engine import grants
+from activemd.agents.hooks.repositories import HookRepository, HookRun
+from activemd.engine.overrides import grants
 from activemd.policy import discovery
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding
 from activemd.policy.rule_lines import same_rules
-from activemd.repo import activity, locate, worktree
+from activemd.repo import locate, worktree
 
 _Paths = dict[str, bool]
 """The edited paths below a repository's root, each with whether it is deleted."""
@@ -58,14 +58,14 @@ def _real_paths(file: EditedFile) -> list[str]:
     return list(dict.fromkeys(os.path.normpath(f"{os.path.realpath(f)}/{name}") for f, name in folders_and_names))
 
 
-def _record_edits(repository: Repository, paths: _Paths) -> None:
+def _record_edits(repository: HookRepository, paths: _Paths) -> None:
     with suppress(CannotJudge):
         repository.ensure_baseline()
-        if work := [path for path in paths if path not in repository.current.bookkeeping]:
+        if work := [path for path in paths if path not in repository.workspace.bookkeeping]:
             repository.conversation.record_edits(work)
 
 
-def _reason(run: HookRun, repository: Repository, paths: _Paths) -> str | None:
+def _reason(run: HookRun, repository: HookRepository, paths: _Paths) -> str | None:
     """Why one repository denies the edit. Warnings, and what cannot be judged, become notes."""
     if protected := next((path for path in paths if re.search(PROTECTED_GIT_FILES, path)), None):
         return bypass_denied(f"changing {protected}")
@@ -80,31 +80,31 @@ def _reason(run: HookRun, repository: Repository, paths: _Paths) -> str | None:
     return None
 
 
-def _denial_message(repository: Repository, errors: list[Finding]) -> str:
+def _denial_message(repository: HookRepository, errors: list[Finding]) -> str:
     lines = ["activemd denied this edit.", *finding_lines(errors, fixes=False)]
-    if not same_rules(repository.current.working_copy.contract, repository.current.in_force):
+    if not same_rules(repository.workspace.working_copy.contract, repository.workspace.in_force):
         lines.append("The edits to the contract's rules do not hold until a person has approved their commit.")
     return "\n".join([*lines, f"Do not make this change by other means. If the task needs it, {ASK_USER}."])
 
 
-def _findings(repository: Repository, paths: _Paths, call: HookCall) -> list[Finding]:
+def _findings(repository: HookRepository, paths: _Paths, call: HookCall) -> list[Finding]:
     """The findings that the edit would earn at commit, except those that a grant waives."""
-    current = repository.current
+    workspace = repository.workspace
     files = [file for path in paths if not path.startswith(".git/") for file in _files_at(repository, path)]
-    found = current.may_change(files).findings
+    found = workspace.may_change(files).findings
     found = _without_exempt(repository, found, paths) if found else []
     found += [finding for path in files for finding in wiring_edits.removed_hooks(repository, path, call)]
     return _without_granted(repository, found) if found else []
 
 
-def _files_at(repository: Repository, path: str) -> list[str]:
+def _files_at(repository: HookRepository, path: str) -> list[str]:
     """The path itself, or for a folder the files that are committed in it."""
-    tree = repository.current.tree
+    tree = repository.workspace.tree
     entry = tree.entry(path)
     return sorted(discovery.files_below(tree, path)) if entry and entry.is_folder else [path]
 
 
-def _without_exempt(repository: Repository, found: list[Finding], paths: _Paths) -> list[Finding]:
+def _without_exempt(repository: HookRepository, found: list[Finding], paths: _Paths) -> list[Finding]:
     """Drop the findings for which no commit would be refused.
 
     An untracked file may always be deleted. Only `frozen` holds for an ignored file, a file with an open conflict and
@@ -113,23 +113,23 @@ def _without_exempt(repository: Repository, found: list[Finding], paths: _Paths)
     named = {finding.path for finding in found if finding.path}
     ignored = worktree.ignored(repository.git, named)
     free = {path for path in named - ignored if paths.get(path) and _is_untracked(repository, path)}
-    only_frozen = ignored | activity.conflicted(repository.git) | _first_checkpoints(repository, named)
+    only_frozen = ignored | worktree.conflicted(repository.git) | _first_checkpoints(repository, named)
     return [each for each in found if each.path not in free and (each.rule == "frozen" or each.path not in only_frozen)]
 
 
-def _is_untracked(repository: Repository, path: str) -> bool:
-    return bool(repository.current.disk.entry(path)) and not repository.current.tree.entry(path)
+def _is_untracked(repository: HookRepository, path: str) -> bool:
+    return bool(repository.workspace.disk.entry(path)) and not repository.workspace.tree.entry(path)
 
 
-def _first_checkpoints(repository: Repository, paths: set[str]) -> set[str]:
+def _first_checkpoints(repository: HookRepository, paths: set[str]) -> set[str]:
     """The paths with a checkpoint's name, if the repository has no checkpoint yet and its contract names none."""
-    has_none = repository.current.in_force.settings.checkpoint is None and not repository.checkpoint
+    has_none = repository.workspace.in_force.settings.checkpoint is None and not repository.checkpoint
     return set(filter(discovery.is_checkpoint, paths)) if has_none else set()
 
 
-def _without_granted(repository: Repository, found: list[Finding]) -> list[Finding]:
+def _without_granted(repository: HookRepository, found: list[Finding]) -> list[Finding]:
     for grant in grants.unspent(repository.git):
-        if grant.approval.paths and not grant.approval.commit:
-            waived = grant.approval.covered(found)
+        if grant.ok.paths and not grant.ok.commit:
+            waived = grant.ok.covered(found)
             found = [finding for finding in found if finding not in waived]
     return found

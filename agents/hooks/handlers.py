@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from activemd.agents.hooks.payload import HookCall
-from activemd.agents.hooks.repositories import HookRun, Repository
+from activemd.agents.hooks.repositories import HookRepository, HookRun
 from activemd.policy.errors import CannotJudge
 from activemd.policy.wording import clip
 from activemd.repo import locate
@@ -90,7 +90,7 @@ def _before_tool(run: HookRun, effects: CommandEffects | None) -> str | None:
 
 def _after_tool(run: HookRun, effects: CommandEffects | None) -> str | None:
     """Report the commits that the command made without git's hooks, and deliver the queued notes."""
-    texts, briefed = list[str](), list[Repository]()
+    texts, briefed = list[str](), list[HookRepository]()
     if effects and effects.may_commit and not run.host.runs_git_hooks:
         used = run.repositories_at(git.folder for git in effects.git)
         texts += filter(None, map(_unhooked_commit_report, used))
@@ -131,7 +131,7 @@ def _new_notes(run: HookRun) -> str | None:
     return run.call.adapter.note(clip("\n".join(new), _LONGEST_REPLY)) if new else None
 
 
-def _unhooked_commit_report(repository: Repository) -> str | None:
+def _unhooked_commit_report(repository: HookRepository) -> str | None:
     from activemd.agents.hooks import unhooked_commits
 
     with suppress(CannotJudge):
@@ -139,7 +139,7 @@ def _unhooked_commit_report(repository: Repository) -> str | None:
     return None
 
 
-def _context_reply(run: HookRun, texts: list[str], briefed: list[Repository]) -> str | None:
+def _context_reply(run: HookRun, texts: list[str], briefed: list[HookRepository]) -> str | None:
     """The reply that gives the model these texts, and then the briefing of each of these repositories."""
     from activemd.agents.hooks import briefing
 

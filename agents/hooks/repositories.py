@@ -13,61 +13,62 @@ from activemd.agents import gates
 from activemd.agents.hooks.conversation import ConversationStore, digest
 from activemd.agents.hooks.payload import HookCall, UnreadableCall
 from activemd.checks.gate import status_rows
-from activemd.engine.current import Current
-from activemd.engine.evidence import Records
-from activemd.engine.library import Library
+from activemd.engine.evidence import EvidenceStore
+from activemd.engine.repository import Repository
+from activemd.engine.workspace import Workspace
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract, LogRow
 from activemd.policy.errors import CannotJudge
-from activemd.policy.reader.labels import says_nothing
+from activemd.policy.reader.text.plain import says_nothing
 from activemd.repo import locate
 from activemd.repo.git import Git
 
 _LOG_ROWS_IN_BASELINE = 30
 
 
-class Repository:
+class HookRepository(Repository):
     """One checkout: its contract, checkpoint and gate evidence, and what it stores about the calling conversation."""
 
     def __init__(self, git: Git, conversation: str) -> None:
-        self.git, self.library, self.conversation = git, Library(git), ConversationStore(git, conversation)
+        super().__init__(git)
+        self.conversation = ConversationStore(git, conversation)
 
     @property
     def has_contract(self) -> bool:
         """Whether a contract applies on this branch, or would if it could be read."""
-        if isinstance(self._current_or_error, CannotJudge):
-            return self._current_or_error.problems != self.library.missing().problems
-        return self._current_or_error.applies
+        if isinstance(self._workspace_or_error, CannotJudge):
+            return self._workspace_or_error.problems != self.loader.missing_error().problems
+        return self._workspace_or_error.applies
 
     @property
-    def current(self) -> Current:
+    def workspace(self) -> Workspace:
         """The contract as it holds for the working tree. Raises CannotJudge if it cannot be read."""
-        if isinstance(self._current_or_error, CannotJudge):
-            raise self._current_or_error
-        return self._current_or_error
+        if isinstance(self._workspace_or_error, CannotJudge):
+            raise self._workspace_or_error
+        return self._workspace_or_error
 
     @cached_property
-    def _current_or_error(self) -> Current | CannotJudge:
+    def _workspace_or_error(self) -> Workspace | CannotJudge:
         try:
-            return Current(self.library)
+            return Workspace(self)
         except CannotJudge as error:
             return error
 
     @cached_property
-    def evidence(self) -> Records:
+    def evidence(self) -> EvidenceStore:
         """The recorded gate runs, and the content that they are compared with."""
-        return gates.records(self.current)
+        return gates.evidence_records(self.workspace)
 
     @property
     def latest_contract(self) -> Contract:
         """The contract whose goal, next step and log count: the working copy if it is readable, or else HEAD's."""
-        return self.current.working_copy.contract or self.current.in_force
+        return self.workspace.working_copy.contract or self.workspace.in_force
 
     @cached_property
     def checkpoint(self) -> Checkpoint | None:
         """The checkpoint in the working tree. None also if it cannot be read, which the commit hook reports."""
         with suppress(CannotJudge):
-            return self.current.checkpoint
+            return self.workspace.checkpoint
         return None
 
     @property
@@ -92,7 +93,7 @@ class Repository:
 
     def record_baseline(self) -> None:
         """Store the present state. What changes from here on is this conversation's work."""
-        head, started = self.current.head, time.time()
+        head, started = self.workspace.head, time.time()
         self.conversation.update(
             tree=self.evidence.content.tree,
             head=head.id if head else "",
@@ -122,30 +123,30 @@ class HookRun:
 
     def __init__(self, call: HookCall, stack: ExitStack) -> None:
         self.call, self.host, self._stack = call, call.host, stack
-        self._by_root: dict[str, Repository | None] = {}
-        self.notes: list[tuple[Repository, str]] = []
+        self._by_root: dict[str, HookRepository | None] = {}
+        self.notes: list[tuple[HookRepository, str]] = []
         """What the agent is to be told once, though nothing is denied."""
 
     @property
-    def open_repositories(self) -> list[Repository]:
+    def open_repositories(self) -> list[HookRepository]:
         """The repositories under contract at the folders that the host has open."""
         return self.repositories_at(locate.roots_at(self.call.roots))
 
-    def repositories_at(self, paths: Iterable[str]) -> list[Repository]:
+    def repositories_at(self, paths: Iterable[str]) -> list[HookRepository]:
         """The repositories under contract that hold these paths, each once."""
         return [found for found in dict.fromkeys(map(self.repository_at, dict.fromkeys(paths))) if found]
 
-    def repository_at(self, path: str) -> Repository | None:
+    def repository_at(self, path: str) -> HookRepository | None:
         """The repository that holds a path, or None if there is none or it has no contract."""
         root = locate.root_above(os.path.realpath(path)) if locate.is_path(path) else None
         if root and root not in self._by_root:
             self._by_root[root] = self._open(root)
         return self._by_root[root] if root else None
 
-    def _open(self, root: str) -> Repository | None:
+    def _open(self, root: str) -> HookRepository | None:
         try:
-            git = self._stack.enter_context(Git(Path(root), quick=True))
+            git = self._stack.enter_context(Git(Path(root)))
         except CannotJudge as error:
             raise UnreadableCall(str(error)) from None
-        repository = Repository(git, self.call.conversation)
+        repository = HookRepository(git, self.call.conversation)
         return repository if git.has_work_tree and repository.has_contract else None

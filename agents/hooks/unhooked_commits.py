@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from activemd.agents.hooks.messages import ASK_USER, finding_lines
-from activemd.agents.hooks.repositories import Repository
-from activemd.engine.span import Span
+from activemd.agents.hooks.repositories import HookRepository
+from activemd.engine.audit.ranges import CommitRange
 from activemd.policy.finding import Finding
-from activemd.repo import activity, history, refs
+from activemd.repo import history, refs
 
 
-def new_violations(repository: Repository) -> str | None:
+def new_violations(repository: HookRepository) -> str | None:
     """The message about this conversation's commits that break the contract. Each commit is reported once."""
     broken = _audit_own_commits(repository)
     commits = dict.fromkeys(finding.commit for finding in broken)
@@ -26,15 +26,15 @@ def new_violations(repository: Repository) -> str | None:
     )
 
 
-def _audit_own_commits(repository: Repository) -> list[Finding]:
+def _audit_own_commits(repository: HookRepository) -> list[Finding]:
     """The errors in the commits that were made here since the conversation's baseline, by whatever means."""
     conversation, git = repository.conversation.read(), repository.git
-    made = activity.commits_made(git, conversation.since, conversation.head or None) if conversation.tree else []
+    made = history.commits_made(git, conversation.since, conversation.head or None) if conversation.tree else []
     if not made:
         return []
-    from activemd.engine.audit import audit
+    from activemd.engine.audit.verdict import audit_range
 
     tip, base = history.resolve(git, "HEAD") or made[0].id, made[-1].parents[:1]
-    span = Span(tip, base, "this conversation", refs.default_branch(git), checkout=repository.current.branch)
+    span = CommitRange(tip, base, "this conversation", refs.default_branch(git), checkout=repository.workspace.branch)
     own = {commit.id for commit in made}
-    return [finding for finding in audit(repository.library, span).broken if finding.commit in own]
+    return [finding for finding in audit_range(repository, span).broken if finding.commit in own]

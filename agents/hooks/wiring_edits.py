@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from activemd.agents.hooks.payload import HookCall
-from activemd.agents.hooks.repositories import Repository
+from activemd.agents.hooks.repositories import HookRepository
 from activemd.engine import judge
 from activemd.policy import wiring
 from activemd.policy.finding import Finding
@@ -21,11 +21,11 @@ from activemd.repo import worktree
 _LOCAL_SETTINGS = {host.local_settings_path for host in HOSTS.values() if host.local_settings_path}
 
 
-def removed_hooks(repository: Repository, path: str, call: HookCall) -> list[Finding]:
+def removed_hooks(repository: HookRepository, path: str, call: HookCall) -> list[Finding]:
     """The findings for an edit that would remove, change or switch off our hooks in this file."""
     if not (wiring.is_wiring(path) or path in _LOCAL_SETTINGS):
         return []
-    decoded = decode(repository.current.disk.read(path) or b"")
+    decoded = decode(repository.workspace.disk.read(path) or b"")
     old = decoded.text if decoded else ""
     new = call.text_after_edit(old)
     if new is None:
@@ -36,11 +36,11 @@ def removed_hooks(repository: Repository, path: str, call: HookCall) -> list[Fin
     return [Finding("contract", f"{path} would switch all hooks off", "", path)] if switches_off else []
 
 
-def _contract_findings(repository: Repository, path: str, text: str) -> list[Finding]:
-    current, after = repository.current, _TreeAfterEdit(repository.git.root, path, text)
-    if wiring.our_entries(current.disk, path) <= wiring.our_entries(after, path):
+def _contract_findings(repository: HookRepository, path: str, text: str) -> list[Finding]:
+    workspace, after = repository.workspace, _TreeAfterEdit(repository.git.root, path, text)
+    if wiring.our_entries(workspace.disk, path) <= wiring.our_entries(after, path):
         return []
-    return judge.run_rules(current.in_force, replace(current.proposal([path]), after=after), ["contract"])[0]
+    return judge.apply_rules(workspace.in_force, replace(workspace.proposal([path]), after=after), ["contract"])[0]
 
 
 class _TreeAfterEdit(worktree.DiskTree):

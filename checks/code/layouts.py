@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
-from activemd.checks.code import vocabulary
 from activemd.checks.code.paths import (
     SCRIPT_SUFFIXES,
     folder_of,
@@ -26,6 +25,7 @@ from activemd.checks.code.paths import (
     suffix_of,
 )
 from activemd.policy.tree import FOLDER, Tree
+from activemd.policy.words import content as vocabulary
 
 _OTHER_CODE = "py rs lua rb go java kt scala swift cs php ex dart c cc cpp vue svelte sh sql"
 _LANGUAGE = dict.fromkeys(SCRIPT_SUFFIXES, "js") | {suffix: suffix for suffix in _OTHER_CODE.split()}

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from activemd.checks.code import vocabulary
 from activemd.policy.tree import Tree
+from activemd.policy.words import content as vocabulary
 
 SCRIPT_SUFFIXES = ("ts", "tsx", "js", "jsx", "mts", "cts", "mjs", "cjs")
 MARKDOWN_SUFFIXES = ("md", "markdown", "mdx", "mdc", "rmd", "qmd")

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from activemd.checks.code import vocabulary
+from activemd.policy.words import content as vocabulary
 
 _MOST_WORDS = 12
 

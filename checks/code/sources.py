@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from activemd.policy.finding import Notice
 from activemd.policy.text import decode
 from activemd.policy.tree import Tree
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
 
 MAX_BYTES = 1_000_000
 MAX_LINE = 2_000
@@ -31,7 +31,7 @@ class SkippedFiles:
 
     def notices(self) -> Iterator[Notice]:
         for cause, paths in self._paths.items():
-            yield Notice(f"{self._rule} could not read {some(paths)}: {cause}.")
+            yield Notice(f"{self._rule} could not read {short_list(paths)}: {cause}.")
 
 
 def read_source(tree: Tree, path: str) -> str:

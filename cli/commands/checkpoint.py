@@ -11,9 +11,8 @@ import argparse
 
 from activemd.agents import checkpoint
 from activemd.cli import output
-from activemd.cli.arguments import add_assignments, add_contract, opened
-from activemd.cli.setup import starter
-from activemd.engine import bookkeeping
+from activemd.cli.arguments import add_assignments, add_contract, open_repository
+from activemd.cli.setup import new_documents
 from activemd.policy.reader.checkpoint import read_checkpoint
 
 
@@ -23,10 +22,10 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
-        git, path = library.git, checkpoint.path_to_write(library)
+    with open_repository(args) as repository:
+        git, path = repository.git, checkpoint.path_to_write(repository)
         values = checkpoint.fields_from_git(git, path) | dict(args.set)
-        template = starter.checkpoint("en", bookkeeping.NOTHING)
+        template = new_documents.checkpoint("en", checkpoint.EMPTY_FIELD)
         data = checkpoint.write_fields(git.root, path, values, template=template, validate=True)
     action = read_checkpoint(path, data).fields.get("next_action")
     output.say(f"Updated {path}.", f"Next action: {action.text if action else 'none yet; add --set next_action=...'}")

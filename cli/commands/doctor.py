@@ -8,16 +8,16 @@ import shutil
 from collections.abc import Iterator
 
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, add_format, opened
+from activemd.cli.arguments import add_contract, add_format, open_repository
 from activemd.cli.setup import git_hooks
 from activemd.cli.setup.hosts import doctor
 from activemd.cli.setup.results import Diagnosis
-from activemd.engine.current import Current
-from activemd.engine.library import Library
+from activemd.engine.repository import Repository
+from activemd.engine.workspace import Workspace
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
-from activemd.policy.wording import count, some
+from activemd.policy.wording import count, short_list
 from activemd.repo.git import Git
 
 _OLDEST_GIT = (2, 38)
@@ -29,9 +29,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
-        git = library.git
-        found = [*_check_git(git), *_check_documents(library), *git_hooks.diagnose(git), *doctor.diagnose(git.root)]
+    with open_repository(args) as repository:
+        git = repository.git
+        found = [*_check_git(git), *_check_documents(repository), *git_hooks.diagnose(git), *doctor.diagnose(git.root)]
     faults = sum(each.state == "fault" for each in found)
     (_show_json if args.format == "json" else _show_text)(found, faults)
     return bool(faults)
@@ -54,29 +54,31 @@ def _check_git(git: Git) -> Iterator[Diagnosis]:
         yield Diagnosis(f"{version} cannot work out what a merge adds", "install git 2.38 or newer")
 
 
-def _check_documents(library: Library) -> Iterator[Diagnosis]:
+def _check_documents(repository: Repository) -> Iterator[Diagnosis]:
     try:
-        current = Current(library)
-        contract, checkpoint = current.contract, current.checkpoint
+        workspace = Workspace(repository)
+        contract, checkpoint = workspace.contract, workspace.checkpoint
     except CannotJudge as error:
         yield from (Diagnosis(str(problem), problem.fix) for problem in error.problems)
         return
-    yield from _check_contract(current)
+    yield from _check_contract(workspace)
     yield from _check_checkpoint(contract, checkpoint)
 
 
-def _check_contract(current: Current) -> Iterator[Diagnosis]:
-    contract = current.contract
+def _check_contract(workspace: Workspace) -> Iterator[Diagnosis]:
+    contract = workspace.contract
     if contract.implied:
         yield Diagnosis(f"there is only {contract.path}, so no scope is enforced", "activemd init", advice=True)
     else:
         stage = "the work is done" if contract.scope.done else contract.scope.label
         yield Diagnosis(f"{contract.path} is readable: {stage}")
-    yield from (Diagnosis(notice, "commit it", advice=True) for notice in current.notices)
-    yield from (Diagnosis(f"in the working copy, {problem}", problem.fix) for problem in current.working_copy.problems)
-    if not current.applies:
-        fix = f"switch to a branch that fits {some(contract.settings.branches)}"
-        yield Diagnosis(f"the contract does not apply on the branch {current.branch}", fix, advice=True)
+    yield from (Diagnosis(notice, "commit it", advice=True) for notice in workspace.notices)
+    yield from (
+        Diagnosis(f"in the working copy, {problem}", problem.fix) for problem in workspace.working_copy.problems
+    )
+    if not workspace.applies:
+        fix = f"switch to a branch that fits {short_list(contract.settings.branches)}"
+        yield Diagnosis(f"the contract does not apply on the branch {workspace.branch}", fix, advice=True)
     if contract.settings.override == "signed" and not shutil.which("ssh-keygen"):
         yield Diagnosis("`Override: signed` needs ssh-keygen, which is not on PATH", "install the OpenSSH client")
 

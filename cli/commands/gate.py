@@ -13,13 +13,13 @@ from datetime import datetime
 
 from activemd.agents import checkpoint, gates
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, add_format, opened
+from activemd.cli.arguments import add_contract, add_format, open_repository
 from activemd.cli.live_output import watcher
-from activemd.engine.current import Current
-from activemd.engine.evidence import Status
+from activemd.engine.evidence import CommandStatus
+from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Gate
 from activemd.policy.errors import CannotJudge
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +34,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
-        current = Current(library)
-        return _run(current, args.name, args.timeout) if args.action == "run" else _status(current, args.format)
+    with open_repository(args) as repository:
+        workspace = Workspace(repository)
+        return _run(workspace, args.name, args.timeout) if args.action == "run" else _status(workspace, args.format)
 
 
 def _seconds(text: str) -> float:
@@ -45,17 +45,19 @@ def _seconds(text: str) -> float:
     return seconds
 
 
-def _run(current: Current, name: str | None, timeout: float | None) -> int:
-    chosen = gates.gates_to_run(current, name)
-    _note_pending_edits(current)
-    if not _run_until_not_green(current, chosen, timeout):
+def _run(workspace: Workspace, name: str | None, timeout: float | None) -> int:
+    chosen = gates.gates_to_run(workspace, name)
+    _note_pending_edits(workspace)
+    if not _run_until_not_green(workspace, chosen, timeout):
         return 1
-    if name is None and (left := [gate.name for gate in current.in_force.gates if gate not in chosen and gate.command]):
-        output.say(f"note: an optional gate runs only when you name it: {some(left)}")
+    if name is None and (
+        left := [gate.name for gate in workspace.in_force.gates if gate not in chosen and gate.command]
+    ):
+        output.say(f"note: an optional gate runs only when you name it: {short_list(left)}")
     return 0
 
 
-def _run_until_not_green(current: Current, chosen: list[Gate], timeout: float | None) -> bool:
+def _run_until_not_green(workspace: Workspace, chosen: list[Gate], timeout: float | None) -> bool:
     """Whether all were green. The checkpoint gets the results even if the run is interrupted."""
     results: dict[str, str] = {}
     try:
@@ -64,18 +66,18 @@ def _run_until_not_green(current: Current, chosen: list[Gate], timeout: float | 
                 output.say(f"{gate.name}: has no command, so a person must judge it")
                 continue
             results[gate.name] = "interrupted"
-            results[gate.name] = _run_one(current, gate, timeout)
+            results[gate.name] = _run_one(workspace, gate, timeout)
             if results[gate.name] != "green":
                 return False
     finally:
         if results:
-            _note_in_checkpoint(current, ", ".join(f"{name}: {colour}" for name, colour in results.items()))
+            _note_in_checkpoint(workspace, ", ".join(f"{name}: {colour}" for name, colour in results.items()))
     return True
 
 
-def _run_one(current: Current, gate: Gate, timeout: float | None) -> str:
+def _run_one(workspace: Workspace, gate: Gate, timeout: float | None) -> str:
     output.say(f"{gate.name}: $ {gate.command}")
-    result, status = gates.run_gate(current, gate, timeout, watcher(gate.name))
+    result, status = gates.run_gate(workspace, gate, timeout, watcher(gate.name))
     if status.green:
         output.say(f"{gate.name}: green after {result.seconds:.1f} s")
     elif result.passed:
@@ -86,36 +88,36 @@ def _run_one(current: Current, gate: Gate, timeout: float | None) -> str:
     return status.colour
 
 
-def _note_in_checkpoint(current: Current, results: str) -> None:
+def _note_in_checkpoint(workspace: Workspace, results: str) -> None:
     """Set `last_gate`, and not `updated`: a gate run does not make the next action current."""
     try:
-        checkpoint.update_if_present(current, {"last_gate": f"{results} ({datetime.now():%Y-%m-%d %H:%M})"})
+        checkpoint.update_if_present(workspace, {"last_gate": f"{results} ({datetime.now():%Y-%m-%d %H:%M})"})
     except CannotJudge as error:
         output.say(f"note: last_gate was not updated: {error}", stream=sys.stderr)
 
 
-def _note_pending_edits(current: Current) -> None:
-    edited = current.working_copy.contract
-    if edited and [gate.command for gate in edited.gates] != [gate.command for gate in current.in_force.gates]:
+def _note_pending_edits(workspace: Workspace) -> None:
+    edited = workspace.working_copy.contract
+    if edited and [gate.command for gate in edited.gates] != [gate.command for gate in workspace.in_force.gates]:
         output.say(f"note: the edited gates in {edited.path} do not count until they are approved and committed")
 
 
-def _status(current: Current, output_format: str | None) -> int:
-    if not current.in_force.gates:
-        raise gates.no_gates_error(current)
-    evidence = gates.evidence_records(current)
-    known = gates.statuses(current, evidence)
+def _status(workspace: Workspace, output_format: str | None) -> int:
+    if not workspace.in_force.gates:
+        raise gates.no_gates_error(workspace)
+    evidence = gates.evidence_records(workspace)
+    known = gates.gate_statuses(workspace, evidence)
     green = all(status.green for gate, status in known if gate.required)
     if output_format == "json":
         output.say_json({"version": 1, "green": green, "gates": [_as_json(*each) for each in known]})
     else:
-        output.say(*gates.status_lines(current, known))
-        _note_pending_edits(current)
-        if paths := gates.tested_but_not_staged(current, evidence, [gate for gate, status in known if status.green]):
-            output.say(f"note: tested, but not staged as tested: {some(paths)}")
+        output.say(*gates.status_lines(workspace, known))
+        _note_pending_edits(workspace)
+        if paths := gates.tested_but_not_staged(workspace, evidence, [gate for gate, status in known if status.green]):
+            output.say(f"note: tested, but not staged as tested: {short_list(paths)}")
     return 0 if green else 1
 
 
-def _as_json(gate: Gate, status: Status) -> dict[str, object]:
+def _as_json(gate: Gate, status: CommandStatus) -> dict[str, object]:
     known = {"name": gate.name, "command": gate.command, "required": gate.required}
     return known | {"state": status.colour, "changed": status.changed}

@@ -19,16 +19,16 @@ from activemd.agents.goals.new import create_goal
 from activemd.agents.goals.status import GoalState, details, goal_state, headline, next_step
 from activemd.agents.goals.verify import commands_to_run, criterion_statuses, log_time, unmet_criteria, update_ticks
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, add_format, opened
+from activemd.cli.arguments import add_contract, add_format, open_repository
 from activemd.cli.live_output import watcher
-from activemd.engine.current import Current
-from activemd.engine.evidence import Status
-from activemd.engine.library import Library
+from activemd.engine.evidence import CommandStatus
+from activemd.engine.repository import Repository
+from activemd.engine.workspace import Workspace
 from activemd.policy.discovery import GOAL_CONFIG
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal.loading import load_goal
 from activemd.policy.goal.model import GOAL_FILE, Goal
-from activemd.policy.wording import clip, some
+from activemd.policy.wording import clip, short_list
 from activemd.repo.worktree import DiskTree
 
 _START_FIX = 'start one with `activemd goal new "what should be true"`'
@@ -51,17 +51,17 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as library:
+    with open_repository(args) as repository:
         if args.action == "new":
-            return _new(library, args)
+            return _new(repository, args)
         try:
-            current = Current(library)
+            workspace = Workspace(repository)
         except CannotJudge as error:
             # A goal may be the only contract, so having neither is not an error of its own.
-            if library.named or error.problems != library.missing().problems:
+            if repository.loader.named or error.problems != repository.loader.missing_error().problems:
                 raise
             return _no_goal(None, args)
-        return _run_on_goal(current, goal_state(current, _folder_named(args.id)), args)
+        return _run_on_goal(workspace, goal_state(workspace, _folder_named(args.id)), args)
 
 
 def _folder_named(argument: str | None) -> str | None:
@@ -70,21 +70,21 @@ def _folder_named(argument: str | None) -> str | None:
     return name and f"goals/{name}"
 
 
-def _run_on_goal(current: Current, state: GoalState, args: argparse.Namespace) -> int:
+def _run_on_goal(workspace: Workspace, state: GoalState, args: argparse.Namespace) -> int:
     if state.written.problems:
         raise CannotJudge(*state.written.problems)
     if (goal := state.written.goal) is None:
         return _no_goal(state.written.folder, args)
     if args.action == "report":
-        root = current.git.root
+        root = workspace.git.root
         output.say(f"Wrote {os.path.relpath(root / time_log.write_report(root, state, goal))}")
         return 0
-    return _verify(current, state, goal) if args.action == "verify" else _status(current, state, goal, args.format)
+    return _verify(workspace, state, goal) if args.action == "verify" else _status(workspace, state, goal, args.format)
 
 
-def _new(library: Library, args: argparse.Namespace) -> int:
-    earlier = load_goal(DiskTree(library.git.root)).goal
-    goal = create_goal(library, " ".join(args.text), args.id, args.check)
+def _new(repository: Repository, args: argparse.Namespace) -> int:
+    earlier = load_goal(DiskTree(repository.git.root)).goal
+    goal = create_goal(repository, " ".join(args.text), args.id, args.check)
     output.say(f"Wrote {goal.path}, and made it the active goal in {GOAL_CONFIG}")
     if earlier and earlier.status == "FAILED":
         output.say(f"note: it takes the place of {earlier.id}, which FAILED, so its commit needs a person's OK")
@@ -112,28 +112,30 @@ def _no_goal(folder: str | None, args: argparse.Namespace) -> int:
     return 0
 
 
-def _status(current: Current, state: GoalState, goal: Goal, output_format: str | None) -> int:
+def _status(workspace: Workspace, state: GoalState, goal: Goal, output_format: str | None) -> int:
     if goal.begun and (problems := state.written.unverifiable()):
         raise CannotJudge(*problems)
-    known = criterion_statuses(current, state)
+    known = criterion_statuses(workspace, state)
     if output_format == "json":
-        output.say_json({"version": 1, "goal": _as_json(current, state, goal, known)})
+        output.say_json({"version": 1, "goal": _as_json(workspace, state, goal, known)})
     else:
         output.say(headline(state, goal), *_criterion_lines(state, goal, known))
-        output.say(*details(current, state, goal))
+        output.say(*details(workspace, state, goal))
         output.say(*(f"note: {problem}; {problem.fix}" for problem in state.written.unverifiable()))
     return 0
 
 
-def _criterion_lines(state: GoalState, goal: Goal, known: Mapping[str, Status]) -> Iterator[str]:
+def _criterion_lines(state: GoalState, goal: Goal, known: Mapping[str, CommandStatus]) -> Iterator[str]:
     for each in goal.criteria:
         lacking = "its command is not committed" if state.written.commands(each) else "no command"
         evidence = gates.describe(known[each.id]) if each.id in known else lacking
         yield f"  [{'x' if each.ticked else ' '}] {each.id}: {clip(each.text, 80)} - {evidence}"
 
 
-def _as_json(current: Current, state: GoalState, goal: Goal, known: Mapping[str, Status]) -> dict[str, object]:
-    step, hours = next_step(current, goal), state.terms.max_hours
+def _as_json(
+    workspace: Workspace, state: GoalState, goal: Goal, known: Mapping[str, CommandStatus]
+) -> dict[str, object]:
+    step, hours = next_step(workspace, goal), state.terms.max_hours
     return {name: getattr(goal, name) for name in ("id", "path", "title", "status", "blocker")} | {
         "iteration": state.iteration,
         "max_iterations": int(state.terms.max_iterations.amount),
@@ -142,39 +144,44 @@ def _as_json(current: Current, state: GoalState, goal: Goal, known: Mapping[str,
         "over_budget": state.spent is not None,
         "next_step": step and step.text,
         "criteria": [
-            {"id": c.id, "text": c.text, "ticked": c.ticked, "state": known.get(c.id, Status("never run")).colour}
+            {
+                "id": c.id,
+                "text": c.text,
+                "ticked": c.ticked,
+                "state": known.get(c.id, CommandStatus("never run")).colour,
+            }
             for c in goal.criteria
         ],
     }
 
 
-def _verify(current: Current, state: GoalState, goal: Goal) -> int:
+def _verify(workspace: Workspace, state: GoalState, goal: Goal) -> int:
     started = datetime.now(timezone.utc)
-    _run_commands(current, state, goal)
-    known = criterion_statuses(current, state)
+    _run_commands(workspace, state, goal)
+    known = criterion_statuses(workspace, state)
     unmet = unmet_criteria(state, known)
-    update_ticks(current, state, goal, known)
-    log_time(current, state, goal, unmet, started)
-    state = goal_state(current, goal.folder)
+    update_ticks(workspace, state, goal, known)
+    log_time(workspace, state, goal, unmet, started)
+    state = goal_state(workspace, goal.folder)
     goal = state.written.goal or goal
     output.say(headline(state, goal), *_criterion_lines(state, goal, known))
-    output.say(*(details(current, state, goal) if unmet else []), _conclusion(goal, unmet))
+    output.say(*(details(workspace, state, goal) if unmet else []), _conclusion(goal, unmet))
     return 1 if unmet else 0
 
 
-def _run_commands(current: Current, state: GoalState, goal: Goal) -> None:
+def _run_commands(workspace: Workspace, state: GoalState, goal: Goal) -> None:
     for number, (command, criteria, timeout) in enumerate(commands_to_run(state, goal), 1):
-        names = some(criteria)
+        names = short_list(criteria)
         output.say(f"{names}: $ {command}")
-        result, _ = gates.run_and_record(current, f"goal_{number}", command, timeout, watcher(names))
+        result, _ = gates.run_with_evidence(workspace, f"goal_{number}", command, timeout, watcher(names))
         if not result.passed:
             output.say(f"{names}: {result.summary}; log: {result.log}")
 
 
 def _conclusion(goal: Goal, unmet: list[str]) -> str:
     if unmet:
-        return f"Not met: {some(unmet)}."
+        return f"Not met: {short_list(unmet)}."
     if phases := [phase.id for phase in goal.open_phases]:
-        return f"Every criterion holds. COMPLETE also needs these phases marked complete: {some(phases)}."
+        return f"Every criterion holds. COMPLETE also needs these phases marked complete: {short_list(phases)}."
     advice = "" if goal.has_ended else " Set `status: COMPLETE`, and commit it with the work."
     return f"Every criterion holds.{advice}"

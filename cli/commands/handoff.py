@@ -24,10 +24,10 @@ from activemd.agents.handoffs.run import (
 from activemd.agents.handoffs.status import active_handoff, last_done, status_lines
 from activemd.agents.handoffs.worktrees import checkout_with_handoff
 from activemd.cli import output
-from activemd.cli.arguments import add_contract, add_format, opened
+from activemd.cli.arguments import add_contract, add_format, open_repository
 from activemd.cli.live_output import watcher
-from activemd.engine.current import Current
-from activemd.engine.library import Library
+from activemd.engine.repository import Repository
+from activemd.engine.workspace import Workspace
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.handoff.model import Handoff
 from activemd.policy.wording import shell_word
@@ -61,73 +61,79 @@ def positive(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    with opened(args) as here:
+    with open_repository(args) as here:
         if args.action == "new":
-            return _new(Current(here), args)
-        with checkout_with_handoff(here, args.name) as library:
-            if library is not here and getattr(args, "format", None) != "json":
-                output.say(f"In the worktree {library.git.root}")
-            return _status(Current(library), args.format) if args.action == "status" else _next(library, args)
+            return _new(Workspace(here), args)
+        with checkout_with_handoff(here, args.name) as repository:
+            if repository is not here and getattr(args, "format", None) != "json":
+                output.say(f"In the worktree {repository.git.root}")
+            return _status(Workspace(repository), args.format) if args.action == "status" else _next(repository, args)
 
 
-def _new(current: Current, args: argparse.Namespace) -> int:
-    file = create_handoff(current, args.name, args.goal, own_worktree=args.worktree)
+def _new(workspace: Workspace, args: argparse.Namespace) -> int:
+    file = create_handoff(workspace, args.name, args.goal, own_worktree=args.worktree)
     then = "Run" if args.goal else "Write its Goal, then run"
     output.say(f"Wrote {os.path.relpath(file)}", f"{then} `activemd handoff next --loop`.")
     return 0
 
 
-def _status(current: Current, output_format: str | None) -> int:
-    handoff = active_handoff(current)
+def _status(workspace: Workspace, output_format: str | None) -> int:
+    handoff = active_handoff(workspace)
     if output_format == "json":
-        output.say_json({"version": 1, "handoff": handoff and _as_json(current, handoff)})
+        output.say_json({"version": 1, "handoff": handoff and _as_json(workspace, handoff)})
     else:
-        output.say(*status_lines(current, handoff) if handoff else [_none_active(current)])
+        output.say(*status_lines(workspace, handoff) if handoff else [_none_active(workspace)])
     return 0
 
 
-def _as_json(current: Current, handoff: Handoff) -> dict[str, object]:
+def _as_json(workspace: Workspace, handoff: Handoff) -> dict[str, object]:
     fields = {name: getattr(handoff, name) for name in ("id", "path", "status", "owner", "next_owner", "branch")}
     files = handoff.patterns()
-    return fields | {"worktree": str(current.git.root), "files": files, "blocking": [b.text for b in handoff.blocking]}
+    return fields | {
+        "worktree": str(workspace.git.root),
+        "files": files,
+        "blocking": [b.text for b in handoff.blocking],
+    }
 
 
-def _none_active(current: Current) -> str:
-    if done := last_done(current):
+def _none_active(workspace: Workspace) -> str:
+    if done := last_done(workspace):
         return f"Handoff {done.id}: done ({done.source()}). Nothing was merged or pushed: that is up to you."
-    return f"No handoff is active on {current.branch or 'a detached HEAD'}. Start one with `activemd handoff new NAME`."
+    return (
+        f"No handoff is active on {workspace.branch or 'a detached HEAD'}. Start one with `activemd handoff new NAME`."
+    )
 
 
-def _next(library: Library, args: argparse.Namespace) -> int:
+def _next(repository: Repository, args: argparse.Namespace) -> int:
     if os.environ.get(STEP_VARIABLE):
         raise CannotJudge(Problem("a step of a handoff cannot start another", "finish your own step, and stop"))
-    current = Current(library)
-    handoff = active_handoff(current)
-    if handoff is None and not last_done(current):
-        message = f"no handoff is active on {current.branch or 'a detached HEAD'}"
+    workspace = Workspace(repository)
+    handoff = active_handoff(workspace)
+    if handoff is None and not last_done(workspace):
+        message = f"no handoff is active on {workspace.branch or 'a detached HEAD'}"
         raise CannotJudge(Problem(message, "start one with `activemd handoff new NAME`"))
     try:
         if handoff and args.dry_run:
-            return _dry_run(current, handoff)
+            return _dry_run(workspace, handoff)
         if handoff:
-            _run_steps(current, handoff, args)
+            _run_steps(workspace, handoff, args)
     except HandoffStopped as stopped:
         if stopped.report:
             output.show(stopped.report, "text", quiet=True)
         output.say(*stopped.said, f"stopped: {stopped.cause}", f"  fix: {stopped.fix}")
         return 1
-    return _status(Current(library), None)
+    return _status(Workspace(repository), None)
 
 
-def _dry_run(current: Current, handoff: Handoff) -> int:
-    output.say(*status_lines(current, handoff))
+def _dry_run(workspace: Workspace, handoff: Handoff) -> int:
+    output.say(*status_lines(workspace, handoff))
     if role := handoff.stage.role:
-        command = " ".join(map(shell_word, roles.command(current, role)))
-        output.say("", f"Would run: {command}", "", "PROMPT is:", *roles.prompt(current, handoff).split("\n"))
+        command = " ".join(map(shell_word, roles.command_for(workspace, role)))
+        output.say("", f"Would run: {command}", "", "PROMPT is:", *roles.prompt_for(workspace, handoff).split("\n"))
     return 0
 
 
-def _run_steps(current: Current, handoff: Handoff, args: argparse.Namespace) -> None:
-    rounds = (args.rounds or current.in_force.settings.handoff_rounds) if args.loop else None
-    for line in run_steps(current, handoff, StepOptions(args.timeout, args.message), rounds, watcher):
+def _run_steps(workspace: Workspace, handoff: Handoff, args: argparse.Namespace) -> None:
+    rounds = (args.rounds or workspace.in_force.settings.handoff_rounds) if args.loop else None
+    for line in run_steps(workspace, handoff, StepOptions(args.timeout, args.message), rounds, watcher):
         output.say(line)

@@ -16,7 +16,7 @@ from pathlib import Path
 from activemd.cli import advice, output
 from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
 from activemd.cli.commands.check import check_staged
-from activemd.cli.deferral import hook_id
+from activemd.cli.hook_shortcut import hook_id
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
 from activemd.policy.rules import CONTENT_RULES, RULES

@@ -8,21 +8,23 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
+from activemd.agents.checkpoint import EMPTY_FIELD, fields_from_git, new_checkpoint_path
 from activemd.cli import output
-from activemd.cli.arguments import opened
+from activemd.cli.arguments import open_repository
 from activemd.cli.setup import git_hooks, new_documents, pre_commit_config
 from activemd.cli.setup.hosts import goal_command, install
 from activemd.cli.setup.results import PlannedFile
-from activemd.engine import bookkeeping
-from activemd.engine.library import Library, Stated, checkpoint_path, is_written
-from activemd.policy import focus, title
+from activemd.engine.loader import ContractAtTree, checkpoint_path, is_written
+from activemd.engine.repository import Repository
+from activemd.policy import active_phase, title
 from activemd.policy.contract import Contract
+from activemd.policy.edit.checkpoint import set_checkpoint_fields
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.hosts import HOSTS
 from activemd.policy.pre_commit import HOOK_TYPES, PRE_COMMIT_CONFIGS
 from activemd.policy.reader.contract import read_contract
-from activemd.policy.wording import shell_word, some
-from activemd.repo import hooks, stages
+from activemd.policy.wording import shell_word, short_list
+from activemd.repo import hooks, porcelain, stages
 from activemd.repo.files import write_atomically
 from activemd.repo.git import Git
 from activemd.repo.worktree import DiskTree
@@ -40,13 +42,13 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if bool(args.repo) != bool(args.rev):
         raise CannotJudge(Problem("--repo and --rev go together", "give both, or neither"))
-    with opened(args) as library:
-        git, disk = library.git, DiskTree(library.git.root)
-        stated = library.read(disk)
+    with open_repository(args) as repository:
+        git, disk = repository.git, DiskTree(repository.git.root)
+        stated = repository.loader.read(disk)
         if stated.problems:
             raise CannotJudge(*stated.problems)
         config_path = next(filter(disk.entry, PRE_COMMIT_CONFIGS), PRE_COMMIT_CONFIGS[0])
-        contract, files = _plan_documents(library, stated, args.lang, config_path)
+        contract, files = _plan_documents(repository, stated, args.lang, config_path)
         files += _plan_config(git, config_path, pre_commit_config.our_entry(args.repo, args.rev))
         files += [*install.planned_files(git.root, args.host), *goal_command.planned_files(git.root, args.host)]
         _write(git, files, args.dry_run)
@@ -59,20 +61,20 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _plan_documents(
-    library: Library, stated: Stated, language: str, config_path: str
+    repository: Repository, stated: ContractAtTree, language: str, config_path: str
 ) -> tuple[Contract, list[PlannedFile]]:
     """The contract that the repository will have, and the contract and checkpoint files that are missing."""
-    git, contract, files = library.git, stated.contract, []
+    git, contract, files = repository.git, stated.contract, []
     if contract is None or not is_written(contract):
         data = new_documents.contract(git, language, config_path)
         files.append(PlannedFile("ACTIVE.md", data, "a contract that allows what the repository has today"))
         written = read_contract("ACTIVE.md", data)
         assert isinstance(written, Contract)
         contract = written
-    path = checkpoint_path(contract, stated.found) or bookkeeping.new_checkpoint_path(contract)
+    path = checkpoint_path(contract, stated.documents) or new_checkpoint_path(contract)
     if contract.settings.checkpoint != "off" and DiskTree(git.root).entry(path) is None:
         template = new_documents.checkpoint(language, contract.path)
-        fresh = bookkeeping.refreshed(git, path, template, {"uncommitted": "—"})
+        fresh = set_checkpoint_fields(path, template, fields_from_git(git, path) | {"uncommitted": EMPTY_FIELD})
         files.append(PlannedFile(path, fresh, "where the work stands"))
     return contract, files
 
@@ -100,8 +102,8 @@ def _install_git_hooks(git: Git, config_path: str, dry_run: bool) -> bool:
         return False
     command = hooks.framework()
     if dry_run:
-        output.say(f"Would install the git hooks {some(missing)}")
-    elif redirection := hooks.redirected(git):
+        output.say(f"Would install the git hooks {short_list(missing)}")
+    elif redirection := porcelain.hooks_path(git):
         message = f"the git hooks were not installed, because core.hooksPath is set to {redirection[1] or 'nothing'}"
         raise CannotJudge(Problem(message, "run `activemd doctor`, which says what to add or to unset"))
     elif command is None:
@@ -111,12 +113,12 @@ def _install_git_hooks(git: Git, config_path: str, dry_run: bool) -> bool:
         message = f"pre-commit could not install the git hooks: {' '.join(ran.output.split())}"
         raise CannotJudge(Problem(message, f"correct that, then run `{stages.INSTALL}`"))
     else:
-        output.say(f"Installed the git hooks {some(missing)}")
+        output.say(f"Installed the git hooks {short_list(missing)}")
     return True
 
 
 def _next_steps(contract: Contract, files: list[PlannedFile]) -> list[str]:
-    focused = focus.on_track(contract, contract.tracks[0])
+    focused = active_phase.select_on_track(contract, contract.tracks[0])
     message = title.example(focused, "hold agents to the contract") or title.expected(focused)
     is_new = any(file.path == contract.path for file in files)
     return [

@@ -11,8 +11,8 @@ import argparse
 from datetime import date
 
 from activemd.cli import output
-from activemd.cli.arguments import add_assignments, add_contract, opened
-from activemd.engine import bookkeeping
+from activemd.cli.arguments import add_assignments, add_contract, open_repository
+from activemd.engine import working_copy
 from activemd.policy.edit.log import add_log_row
 from activemd.policy.errors import CannotJudge, Problem
 
@@ -31,9 +31,9 @@ def run(args: argparse.Namespace) -> int:
     values = {column: text for column, text in given.items() if text} | dict(args.set)
     if not values:
         raise CannotJudge(Problem("the row would be empty", "say what was built: activemd log --built '...'"))
-    with opened(args) as library:
-        path, _ = bookkeeping.contract_file(library)
+    with open_repository(args) as repository:
+        path, _ = working_copy.contract_file(repository)
         row = {"date": date.today().isoformat()} | values
-        bookkeeping.edit(library.git, path, lambda data: add_log_row(path, data, row))
+        working_copy.edit(repository.git, path, lambda data: add_log_row(path, data, row))
     output.say(f"Added a row to the status log of {path}.")
     return 0

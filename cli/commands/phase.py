@@ -12,8 +12,9 @@ from activemd.cli import output
 from activemd.cli.arguments import add_contract, open_repository
 from activemd.engine import phase_commit, working_copy
 from activemd.engine.overrides import give
-from activemd.policy import active_phase, editing
+from activemd.policy import active_phase
 from activemd.policy.agent import agent_variable
+from activemd.policy.edit import phase
 from activemd.repo import refs
 
 
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         track = args.track or (tracks[0].name if len(tracks) == 1 else None) or None
 
         def moved(data: bytes) -> bytes:
-            return editing.set_phase(path, data, args.id, track)
+            return phase.set_phase(path, data, args.id, track)
 
         if args.commit:
             output.say(

@@ -82,8 +82,8 @@ def _sections(workspace: Workspace, contract: Contract) -> dict[str, list[Row]]:
         "phases": list(_phases(contract)),
         "settings": list(_settings(contract)),
         "checkpoint": list(_checkpoint(workspace)),
-        "gates": list(map(Row, gates.summary(workspace))),
-        "workflows": list(map(Row, workflows.summary(workspace))),
+        "gates": list(map(Row, gates.summary_lines(workspace))),
+        "workflows": list(map(Row, workflows.summary_lines(workspace))),
         "approvals": [
             Row(grant.ok._replace(signature=None).line(grant.trailer)) for grant in grants.unspent(workspace.git)
         ]

@@ -14,8 +14,8 @@ from activemd.cli.setup.results import Diagnosis
 from activemd.policy import pre_commit
 from activemd.policy.config_values import as_list, as_text
 from activemd.policy.hosts import HOSTS
-from activemd.policy.wording import clip, shell_word, some
-from activemd.repo import hooks, stages
+from activemd.policy.wording import clip, shell_word, short_list
+from activemd.repo import hooks, porcelain, stages
 from activemd.repo.git import Git
 
 _EFFECT_IF_MISSING = {
@@ -47,7 +47,7 @@ class _HookScripts(NamedTuple):
 
 def diagnose(git: Git) -> Iterator[Diagnosis]:
     """Check `core.hooksPath`, then the scripts, then pre-commit's configuration."""
-    redirection = hooks.redirected(git)
+    redirection = porcelain.hooks_path(git)
     if redirection and redirection[0] == "command":
         yield _hooks_path_set_by_shell()
         return
@@ -143,7 +143,7 @@ def _check_config(git: Git, scripts: _HookScripts, scripts_work: bool) -> Iterat
         yield _missing_entry(path, text, config)
         return
     ids, faults = list(runs), list(_entry_faults(path, runs))
-    yield from faults or [Diagnosis(f"{path} runs {some(ids)}")]
+    yield from faults or [Diagnosis(f"{path} runs {short_list(ids)}")]
     yield from _config_advice(config, ids)
     if scripts_work and not faults:
         yield _trial_run(git, path, ids[0], prek="prek" in scripts.texts["commit-msg"])
@@ -170,7 +170,7 @@ def _entry_faults(path: str, runs_at_commit_msg: dict[str, bool]) -> Iterator[Di
             fix = "remove `stages` and `always_run` from its entry"
             yield Diagnosis(f"{path} keeps {name} from the commit-msg stage", fix)
     if skipped := set(runs_at_commit_msg).intersection(map(str.strip, os.environ.get("SKIP", "").split(","))):
-        yield Diagnosis(f"SKIP turns {some(sorted(skipped))} off in this shell", "unset SKIP")
+        yield Diagnosis(f"SKIP turns {short_list(sorted(skipped))} off in this shell", "unset SKIP")
 
 
 def _config_advice(config: dict[str, object], ids: list[str]) -> Iterator[Diagnosis]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import resources
 from string import Template
 
-from activemd.agents.goals import proofs
+from activemd.agents.goals import detect_commands
 from activemd.policy import discovery, wiring
 from activemd.policy.contract import CONVENTIONAL_TYPES
 from activemd.policy.hosts import HOSTS
@@ -40,7 +40,7 @@ _TOOL_FOLDERS = (".husky/", ".githooks/", *(f"{folder}/" for host in HOSTS.value
 
 def contract(git: Git, language: str, config_path: str) -> bytes:
     """A new ACTIVE.md that allows what the repository has today, with its title style and its test commands."""
-    paths = worktree.listed(git)
+    paths = worktree.unignored_files(git)
     names = {path.rpartition("/")[2] for path in paths}
     env_examples = sorted(
         {".env.example", *(name for name in names if re.fullmatch(r"\.env[\w.-]+", name))} - {".env.local"}
@@ -72,7 +72,7 @@ def _bullets(patterns: Sequence[str]) -> str:
 
 
 def _gate_section(git: Git, heading: str) -> str:
-    commands = proofs.found_in(worktree.DiskTree(git.root))
+    commands = detect_commands.project_commands(worktree.DiskTree(git.root))
     lines = "".join(f"{number}. {name}: `{commands[name]}`\n" for number, name in enumerate(commands, 1))
     return lines and f"\n## {heading}\n{lines}"
 

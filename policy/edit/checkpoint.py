@@ -18,12 +18,13 @@ from activemd.policy.edit.text import (
     set_value,
 )
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.reader import words
-from activemd.policy.reader.blocks import Block, Document
 from activemd.policy.reader.checkpoint import field_blocks, field_text, value_blocks
-from activemd.policy.reader.labels import look_up, near_miss, tokens
-from activemd.policy.reader.markdown import read_document
-from activemd.policy.reader.words import editing as editing_words
+from activemd.policy.reader.markdown.blocks import Block, Document
+from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.reader.text.lookup import look_up, near_miss
+from activemd.policy.reader.text.plain import words_of
+from activemd.policy.words import labels
+from activemd.policy.words.checkpoint import UTC
 
 
 def set_checkpoint_fields(path: str, data: bytes, values: Mapping[str, str]) -> bytes:
@@ -75,16 +76,16 @@ def _letters(text: str) -> str:
 
 
 def _field_named(path: str, name: str) -> str:
-    if field := look_up(name, words.CHECKPOINT_FIELDS):
+    if field := look_up(name, labels.CHECKPOINT_FIELDS):
         return field
-    near = near_miss(name, words.CHECKPOINT_FIELDS.values())
-    fix = f"write {near}" if near else f"name one of: {', '.join(words.CHECKPOINT_FIELDS)}"
+    near = near_miss(name, labels.CHECKPOINT_FIELDS.values())
+    fix = f"write {near}" if near else f"name one of: {', '.join(labels.CHECKPOINT_FIELDS)}"
     raise CannotJudge(Problem(f'a checkpoint has no field "{name}"', fix, Source(path)))
 
 
 def _in_zone_of(field: Block, value: str) -> str:
     """The time in UTC if the field's label says so, as `updated_at_utc` does."""
-    if editing_words.UTC not in tokens(field.label):
+    if UTC not in words_of(field.label):
         return value
     try:
         time = datetime.fromisoformat(value)
@@ -101,7 +102,7 @@ def _add_field(document: Document, fields: Mapping[str, Block], name: str, value
     kinds = [block.kind for block in blocks]
     model = max(reversed(blocks), key=lambda block: kinds.count(block.kind))
     label = _label_like(model, name)
-    if model.kind == "key" or model.info == "literal":
+    if model.kind == "key" or model.literal:
         indent = re.sub(r"\S", " ", line_prefix(document, model))
         return insert_after_line(document, model.last_line, f"{indent}{label}: {yaml_text(value)}")
     if model.kind == "heading":
@@ -112,7 +113,7 @@ def _add_field(document: Document, fields: Mapping[str, Block], name: str, value
 
 
 def _add_first_field(document: Document, name: str, value: str) -> TextEdit:
-    table = next((each for each in _tables(document) if look_up(each.cells[0], words.COLUMNS) == "key"), None)
+    table = next((each for each in _tables(document) if look_up(each.cells[0], labels.COLUMNS) == "key"), None)
     return _add_row(document, table, name, value) if table else _add_item(document, name, value)
 
 
@@ -131,7 +132,7 @@ def _table_around(document: Document, block: Block) -> Block | None:
 
 def _add_to_table(document: Document, table: Block, model: Block, label: str, value: str) -> TextEdit:
     # Where each field is a column, a new row would not be read as a field.
-    if model.label == model.info:
+    if model.label == model.column:
         return _add_item(document, label, value)
     emphasis = leading_emphasis(model.label)
     return _add_row(document, table, f"{emphasis}{label}{emphasis[::-1]}", value)

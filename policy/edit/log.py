@@ -19,14 +19,14 @@ from activemd.policy.edit.text import (
     line_prefix,
 )
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.reader import words
-from activemd.policy.reader.blocks import Block, Document
-from activemd.policy.reader.contract import log_sections
-from activemd.policy.reader.labels import key, look_up, plain
-from activemd.policy.reader.logs import log_blocks, read_log
-from activemd.policy.reader.markdown import read_document
-from activemd.policy.reader.survey import Survey
-from activemd.policy.reader.words import editing as editing_words
+from activemd.policy.reader.fields.logs import log_blocks, log_sections, read_log
+from activemd.policy.reader.markdown.blocks import Block, Document
+from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.reader.sections.scan import scan_document
+from activemd.policy.reader.text.lookup import look_up, lookup_key
+from activemd.policy.reader.text.plain import plain
+from activemd.policy.words import editing as editing_words
+from activemd.policy.words import labels
 
 _STANDARD_COLUMNS = ("date", "built", "tests", "debt")
 _EMPTY = "—"
@@ -53,7 +53,7 @@ def _has_one_more_row(before: Log | None, after: Log | None) -> bool:
 
 
 def _add_log(document: Document, values: Mapping[str, str]) -> TextEdit:
-    title = words.NEW_LOG[is_german(document)][0]
+    title = editing_words.NEW_LOG[is_german(document)][0]
     return insert_at_end(document, f"## {title}\n{_new_table(document, values)}")
 
 
@@ -73,7 +73,7 @@ def _end_of_own_text(section: Block) -> int:
 
 
 def _standard_headers(document: Document) -> Sequence[str]:
-    return words.NEW_LOG[is_german(document)][1:]
+    return editing_words.NEW_LOG[is_german(document)][1:]
 
 
 def _new_table(document: Document, values: Mapping[str, str]) -> str:
@@ -82,7 +82,7 @@ def _new_table(document: Document, values: Mapping[str, str]) -> str:
 
 
 def _status_log(document: Document) -> tuple[Block | None, Log | None]:
-    section = next(iter(log_sections(Survey(document).whole(), "status_log")), None)
+    section = next(iter(log_sections(scan_document(document), "status_log")), None)
     return section, read_log(document.path, "status", section) if section else None
 
 
@@ -90,7 +90,7 @@ def _cells(path: str, headers: Sequence[str], values: Mapping[str, str]) -> list
     """The row's cells under these headers. A standard value with no column joins the one that says what was built."""
     cells: list[list[str]] = [[] for _ in headers]
     for name, value in values.items():
-        column, role = _column_for(name, headers), look_up(name, words.COLUMNS)
+        column, role = _column_for(name, headers), look_up(name, labels.COLUMNS)
         if column is not None:
             cells[column].append(value)
         elif role not in _STANDARD_COLUMNS:
@@ -103,20 +103,20 @@ def _cells(path: str, headers: Sequence[str], values: Mapping[str, str]) -> list
 
 def _column_for(name: str, headers: Sequence[str]) -> int | None:
     """The column with that name, else the standard column that means the same."""
-    names, roles = list(map(key, headers)), [look_up(header, words.COLUMNS) for header in headers]
-    if key(name) in names:
-        return names.index(key(name))
-    role = look_up(name, words.COLUMNS)
+    names, roles = list(map(lookup_key, headers)), [look_up(header, labels.COLUMNS) for header in headers]
+    if lookup_key(name) in names:
+        return names.index(lookup_key(name))
+    role = look_up(name, labels.COLUMNS)
     return roles.index(role) if role in _STANDARD_COLUMNS and role in roles else None
 
 
 def _built_column(headers: Sequence[str]) -> int:
     """The column that says what was built, else the last one with no known meaning, else the last."""
-    roles = [look_up(header, words.COLUMNS) for header in headers]
+    roles = [look_up(header, labels.COLUMNS) for header in headers]
     if "built" in roles:
         return roles.index("built")
     unknown = (at for at, role in enumerate(roles) if role not in _STANDARD_COLUMNS)
-    free = (at for at in unknown if key(headers[at]) not in editing_words.ROW_NUMBER_COLUMNS)
+    free = (at for at in unknown if lookup_key(headers[at]) not in editing_words.ROW_NUMBER_COLUMNS)
     return max(free, default=len(headers) - 1)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from activemd.policy.contract import Log, LogRow
-from activemd.policy.reader.dates import read_stamp
+from activemd.policy.reader.fields.dates import read_stamp
 
 
 def newest_row(log: Log) -> LogRow | None:

@@ -10,13 +10,14 @@ from activemd.policy.edit.text import (
     is_german,
     set_value,
 )
-from activemd.policy.reader import words
-from activemd.policy.reader.blocks import Block, Document
-from activemd.policy.reader.labels import is_struck
-from activemd.policy.reader.phases import Draft
-from activemd.policy.reader.references import mark_in, word_mark
+from activemd.policy.reader.markdown.blocks import Block, Document
+from activemd.policy.reader.phases.drafts import PhaseDraft
+from activemd.policy.reader.text.marks import mark_in, word_mark
+from activemd.policy.reader.text.plain import is_struck
+from activemd.policy.words import editing as editing_words
+from activemd.policy.words import phases
 
-_SYMBOLS = re.escape(words.SYMBOLS["current"] + words.SYMBOLS["finished"])
+_SYMBOLS = re.escape(phases.SYMBOLS["current"] + phases.SYMBOLS["finished"])
 _MARK = re.compile(
     rf"[ \t]*[*_]{{0,2}}[(\[]([^()\[\]]{{1,60}})[)\]][*_]{{0,2}}"
     rf"|[ \t]*(?:[—–←⬅·:,]|<-+|(?<=\s)-|[{_SYMBOLS}])\ufe0f?[ \t]*[*_]{{0,2}}"
@@ -25,7 +26,7 @@ _MARK = re.compile(
 
 
 def move_marks(
-    document: Document, drafts: Sequence[Draft], target: Draft | None, *, adds_mark: bool
+    document: Document, drafts: Sequence[PhaseDraft], target: PhaseDraft | None, *, adds_mark: bool
 ) -> Iterator[TextEdit]:
     """Make the marks agree that `target` is current, or that all is done if it is None.
 
@@ -37,27 +38,27 @@ def move_marks(
     if heading and new_mark:
         yield _replace_mark(document, heading, new_mark)
     for state, block in _outdated_marks(drafts, target):
-        if _is_status(block):
+        if block.is_status:
             yield set_value(document, block, spelling[state])
         else:
             yield _replace_mark(document, block, new_mark if block is heading else "")
 
 
-def _marks(drafts: Sequence[Draft]) -> list[tuple[str, Block]]:
+def _marks(drafts: Sequence[PhaseDraft]) -> list[tuple[str, Block]]:
     return [mark for draft in drafts for mark in draft.marks]
 
 
-def _spelling(document: Document, drafts: Sequence[Draft]) -> dict[str, str]:
+def _spelling(document: Document, drafts: Sequence[PhaseDraft]) -> dict[str, str]:
     """How the file writes the statuses `current`, `finished` and `open`, or would in its language."""
     # In a column called `Current`, the status is a tick.
     if ticks := [block.raw for _, block in _marks(drafts) if _is_tick(block)]:
         return {"current": ticks[0], "finished": "", "open": ""}
     german = is_german(document)
-    usual = {mark: pair[german] for mark, pair in words.NEW_MARKS.items()}
+    usual = {mark: pair[german] for mark, pair in editing_words.NEW_MARKS.items()}
     return usual | {mark: block.text for mark, block in _marks(drafts[::-1]) if _is_bare_status(block, mark)}
 
 
-def _outdated_marks(drafts: Sequence[Draft], target: Draft | None) -> Iterator[tuple[str, Block]]:
+def _outdated_marks(drafts: Sequence[PhaseDraft], target: PhaseDraft | None) -> Iterator[tuple[str, Block]]:
     """The marks that disagree about which phase is current, each with the status that its phase has now."""
     position = drafts.index(target) if target else len(drafts)
     for index, draft in enumerate(drafts):
@@ -65,33 +66,29 @@ def _outdated_marks(drafts: Sequence[Draft], target: Draft | None) -> Iterator[t
         yield from ((state, block) for mark, block in draft.marks if (draft is target) != (mark == "current"))
 
 
-def _heading_to_mark(target: Draft | None) -> Block | None:
+def _heading_to_mark(target: PhaseDraft | None) -> Block | None:
     """The target's heading, unless it is marked as current already or has a status of its own."""
     if not (target and target.block and target.block.kind == "heading"):
         return None
-    return None if any(mark == "current" or _is_status(block) for mark, block in target.marks) else target.block
+    return None if any(mark == "current" or block.is_status for mark, block in target.marks) else target.block
 
 
-def _copy_of_current_mark(drafts: Sequence[Draft], word: str) -> str:
+def _copy_of_current_mark(drafts: Sequence[PhaseDraft], word: str) -> str:
     """The mark on the title of the phase that is current now. Empty if no title has one."""
-    titles = [block.raw for mark, block in _marks(drafts) if mark == "current" and not _is_status(block)]
+    titles = [block.raw for mark, block in _marks(drafts) if mark == "current" and not block.is_status]
     if not titles:
         return ""
     marks = (found[0] for found in _MARK.finditer(titles[0]) if word_mark(found[1] or found[2]) == "current")
     return next(marks, f" ({word})")
 
 
-def _is_status(block: Block) -> bool:
-    return block.info == "status"
-
-
 def _is_tick(block: Block) -> bool:
-    return _is_status(block) and block.kind == "cell" and block.raw != block.text
+    return block.is_status and block.kind == "cell" and block.raw != block.text
 
 
 def _is_bare_status(block: Block, mark: str) -> bool:
     """Whether the block is a status that says this mark and no more, such as a date or a remark."""
-    return _is_status(block) and bool(mark) and mark_in(block.text) == mark and not re.search(r"[\d(\n,]", block.text)
+    return block.is_status and bool(mark) and mark_in(block.text) == mark and not re.search(r"[\d(\n,]", block.text)
 
 
 def _first_line_span(document: Document, block: Block) -> tuple[int, int]:

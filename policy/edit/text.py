@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from activemd.policy.edit.escape import cell_text, line_text, paragraph_text, yaml_text
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.reader import words
-from activemd.policy.reader.blocks import Block, Document
-from activemd.policy.reader.labels import tokens
+from activemd.policy.reader.markdown.blocks import Block, Document
+from activemd.policy.reader.text.plain import words_of
+from activemd.policy.words import editing as editing_words
 
 
 class TextEdit(NamedTuple):
@@ -47,7 +47,7 @@ def set_value(document: Document, block: Block, value: str, below: Sequence[Bloc
     if block.kind == "cell":
         return TextEdit(block.start, block.stop, cell_text(value) + " " * (not block.text or value.endswith("\\")))
     if block.text:
-        return TextEdit(block.start, block.stop, (yaml_text if block.info == "literal" else line_text)(value))
+        return TextEdit(block.start, block.stop, (yaml_text if block.literal else line_text)(value))
     if block.kind == "heading":
         return _set_below_heading(document, block, value, below)
     return _set_after_bare_label(document, block, value, below)
@@ -116,8 +116,9 @@ def insert_at_end(document: Document, text: str) -> TextEdit:
 
 def is_german(document: Document) -> bool:
     """Whether the document's labels are German, so that new ones should be too."""
-    labels = (block.label for block in document.root.walk() if block.label)
-    return any(words.GERMAN.intersection(tokens(label)) for label in labels)
+    return any(
+        editing_words.GERMAN.intersection(words_of(block.label)) for block in document.root.walk() if block.label
+    )
 
 
 def cannot_edit(path: str, what: str) -> CannotJudge:

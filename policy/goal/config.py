@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal.model import GOAL_FILE, GoalConfig, Verifier
 from activemd.policy.paths import PathList
-from activemd.policy.reader.blocks import Block
-from activemd.policy.reader.words import goal as words
-from activemd.policy.reader.yaml_blocks import read_yaml
+from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.markdown.yaml_keys import read_yaml
 from activemd.policy.text import Decoded, decode
 from activemd.policy.wording import clip
+from activemd.policy.words import goal as words
 
 RESTORE = "repair it, or take its last good version from git"
 

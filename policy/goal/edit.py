@@ -10,9 +10,9 @@ from activemd.policy.errors import Source
 from activemd.policy.goal.config import decode_text, read_config
 from activemd.policy.goal.model import Criterion
 from activemd.policy.goal.reader import read_goal
-from activemd.policy.reader.blocks import Block, Document
-from activemd.policy.reader.markdown import read_document
-from activemd.policy.reader.yaml_blocks import read_yaml
+from activemd.policy.reader.markdown.blocks import Block, Document
+from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.reader.markdown.yaml_keys import read_yaml
 
 
 def set_ticks(path: str, data: bytes, ticks: Mapping[str, bool]) -> bytes:

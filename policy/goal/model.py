@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.discovery import GOAL_CONFIG
 from activemd.policy.errors import Problem, Source
 from activemd.policy.paths import PathList
-from activemd.policy.wording import span
+from activemd.policy.wording import duration
 
 GOAL_FILE, TIME_LOG, TIME_REPORT = "GOAL.md", "time-log.json", "SESSION_TIME_REPORT.md"
 PLANNING = ("DRAFT", "INTAKE", "PLANNING", "PLANNED")
@@ -58,7 +58,7 @@ class Criterion(NamedTuple):
     text: str
     ticked: bool
     source: Source
-    commands: tuple[Remark, ...] = ()
+    commands: tuple[SourceText, ...] = ()
 
 
 class GoalPhase(NamedTuple):
@@ -84,7 +84,7 @@ class Goal(NamedTuple):
     blocker: str
     criteria: tuple[Criterion, ...]
     phases: tuple[GoalPhase, ...]
-    steps: tuple[Remark, ...]
+    steps: tuple[SourceText, ...]
     lines: Mapping[str, int]
 
     @property
@@ -161,13 +161,13 @@ class GoalFiles(NamedTuple):
     def status(self) -> str | None:
         return self.goal.status if self.goal else None
 
-    def spent(self, iterations: int, elapsed: timedelta) -> Remark | None:
+    def spent(self, iterations: int, elapsed: timedelta) -> SourceText | None:
         """Which budget leaves no room for another step after so many iterations and so much time, if any."""
         most, hours = self.max_iterations, self.max_hours
         if iterations >= most.amount:
-            return Remark(f"all {most.amount:.0f} iterations are used", most.source)
+            return SourceText(f"all {most.amount:.0f} iterations are used", most.source)
         if hours and elapsed.total_seconds() >= hours.amount * 3600:
-            return Remark(f"{span(elapsed)} of {hours.amount:g} h are used", hours.source)
+            return SourceText(f"{duration(elapsed)} of {hours.amount:g} h are used", hours.source)
         return None
 
     def commands(self, criterion: Criterion) -> tuple[str, ...]:

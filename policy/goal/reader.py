@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal.config import read_number
 from activemd.policy.goal.model import STATUSES, Criterion, Goal, GoalPhase, is_reference
-from activemd.policy.reader import values
-from activemd.policy.reader import words as w
-from activemd.policy.reader.blocks import CODE, Block, Document
-from activemd.policy.reader.labels import look_up, plain, says_nothing, tokens
-from activemd.policy.reader.markdown import read_document
-from activemd.policy.reader.words import goal as goal_words
-from activemd.policy.reader.yaml_blocks import read_yaml
+from activemd.policy.reader.markdown.blocks import Block, Document, Level
+from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.reader.markdown.yaml_keys import read_yaml
+from activemd.policy.reader.text import values
+from activemd.policy.reader.text.lookup import look_up
+from activemd.policy.reader.text.plain import CODE, plain, says_nothing, words_of
 from activemd.policy.wording import clip
+from activemd.policy.words import entries as w
+from activemd.policy.words import goal as goal_words
+from activemd.policy.words import phases
 
 _CRITERION_ID = re.compile(r"(?:\d{1,3}[.)] +)?[*_`]{0,3}[Cc](\d{1,4}[a-z]?)\b[*_`]{0,3} ?[:.)—–-]?[*_]{0,3}\s*")
 _BETWEEN_COMMANDS = re.compile(rf"\s*(?:[,;+]|&&?|{goal_words.BETWEEN_COMMANDS}|<br ?/?>)?\s*")
@@ -43,7 +45,7 @@ def read_goal(path: str, data: bytes) -> Goal:
         max_iterations=int(number("max_iterations")) or None,
         max_hours=number("max_hours", whole=False) or None,
         current_phase=text("current_phase"),
-        blocker="" if " ".join(tokens(text("blocker"))) in goal_words.NO_BLOCKER else text("blocker"),
+        blocker="" if " ".join(words_of(text("blocker"))) in goal_words.NO_BLOCKER else text("blocker"),
         criteria=_criteria(document),
         phases=tuple(_phases(document)),
         steps=tuple(_unticked(document, _section_blocks(document, "plan"))),
@@ -51,13 +53,13 @@ def read_goal(path: str, data: bytes) -> Goal:
     )
 
 
-def read_steps(path: str, data: bytes) -> tuple[Remark, ...]:
+def read_steps(path: str, data: bytes) -> tuple[SourceText, ...]:
     """The unticked steps of a phase file."""
     document = read_document(path, data)
     return tuple(_unticked(document, _section_blocks(document, "plan") or list(document.root.walk())))
 
 
-def _status(path: str, written: Remark | None) -> str:
+def _status(path: str, written: SourceText | None) -> str:
     fix = f"write one of: {', '.join(STATUSES)}"
     if written is None:
         raise CannotJudge(Problem("the goal has no `status` in its front matter", fix, Source(path, 1)))
@@ -66,7 +68,7 @@ def _status(path: str, written: Remark | None) -> str:
     return written.text.upper()
 
 
-def _front_matter(document: Document) -> dict[str, Remark]:
+def _front_matter(document: Document) -> dict[str, SourceText]:
     """The keys of the front matter.
 
     The skill reads it line by line, so it writes some that is no YAML, such as quotes inside a title's quotes. That
@@ -76,7 +78,7 @@ def _front_matter(document: Document) -> dict[str, Remark]:
     _raise_problems_below(document, loose[0].count("\n") + 1 if loose else 0)
     if loose:
         return _read_line_by_line(document.path, loose[1])
-    return {block.label: Remark(block.text, document.source(block)) for block in document.front}
+    return {block.label: SourceText(block.text, document.source(block)) for block in document.front}
 
 
 def _raise_problems_below(document: Document, line: int) -> None:
@@ -84,8 +86,8 @@ def _raise_problems_below(document: Document, line: int) -> None:
         raise CannotJudge(*problems)
 
 
-def _read_line_by_line(path: str, text: str) -> dict[str, Remark]:
-    front: dict[str, Remark] = {}
+def _read_line_by_line(path: str, text: str) -> dict[str, SourceText]:
+    front: dict[str, SourceText] = {}
     for number, line in enumerate(text.split("\n"), 2):
         key, colon, value = line.partition(":")
         source = Source(path, number)
@@ -93,15 +95,15 @@ def _read_line_by_line(path: str, text: str) -> dict[str, Remark]:
             raise CannotJudge(Problem(f"the key `{clip(key)}` stands twice", "keep one of them", source))
         if colon and re.fullmatch(r"\w+", key):
             try:
-                front[key] = Remark(read_yaml(f"{key}: {value}", source)[0].text, source)
+                front[key] = SourceText(read_yaml(f"{key}: {value}", source)[0].text, source)
             except CannotJudge:
-                front[key] = Remark(values.literal(value), source)
+                front[key] = SourceText(values.literal_value(value), source)
     return front
 
 
 def _section_blocks(document: Document, name: str) -> list[Block]:
     """All the blocks of a section."""
-    sections = (block for block in document.root.walk() if block.level > 1 and block.kind == "heading")
+    sections = (block for block in document.root.walk() if block.level > Level.TITLE and block.kind == "heading")
     found = (
         each for section in sections if look_up(section.raw, goal_words.SECTIONS) == name for each in section.walk()
     )
@@ -109,7 +111,7 @@ def _section_blocks(document: Document, name: str) -> list[Block]:
 
 
 def _criteria(document: Document) -> tuple[Criterion, ...]:
-    commands: dict[str, list[Remark]] = {}
+    commands: dict[str, list[SourceText]] = {}
     for name, command in _evidence(document):
         commands.setdefault(name, []).append(command)
     found: dict[str, Criterion] = {}
@@ -142,14 +144,14 @@ def _rows(document: Document, section: str, columns: Sequence[tuple[str, ...]]) 
 
 
 def _column_of(table: Block, names: tuple[str, ...], default: int) -> int:
-    return next((at for at, header in enumerate(table.cells) if set(tokens(header)) & set(names)), default)
+    return next((at for at, header in enumerate(table.cells) if set(words_of(header)) & set(names)), default)
 
 
-def _evidence(document: Document) -> Iterator[tuple[str, Remark]]:
+def _evidence(document: Document) -> Iterator[tuple[str, SourceText]]:
     """Each criterion's id with one of its commands, from the table under Evidence Required."""
     for (names, cell), source in _rows(document, "evidence", goal_words.EVIDENCE_COLUMNS):
         for name in _criterion_ids(plain(names)):
-            yield from ((name, Remark(command, source)) for command in _commands(cell))
+            yield from ((name, SourceText(command, source)) for command in _commands(cell))
 
 
 def _criterion_ids(text: str) -> Iterator[str]:
@@ -169,9 +171,9 @@ def _commands(cell: str) -> list[str]:
     done = 0
     for code in CODE.finditer(cell):
         lead = cell[done : code.start()]
-        if not (_BETWEEN_COMMANDS.fullmatch(lead) if found else " ".join(tokens(lead)) in goal_words.BEFORE_COMMAND):
+        if not (_BETWEEN_COMMANDS.fullmatch(lead) if found else " ".join(words_of(lead)) in goal_words.BEFORE_COMMAND):
             break
-        found += values.spans(code[0])
+        found += values.code_spans(code[0])
         done = code.end()
     first = "".join(cell.split()[:1])
     is_bare = "`" not in cell and (first in w.COMMANDS or first.startswith("./") or is_reference(cell))
@@ -180,17 +182,19 @@ def _commands(cell: str) -> list[str]:
 
 def _phases(document: Document) -> Iterator[GoalPhase]:
     for (number, name, status), source in _rows(document, "phases", goal_words.PHASE_COLUMNS):
-        status_words = tokens(status)
+        status_words = words_of(status)
         if says_nothing(number) and (says_nothing(name) or name.startswith("_")):
             continue
         complete = (
             status_words[0] in goal_words.COMPLETE
             if status_words
-            else any(sign in status for sign in w.SYMBOLS["finished"])
+            else any(sign in status for sign in phases.SYMBOLS["finished"])
         )
         phase_id = re.sub(rf"(?i)^(?:{goal_words.BEFORE_PHASE_ID})[ -]*", "", plain(number))
         yield GoalPhase(phase_id, plain(name), complete, source)
 
 
-def _unticked(document: Document, blocks: Sequence[Block]) -> Iterator[Remark]:
-    return (Remark(" ".join(block.raw.split()), document.source(block)) for block in blocks if block.checked is False)
+def _unticked(document: Document, blocks: Sequence[Block]) -> Iterator[SourceText]:
+    return (
+        SourceText(" ".join(block.raw.split()), document.source(block)) for block in blocks if block.checked is False
+    )

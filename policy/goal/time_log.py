@@ -9,7 +9,7 @@ from typing import Any
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal.config import RESTORE, decode_text
 from activemd.policy.goal.model import TimeLog
-from activemd.policy.reader.dates import read_stamp
+from activemd.policy.reader.fields.dates import read_stamp
 
 _MOST_MS = 10**14
 

@@ -6,19 +6,20 @@ from collections.abc import Sequence
 
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathEntry, PathList
-from activemd.policy.reader import words as w
-from activemd.policy.reader.blocks import Block
-from activemd.policy.reader.entries import is_folder
-from activemd.policy.reader.gathering import Gatherer
-from activemd.policy.reader.labels import Meaning, meaning, tokens
-from activemd.policy.reader.listings import Listing, Place
-from activemd.policy.reader.shapes import fence_lines
-from activemd.policy.reader.table_shapes import table_blocks
-from activemd.policy.reader.words import handoff as handoff_words
+from activemd.policy.reader.entries.folders import is_folder
+from activemd.policy.reader.entries.listing import Doubt, Listing, Place
+from activemd.policy.reader.entries.lists import ListReader
+from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.markdown.fences import fence_lines
+from activemd.policy.reader.sections.tables import table_blocks
+from activemd.policy.reader.text.labels import Meaning, Rank, meaning
+from activemd.policy.reader.text.plain import words_of
+from activemd.policy.words import grammar, lists
+from activemd.policy.words import handoff as handoff_words
 
-_FILE_NOUNS = w.FILES | handoff_words.TEST_LISTS
-_FILE_VERBS = w.EDITS | handoff_words.FILE_VERBS
-_NOT_FOR_EDITING = w.READS | w.NEGATIONS | handoff_words.FOR_REFERENCE
+_FILE_NOUNS = lists.FILES | handoff_words.TEST_LISTS
+_FILE_VERBS = lists.EDITS | handoff_words.FILE_VERBS
+_NOT_FOR_EDITING = lists.READS | grammar.NEGATIONS | handoff_words.FOR_REFERENCE
 
 
 def design_text(sections: Sequence[Block]) -> tuple[str, ...]:
@@ -31,8 +32,11 @@ def design_files(path: str, sections: Sequence[Block]) -> tuple[PathList, ...]:
     """The entries under a label such as `Files`. Where no such label has any, those of all its lists and tables."""
     if not sections:
         return ()
-    source, gatherer = Source(path, sections[0].line), Gatherer(path)
-    reader, listing = _FileReader(gatherer), gatherer.open(Meaning("allowed", 3), source, Place(), 0)
+    source, list_reader = Source(path, sections[0].line), ListReader(path)
+    reader, listing = (
+        _FileReader(list_reader),
+        list_reader.open(Meaning("allowed", Rank.CERTAIN), source, Place(), Doubt.NONE),
+    )
     blocks = [child for section in sections for child in section.children]
     if _has_files_label(blocks):
         reader.read(blocks, listing, in_list=False)
@@ -42,7 +46,7 @@ def design_files(path: str, sections: Sequence[Block]) -> tuple[PathList, ...]:
 
 
 def _has_files_label(blocks: Sequence[Block]) -> bool:
-    return any(_list_words(each) & w.FILES for block in blocks for each in block.walk())
+    return any(_list_words(each) & lists.FILES for block in blocks for each in block.walk())
 
 
 def _without_frozen(listing: Listing, frozen: Sequence[PathEntry], source: Source) -> tuple[PathList, ...]:
@@ -56,7 +60,7 @@ def _without_frozen(listing: Listing, frozen: Sequence[PathEntry], source: Sourc
 def _list_words(block: Block) -> set[str]:
     """The words by which a label, or a table's header, says that files to change follow."""
     label = " ".join(block.cells) if block.kind == "table" else block.label or block.raw * block.raw.endswith(":")
-    found = set() if "`" in label or block.kind == "fence" else set(tokens(label))
+    found = set() if "`" in label or block.kind == "fence" else set(words_of(label))
     if found & _NOT_FOR_EDITING or meaning(label).role == "frozen":
         return set()
     return found if found <= _FILE_VERBS else found & _FILE_NOUNS
@@ -68,17 +72,17 @@ def _prose_label(block: Block) -> str:
 
 
 def _lists_files_to_read(label: str) -> bool:
-    return bool(_NOT_FOR_EDITING.intersection(tokens(label)) and w.FILES.intersection(tokens(label)))
+    return bool(_NOT_FOR_EDITING.intersection(words_of(label)) and lists.FILES.intersection(words_of(label)))
 
 
 class _FileReader:
     """Collects the paths of a Design. `in_list` says that a label above announced files; `base` is their folder."""
 
-    def __init__(self, gatherer: Gatherer) -> None:
-        self._gatherer = gatherer
+    def __init__(self, list_reader: ListReader) -> None:
+        self._list_reader = list_reader
 
     def frozen_entries(self) -> list[PathEntry]:
-        return [entry for listing in self._gatherer.listings if listing.freezes for entry in listing.entries]
+        return [entry for listing in self._list_reader.listings if listing.freezes for entry in listing.entries]
 
     def read(self, blocks: Sequence[Block], listing: Listing, *, in_list: bool, base: str = "") -> None:
         for block in blocks:
@@ -93,18 +97,18 @@ class _FileReader:
                 self.read(block.children, listing, in_list=False, base=base)
 
     def _read_frozen(self, block: Block, listing: Listing) -> None:
-        frozen = self._gatherer.open(Meaning("frozen"), listing.label, Place(), 0)
-        self._gatherer.read(block, block.text, frozen)
+        frozen = self._list_reader.open(Meaning("frozen"), listing.label, Place(), Doubt.NONE)
+        self._list_reader.read(block, block.text, frozen)
         self.read(block.children, frozen, in_list=True)
 
     def _read_rows(self, block: Block, listing: Listing, base: str) -> None:
-        if block.info in handoff_words.PLAIN_FENCES:
+        if block.language in handoff_words.PLAIN_FENCES:
             rows = list(table_blocks(block, in_list=True)) if block.kind == "table" else fence_lines(block)
             self.read(rows, listing, in_list=True, base=base)
 
     def _read_entry(self, block: Block, listing: Listing, base: str) -> None:
         text = block.text if _list_words(block) and _prose_label(block) else block.raw
-        paths = [] if block.kind == "heading" else self._gatherer.read(block, text, listing, base)
+        paths = [] if block.kind == "heading" else self._list_reader.read(block, text, listing, base)
         if not paths:
             self.read(block.children, listing, in_list=True, base=base)
         elif self._is_parent_folder(block, paths):
@@ -115,4 +119,4 @@ class _FileReader:
         """Whether the block is a folder with paths below it. Then only those are listed, and not the whole folder."""
         if len(paths) != 1 or not is_folder(paths[0]):
             return False
-        return any(self._gatherer.entry(child, child.raw, False).paths for child in block.children)
+        return any(self._list_reader.entry(child, child.raw, False).paths for child in block.children)

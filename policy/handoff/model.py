@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from activemd.policy.contract import LogRow, Remark
+from activemd.policy.contract import LogRow, SourceText
 from activemd.policy.errors import Problem, Source
 from activemd.policy.paths import PathList
-from activemd.policy.reader.words.handoff import OWNER_FILLERS
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
+from activemd.policy.words.handoff import OWNER_FILLERS
 
 
 class Stage(NamedTuple):
@@ -46,7 +46,7 @@ class Handoff(NamedTuple):
     branch: str
     design: tuple[str, ...]
     files: tuple[PathList, ...]
-    blocking: tuple[Remark, ...]
+    blocking: tuple[SourceText, ...]
     result: str
     decisions: tuple[LogRow, ...]
     lines: Mapping[str, int]
@@ -69,7 +69,7 @@ class Handoff(NamedTuple):
 
     def may_change(self) -> str:
         """What the status lets change, in words for a message."""
-        listed = some(self.patterns(), 12) if self.stage.role == "implement" else ""
+        listed = short_list(self.patterns(), 12) if self.stage.role == "implement" else ""
         return f"the handoff and {listed}" if listed else "only the handoff"
 
 

@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.handoff.design import design_files, design_text
 from activemd.policy.handoff.model import STAGES, Handoff
-from activemd.policy.reader import values
-from activemd.policy.reader.blocks import Block, Document
-from activemd.policy.reader.labels import STRUCK, look_up, parts, plain, says_nothing, tokens
-from activemd.policy.reader.logs import read_log
-from activemd.policy.reader.markdown import read_document
-from activemd.policy.reader.tables import fields
-from activemd.policy.reader.words import handoff as words
+from activemd.policy.reader.fields.logs import read_log
+from activemd.policy.reader.markdown.blocks import Block, Document, Level
+from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.reader.markdown.tables import table_fields
+from activemd.policy.reader.text import values
+from activemd.policy.reader.text.lookup import look_up
+from activemd.policy.reader.text.plain import STRUCK, parts, plain, says_nothing, words_of
 from activemd.policy.wording import clip
+from activemd.policy.words import handoff as words
 
 
 def read_handoff(path: str, data: bytes) -> Handoff | None:
@@ -40,7 +41,7 @@ def _is_handoff(head: dict[str, Block], sections: dict[str, list[Block]]) -> boo
 
 
 def _status(head: dict[str, Block]) -> str:
-    return "-".join(tokens(_field_value(head["status"])))
+    return "-".join(words_of(_field_value(head["status"])))
 
 
 def _handoff(document: Document, head: dict[str, Block], sections: dict[str, list[Block]]) -> Handoff:
@@ -67,9 +68,9 @@ def _handoff(document: Document, head: dict[str, Block], sections: dict[str, lis
 
 def _without_title(blocks: Sequence[Block]) -> Sequence[Block]:
     """The blocks, with a lone top heading replaced by its children: `# Design: the pool` names no section."""
-    if sum(block.level == 1 for block in blocks) != 1:
+    if sum(block.level == Level.TITLE for block in blocks) != 1:
         return blocks
-    return [each for block in blocks for each in (block.children if block.level == 1 else [block])]
+    return [each for block in blocks for each in (block.children if block.level == Level.TITLE else [block])]
 
 
 def _collect(blocks: Sequence[Block], head: dict[str, Block], sections: dict[str, list[Block]]) -> None:
@@ -79,7 +80,7 @@ def _collect(blocks: Sequence[Block], head: dict[str, Block], sections: dict[str
         if may_be_section and (name := look_up(block.label, words.SECTIONS)):
             sections[name].append(block)
         elif block.kind == "table":
-            _collect(list(fields(block)), head, sections)
+            _collect(list(table_fields(block)), head, sections)
         else:
             if name := look_up(block.label, words.FIELDS):
                 head.setdefault(name, block)
@@ -92,8 +93,8 @@ def _field_value(block: Block) -> str:
 
 
 def _branch(block: Block) -> str:
-    text = values.literal(values.uncommented(block.value().text)).strip("*").replace("\\", "")
-    if not tokens(text) or text.casefold() in words.NO_BRANCH:
+    text = values.literal_value(values.uncommented(block.value().text)).strip("*").replace("\\", "")
+    if not words_of(text) or text.casefold() in words.NO_BRANCH:
         return ""
     return text.split()[0].removeprefix("refs/heads/")
 
@@ -109,9 +110,9 @@ def _point_text(block: Block) -> str:
     return " ".join((block.text if look_up(block.label, words.PARTS) else block.raw).split())
 
 
-def _open_points(document: Document, reviews: Sequence[Block]) -> tuple[Remark, ...]:
+def _open_points(document: Document, reviews: Sequence[Block]) -> tuple[SourceText, ...]:
     points = (point for review in reviews for point in _blocking([review]))
-    return tuple(Remark(_point_text(point), document.source(point)) for point in points if _is_open(point))
+    return tuple(SourceText(_point_text(point), document.source(point)) for point in points if _is_open(point))
 
 
 def _blocking(blocks: Sequence[Block], *, under_label: bool = False) -> Iterator[Block]:
@@ -140,14 +141,14 @@ def _is_open(block: Block) -> bool:
     text = plain(STRUCK.sub("", _point_text(block)))
     if block.checked or _point_text(block).startswith("~~") or says_nothing(text):
         return False
-    remarks = [" ".join(tokens(part)) for part in parts(text.replace(". ", "; "))] or [""]
+    remarks = [" ".join(words_of(part)) for part in parts(text.replace(". ", "; "))] or [""]
     return not any(re.fullmatch(words.SETTLED, remark) for remark in (remarks[0], remarks[-1]))
 
 
 def _result(sections: Sequence[Block]) -> str:
     """The first recorded result under Verification."""
     below = (each for section in sections for each in section.walk())
-    labelled = (field for each in below for field in (fields(each) if each.kind == "table" else [each]))
+    labelled = (field for each in below for field in (table_fields(each) if each.kind == "table" else [each]))
     results = (_whole_value(block) for block in labelled if look_up(block.label, words.PARTS) == "result")
     return next(filter(_is_recorded, results), "")
 
@@ -158,4 +159,4 @@ def _whole_value(label: Block) -> str:
 
 def _is_recorded(result: str) -> bool:
     is_placeholder = re.fullmatch("<.*>", result)
-    return not (says_nothing(result) or re.match(words.NO_RESULT, " ".join(tokens(result))) or is_placeholder)
+    return not (says_nothing(result) or re.match(words.NO_RESULT, " ".join(words_of(result))) or is_placeholder)

@@ -8,6 +8,6 @@ A contract passes through these stages, one folder each:
 4. `phases`: which lists count, in which track and phase each holds, and which phase is current.
 5. `fields`: the settings, gates and logs.
 
-A checkpoint needs only the first stage, and the dates of the last. All stages share `words`, which is the vocabulary
-as plain data, and `text`, which reads short phrases with it.
+A checkpoint needs only the first stage, and the dates of the last. All stages share `text`, which reads short
+phrases with the vocabulary in `policy.words`.
 """

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from activemd.policy.checkpoint import Checkpoint, Stamp
-from activemd.policy.contract import Remark
+from activemd.policy.checkpoint import Checkpoint, Timestamp
+from activemd.policy.contract import SourceText
 from activemd.policy.errors import Problem
 from activemd.policy.reader.fields.dates import read_stamp
 from activemd.policy.reader.markdown.blocks import Block, Document, Level
@@ -26,7 +26,8 @@ from activemd.policy.reader.text.plain import (
     words_of,
 )
 from activemd.policy.reader.text.values import code_spans, literal_value, uncommented
-from activemd.policy.reader.words.checkpoint import (
+from activemd.policy.wording import clip
+from activemd.policy.words.checkpoint import (
     AFTER_DATE_LABEL,
     FINISHED,
     LOOSE_LABELS,
@@ -36,9 +37,8 @@ from activemd.policy.reader.words.checkpoint import (
     VAGUE,
     WAITING,
 )
-from activemd.policy.reader.words.labels import CHECKPOINT_FIELDS
-from activemd.policy.reader.words.phases import NEXT
-from activemd.policy.wording import clip
+from activemd.policy.words.labels import CHECKPOINT_FIELDS
+from activemd.policy.words.phases import NEXT
 
 _DATE_FIX = "write it as 2026-10-18 14:00, or run `activemd checkpoint`"
 _LANGUAGES_WITH_FIELDS = ("yaml", "yml", "text", "txt", "")
@@ -48,14 +48,14 @@ def read_checkpoint(path: str, data: bytes) -> Checkpoint:
     """A checkpoint's fields, with faults in `problems`. Raises CannotJudge for a binary file or one past a limit."""
     document = read_document(path, data)
     blocks = field_blocks(document)
-    texts = {name: Remark(field_text(block), document.source(block)) for name, block in blocks.items()}
+    texts = {name: SourceText(field_text(block), document.source(block)) for name, block in blocks.items()}
     found = {name: remark for name, remark in texts.items() if not _is_empty(remark.text)}
     problems = list(document.problems)
     updated = None
     if "updated" in found:
         updated = _stamp(found["updated"], UTC in words_of(blocks["updated"].label), problems, stated=True)
     elif title := dated_title(document):
-        updated = _stamp(Remark(title.raw, document.source(title)), False, problems, stated=False)
+        updated = _stamp(SourceText(title.raw, document.source(title)), False, problems, stated=False)
     branch = _branch(found["branch"].text) if "branch" in found else None
     action = found["next_action"].text[:500] if "next_action" in found else ""
     return _with_action_read(Checkpoint(path, found, updated, branch, tuple(problems)), action)
@@ -188,7 +188,7 @@ def _is_empty(text: str) -> bool:
     )
 
 
-def _stamp(remark: Remark, utc: bool, problems: list[Problem], *, stated: bool) -> Stamp | None:
+def _stamp(remark: SourceText, utc: bool, problems: list[Problem], *, stated: bool) -> Timestamp | None:
     """The date in the text. Its lack is a problem only where it is `stated` as the date, and not in a title."""
     try:
         found = read_stamp(remark.text, utc=utc)

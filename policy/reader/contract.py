@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from activemd.policy.contract import Contract, Gate, Pointer, Remark, Settings
+from activemd.policy.contract import Contract, Gate, Pointer, Settings, SourceText
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.reader.entries.tokens import path_tokens
 from activemd.policy.reader.fields.gates import GateReader
@@ -20,8 +20,8 @@ from activemd.policy.reader.phases.tracks import TrackReader
 from activemd.policy.reader.sections.records import Scan
 from activemd.policy.reader.sections.scan import scan_document
 from activemd.policy.reader.text.plain import one_line, says_nothing, unstruck
-from activemd.policy.reader.words.grammar import EVERYTHING
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
+from activemd.policy.words.grammar import EVERYTHING
 
 
 def read_contract(path: str, data: bytes) -> Contract | Pointer:
@@ -57,11 +57,13 @@ def _refuse(problems: Iterable[Problem]) -> None:
         raise CannotJudge(*found)
 
 
-def _prose(scan: Scan, role: str) -> Remark | None:
+def _prose(scan: Scan, role: str) -> SourceText | None:
     """The text of the contract's own goal or next step, before that of a phase."""
     for block, _ in sorted(scan.sections[role], key=lambda pair: (bool(pair[1].place.phases), pair[1].doubt)):
         if text := _section_text(block):
-            return None if says_nothing(text) and len(text) < 30 else Remark(text, scan.document.source(block.value()))
+            return (
+                None if says_nothing(text) and len(text) < 30 else SourceText(text, scan.document.source(block.value()))
+            )
     return None
 
 
@@ -78,7 +80,7 @@ def _with_gate_names(settings: Settings, gates: dict[str, Gate], problems: list[
         if (meant := _gates_meant_by(name.casefold(), gates)) is not None:
             names += [gate.name for gate in meant]
         else:
-            known = some(gate.name for gate in gates.values())
+            known = short_list(gate.name for gate in gates.values())
             fix = f"name one of: {known}" if known else f"add `## Gate order` with a line such as: 1. {name}: `COMMAND`"
             problems.append(Problem(f'there is no gate "{name}"', fix, settings.sources["gates_before_commit"]))
     return replace(settings, gates_before_commit=tuple(names))
@@ -99,7 +101,7 @@ def _pointer(scan: Scan, plan: PhasePlan) -> Pointer | None:
         return None
     first, problems = pointers[0], list(scan.problems)
     if any(pointer.targets != first.targets for pointer in pointers):
-        message = f"lines {some(str(each.source.line) for each in pointers)} hand over to different contracts"
+        message = f"lines {short_list(str(each.source.line) for each in pointers)} hand over to different contracts"
         problems.append(Problem(message, "keep one `Contract:` line", first.source))
     if lines := _lines_with_rules(scan, plan):
         message = f"this line hands over to {first.targets[0]}, so the rules on line {min(lines)} would not count"

@@ -10,7 +10,7 @@ import pytest
 
 from activemd.agents import runner
 from activemd.policy.errors import CannotJudge
-from activemd.repo import contents
+from activemd.repo import snapshots
 
 from support import CONTRACT, IN_SCOPE, TOKENS, Project
 
@@ -88,7 +88,7 @@ def test_an_edit_during_the_run_is_not_green(blank, path):
 
 
 def test_a_large_untracked_file_is_not_copied(blank, monkeypatch):
-    monkeypatch.setattr(contents, "LARGE_BYTES", 100)
+    monkeypatch.setattr(snapshots, "LARGE_BYTES", 100)
     project = start(blank, "unit: `true`")
     project.write({"daten,ä.csv": "x" * 200})
     assert (project.activemd("gate", "run").code, states(project)) == (0, ["green"])

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from goal_support import COMPLETE, CONFIG, GOAL, LOG, PHASE, SETTINGS, TOKENS, ask, goal, start_goal, time_log
 
 from activemd.agents import workflows
 
+from goal_support import COMPLETE, CONFIG, GOAL, LOG, PHASE, SETTINGS, TOKENS, ask, goal, start_goal, time_log
 from support import IN_SCOPE, OUT_OF_SCOPE, approved
 
 
@@ -17,10 +17,10 @@ def running(blank):
 
 def test_to_failed_on_its_budget(running):
     for iteration in (2, 3):
-        assert ask(running, workflows.continuation)
+        assert ask(running, workflows.goal_continuation)
         assert running.check({GOAL: goal("CONTINUE", iteration=iteration), TOKENS: f"N = {iteration}\n"}).found == []
         running.commit({})
-    assert ask(running, workflows.continuation) is None
+    assert ask(running, workflows.goal_continuation) is None
     assert "all 3 iterations are used" in running.activemd("goal", "verify").out
     assert running.check(IN_SCOPE).found == [("goal", TOKENS)]
     assert running.judge("explain", TOKENS).found == [("goal", TOKENS)]
@@ -47,7 +47,7 @@ def test_to_failed_on_its_budget(running):
 )
 def test_the_time_budget(running, log, spent):
     assert running.check({LOG: log} | IN_SCOPE).found == [("goal", TOKENS)] * spent
-    assert (ask(running, workflows.continuation) is None) == spent
+    assert (ask(running, workflows.goal_continuation) is None) == spent
     running.commit({})
     assert running.judge("audit").found == [("goal", TOKENS)] * spent
 
@@ -57,12 +57,12 @@ def test_complete_needs_ticks_phases_and_evidence_for_this_content(running):
         return [finding["line"] for finding in running.check(files).report["findings"]]
 
     assert lines({GOAL: COMPLETE} | IN_SCOPE) == [13, 14]
-    assert "COMPLETE is not proven for C1, C2" in ask(running, workflows.continuation).text
+    assert "COMPLETE is not proven for C1, C2" in ask(running, workflows.goal_continuation).text
     assert running.activemd("goal", "verify").code == 0
     assert lines({GOAL: goal("COMPLETE", " ", 2, "complete")}) == [13, 14]
     assert lines({GOAL: goal("COMPLETE", "x", 2, "incomplete")}) == [27]
     assert lines({GOAL: COMPLETE.partition("## Master Plan")[0]}) == [4]
-    assert lines({GOAL: COMPLETE}) == [] and ask(running, workflows.continuation) is None
+    assert lines({GOAL: COMPLETE}) == [] and ask(running, workflows.goal_continuation) is None
     assert lines({CONFIG: SETTINGS.replace("goals/äpfel", "null")}) == []
     assert lines({CONFIG: SETTINGS, "shop/search/late.py": "N = 1\n"}) == [13, 14]
 
@@ -138,7 +138,7 @@ def test_bad_input_is_named_kept_and_repairable(running, path, text, line):
         done = running.activemd("goal", action)
         assert done.code == 2 and f"{path}:{line}:" in done.err
     assert running.read(path) == text
-    assert f"{path}:{line}:" in "".join(ask(running, workflows.summary))
+    assert f"{path}:{line}:" in "".join(ask(running, workflows.summary_lines))
     running.commit({})
     assert running.judge("audit").found == [("goal", path)]
     assert running.judge("explain", path).found == []

@@ -1,8 +1,8 @@
 """The rule `handoff`, in the commit hook, in editors and in audits."""
 
 import pytest
-from handoff_support import PATH, TOKENS, handoff
 
+from handoff_support import PATH, TOKENS, handoff
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved
 
 UNLISTED = {"shop/search/rank.py": "WEIGHT = 2\n"}

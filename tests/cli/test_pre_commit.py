@@ -20,7 +20,7 @@ def wire(blank, tmp_path_factory, monkeypatch):
     home = tmp_path_factory.getbasetemp()
     source = Project(home / "activemd")
     if not (source.path / ".git").exists():
-        for name in ("agents", "checks", "cli", "engine", "policy", "repo"):
+        for name in ("agents", "checks", "cli", "compat", "engine", "policy", "repo"):
             shutil.copytree(ROOT / name, source.path / name, ignore=shutil.ignore_patterns("__pycache__"))
         # pre-commit fetches hooks into a SHA-1 repository, whatever kind the project is.
         source.init("--object-format=sha1").commit(

@@ -12,17 +12,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from activemd.agents.hooks.messages import ASK_USER, finding_lines
-from activemd.agents.hooks.repositories import Repository
+from activemd.agents.hooks.repositories import HookRepository
 from activemd.agents.hooks.shell.git_command import GitCommand
 from activemd.agents.hooks.shell.parser import Word
 from activemd.agents.hooks.shell.pushes import checked_out_after
-from activemd.engine import pending
+from activemd.engine import uncommitted
 from activemd.engine.report import Report
 from activemd.policy.change import Change
 from activemd.policy.errors import CannotJudge
 from activemd.policy.message import Message, read_message
 from activemd.policy.rules import RULES
-from activemd.repo import changes, history, locate, messages, rehearsal
+from activemd.repo import changes, history, locate, scratch_index
 
 # Options with which nothing is committed or staged, or only running the command would tell what.
 _UNJUDGED_COMMIT = ("--dry-run", "--short", "--porcelain", "-p", "--patch", "--interactive", "--pathspec-from-file")
@@ -36,7 +36,9 @@ _MOST_STEPS = 200
 _MAX_MESSAGE_BYTES = 1 << 20
 
 
-def reason_to_deny(repository: Repository, commit: GitCommand, earlier: Sequence[GitCommand], agent: str) -> str | None:
+def reason_to_deny(
+    repository: HookRepository, commit: GitCommand, earlier: Sequence[GitCommand], agent: str
+) -> str | None:
     """Why the commit is denied, or None.
 
     `earlier` are the git commands that the script runs in this repository first. `agent` is the host's shell variable.
@@ -44,7 +46,7 @@ def reason_to_deny(repository: Repository, commit: GitCommand, earlier: Sequence
     if commit.has(*_UNJUDGED_COMMIT) or not _has_known_paths(commit):
         return None
     git, head = repository.git, history.head(repository.git)
-    with rehearsal.copied_index(git):
+    with scratch_index.copied_index(git):
         for step in earlier[:_MOST_STEPS]:
             _repeat_on_index(repository, step)
         _stage_commit_paths(repository, commit)
@@ -53,7 +55,7 @@ def reason_to_deny(repository: Repository, commit: GitCommand, earlier: Sequence
             if _commits_nothing(change, commit):
                 return None
             change = _adjusted_for_script(repository, change, commit, earlier)
-            report = pending.verdict(repository.library, head, change, RULES, agent)
+            report = uncommitted.verdict(repository, head, change, RULES, agent)
         except CannotJudge as error:
             causes = [f"{problem}\n  fix: {problem.fix}" for problem in error.problems[:5]]
             return "\n".join(["activemd denied this commit, because it cannot be judged.", *causes])
@@ -73,17 +75,17 @@ def _denial_message(report: Report, commit: GitCommand, earlier: Sequence[GitCom
     return "\n".join([*lines, f"Apply the fixes and try again. If the task needs this change as it is, {ASK_USER}."])
 
 
-def _repeat_on_index(repository: Repository, step: GitCommand) -> None:
+def _repeat_on_index(repository: HookRepository, step: GitCommand) -> None:
     """Do to the copied index what this command would do to the real one."""
     if step.has(*_UNKNOWN_STAGING, *_NO_STAGING) or not _has_known_paths(step):
         return
     paths = _paths(step)
     if step.name == "mv" and len(paths) > 1:
-        rehearsal.move(repository.git, step.folder, paths[:-1], paths[-1])
+        scratch_index.move(repository.git, step.folder, paths[:-1], paths[-1])
     elif arguments := _index_only_arguments(step):
         if step.name == "reset":
             paths = [path for path in paths if path != "HEAD"] or [":/"]
-        rehearsal.stage(repository.git, step.folder, arguments, paths)
+        scratch_index.stage(repository.git, step.folder, arguments, paths)
 
 
 def _index_only_arguments(step: GitCommand) -> tuple[str, ...]:
@@ -100,17 +102,17 @@ def _index_only_arguments(step: GitCommand) -> tuple[str, ...]:
     return ("restore", "--staged") if restores or resets else ()
 
 
-def _stage_commit_paths(repository: Repository, commit: GitCommand) -> None:
+def _stage_commit_paths(repository: HookRepository, commit: GitCommand) -> None:
     """Apply `--all`, `--include`, `--only` and the commit's own paths to the copied index."""
     paths = _paths(commit)
     if commit.has("-a", "--all") or (paths and commit.has("-i", "--include")):
-        rehearsal.stage(repository.git, commit.folder, ("add", "--update"), paths)
+        scratch_index.stage(repository.git, commit.folder, ("add", "--update"), paths)
     elif commit.operands or commit.has("-o", "--only"):
-        rehearsal.keep_only(repository.git, commit.folder, paths)
+        scratch_index.keep_only(repository.git, commit.folder, paths)
 
 
 def _adjusted_for_script(
-    repository: Repository, change: Change, commit: GitCommand, earlier: Sequence[GitCommand]
+    repository: HookRepository, change: Change, commit: GitCommand, earlier: Sequence[GitCommand]
 ) -> Change:
     """The change on the branch that the script switches to, with fixes that fit files which are not staged yet."""
     for step in earlier:
@@ -132,7 +134,7 @@ def _paths(git: GitCommand) -> list[str]:
     return found
 
 
-def _message(repository: Repository, commit: GitCommand) -> Message | None:
+def _message(repository: HookRepository, commit: GitCommand) -> Message | None:
     """The commit's message with its trailers, or None if only running the command would tell."""
     paragraphs: list[Word] = commit.values("-m", "--message")
     if commit.has(*_MESSAGE_FROM_COMMIT) or not all(each.exact for each in (*paragraphs, *commit.values("--trailer"))):
@@ -151,10 +153,10 @@ def _message_file_text(commit: GitCommand) -> str | None:
         return commit.given_message if commit.given_message.exact else None
     file = os.path.join(commit.folder, commit.message_file or "")
     readable = os.path.isfile(file) and os.path.getsize(file) < _MAX_MESSAGE_BYTES and os.access(file, os.R_OK)
-    return messages.read_text(Path(file)) if readable else None
+    return changes.read_message_file(Path(file)) if readable else None
 
 
-def _amended_text(repository: Repository, commit: GitCommand) -> str | None:
+def _amended_text(repository: HookRepository, commit: GitCommand) -> str | None:
     head = history.head(repository.git) if commit.has("--amend") and not commit.message_file else None
     return "\n".join([head.message.title, *head.message.body]) if head else None
 

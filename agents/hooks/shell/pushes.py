@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from activemd.agents.hooks.conversation import digest
 from activemd.agents.hooks.payload import HookCall
-from activemd.agents.hooks.repositories import Repository
+from activemd.agents.hooks.repositories import HookRepository
 from activemd.agents.hooks.shell.git_command import GitCommand
-from activemd.engine import grants
+from activemd.engine.overrides import grants
 from activemd.policy import branches
 from activemd.policy.wording import printable
 from activemd.repo import refs
@@ -17,24 +17,24 @@ from activemd.repo import refs
 _SAME_CALL_SECONDS = 60
 
 
-def reason_to_deny(repository: Repository, what: str, call: HookCall) -> str | None:
+def reason_to_deny(repository: HookRepository, what: str, call: HookCall) -> str | None:
     """Why the agent may not do `what`, or None if a person has granted a push. That grant is then used up."""
     if _repeats_granted_call(repository, call):
         repository.conversation.update(push="")
         return None
-    if grants.has_push(repository.git) and grants.take_push(repository.git):
+    if grants.has_push(repository.git) and grants.spend_push(repository.git):
         repository.conversation.update(push=f"{digest(call.command)} {call.event} {int(time.time())}")
         return None
-    source = repository.current.in_force.settings.sources.get("agent_may_push")
+    source = repository.workspace.in_force.settings.sources.get("agent_may_push")
     return printable(
         f"activemd denied this command: the contract does not let an agent {what} ({source}). "
         "Stop and ask the user, who can allow it once with `activemd ok push` in their own terminal."
     )
 
 
-def merged_protected_branch(repository: Repository, commands: Sequence[GitCommand]) -> str | None:
+def merged_protected_branch(repository: HookRepository, commands: Sequence[GitCommand]) -> str | None:
     """The protected branch that these commands would merge into. Merging its own remote branch does not count."""
-    branch, protected = repository.current.branch, repository.current.in_force.settings.protected_branches
+    branch, protected = repository.workspace.branch, repository.workspace.in_force.settings.protected_branches
     for git in commands:
         branch = checked_out_after(repository, git, branch)
         if git.name in ("merge", "pull") and branch and branches.matches(protected, branch):
@@ -45,7 +45,7 @@ def merged_protected_branch(repository: Repository, commands: Sequence[GitComman
     return None
 
 
-def checked_out_after(repository: Repository, git: GitCommand, branch: str | None) -> str | None:
+def checked_out_after(repository: HookRepository, git: GitCommand, branch: str | None) -> str | None:
     """The branch that is checked out after this command, if `branch` was before it."""
     if git.new_branch:
         return git.new_branch
@@ -57,7 +57,7 @@ def checked_out_after(repository: Repository, git: GitCommand, branch: str | Non
     return target if is_branch else branch
 
 
-def _repeats_granted_call(repository: Repository, call: HookCall) -> bool:
+def _repeats_granted_call(repository: HookRepository, call: HookCall) -> bool:
     """Whether this command has just used a grant under another event. Cursor asks twice about each command."""
     command, event, when = [*repository.conversation.read().push.split(), "", "", ""][:3]
     is_same = command == digest(call.command) and event != call.event

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from activemd.agents.hooks.messages import ASK_USER, bypass_denied, cannot_judge
-from activemd.agents.hooks.repositories import HookRun, Repository
+from activemd.agents.hooks.repositories import HookRepository, HookRun
 from activemd.agents.hooks.shell import pushes
 from activemd.agents.hooks.shell.effects import CommandEffects
 from activemd.agents.hooks.shell.git_command import GitCommand
 from activemd.policy.errors import CannotJudge
 
-_GitCommands = dict[Repository, list[GitCommand]]
+_GitCommands = dict[HookRepository, list[GitCommand]]
 
 
 def reason_to_deny(run: HookRun, effects: CommandEffects) -> str | None:
@@ -55,10 +55,10 @@ def _push_denials(run: HookRun, effects: CommandEffects, commands: _GitCommands)
             yield reason
 
 
-def _forbids_pushing(run: HookRun, repository: Repository) -> bool:
+def _forbids_pushing(run: HookRun, repository: HookRepository) -> bool:
     """Whether the contract says `Agent may push: no`. One that cannot be read forbids nothing, and earns a note."""
     try:
-        return not repository.current.in_force.settings.agent_may_push
+        return not repository.workspace.in_force.settings.agent_may_push
     except CannotJudge as error:
         run.notes.append((repository, cannot_judge(error)))
         return False

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from activemd.checks.code import vocabulary
 from activemd.checks.code.paths import folder_of, folders_above, is_file, join, name_of, stem_of
 from activemd.checks.code.sources import read_source
 from activemd.policy.tree import Tree
+from activemd.policy.words import content as vocabulary
 
 _MOST_SHIM_TARGETS = 3
 

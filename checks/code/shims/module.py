@@ -6,7 +6,6 @@ import re
 from functools import cached_property
 from typing import Protocol
 
-from activemd.checks.code import vocabulary
 from activemd.checks.code.paths import SCRIPT_SUFFIXES, suffix_of
 from activemd.checks.code.shims import js_text, python_text
 from activemd.checks.code.shims.self_declared import (
@@ -18,6 +17,7 @@ from activemd.checks.code.shims.self_declared import (
 from activemd.checks.code.shims.shape import ModuleShape
 from activemd.checks.code.sources import MAX_LINE, MINIFIED, UnreadableSource, read_source
 from activemd.policy.tree import Tree
+from activemd.policy.words import content as vocabulary
 
 _LONGEST_WRAPPER = 5_000
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from activemd.checks.code import vocabulary
+from activemd.policy.words import content as vocabulary
 
 # Only these run on into a longer word. Chinese or Japanese text may touch a marker.
 _LETTER = "[0-9A-Za-zÀ-ž]"

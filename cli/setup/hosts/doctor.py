@@ -19,7 +19,7 @@ from activemd.cli.setup.results import Diagnosis
 from activemd.policy.errors import CannotJudge
 from activemd.policy.host_settings import ALL_HOOKS_OFF_KEY, HOOK_SWITCHES_KEY, OurHook, hook_switches
 from activemd.policy.hosts import AGENTS_FILE, HOSTS, Host
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
 
 
 def diagnose(root: Path) -> list[Diagnosis]:
@@ -93,12 +93,12 @@ def _hook_faults(host: Host, ours: dict[str, list[OurHook]]) -> Iterator[Diagnos
     """The events without a hook of ours, the tools that a matcher misses, and time-outs in the wrong unit."""
     path = host.settings_path
     if missing := [event for event, hooks in ours.items() if not hooks]:
-        yield Diagnosis(f"{path} has no hook of ours for {some(missing)}", _init_command(host))
+        yield Diagnosis(f"{path} has no hook of ours for {short_list(missing)}", _init_command(host))
     for event, hooks in ours.items():
         tools = matched_tools(host, event)
         if hooks and (unseen := _unmatched(tools, hooks)):
             fix = f'set its matcher to "{"|".join(tools)}"'
-            yield Diagnosis(f"the {event} hook in {path} does not see {some(unseen)}", fix)
+            yield Diagnosis(f"the {event} hook in {path} does not see {short_list(unseen)}", fix)
         if host.timeout_in_milliseconds and any(map(_has_short_timeout, hooks)):
             yield Diagnosis(f"a time-out in {path} is under a second", "write it in milliseconds")
 

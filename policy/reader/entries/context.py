@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.reader.entries.entry import ParsedEntry
 from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_below, holds_many, join_folder
 from activemd.policy.reader.entries.listing import Listing
@@ -12,11 +12,11 @@ from activemd.policy.reader.entries.remarks import says_none
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.text.plain import LONGEST_LABEL, words_of, words_without_numbers
 from activemd.policy.reader.text.references import PhaseReference, onwards, phases_within
-from activemd.policy.reader.words.entries import DEFERS, PHASE_PLUS, SAME_AS, STARTS_BAN
-from activemd.policy.reader.words.grammar import ABOUT, CONNECTIVES, EVERYTHING, EXCEPTS, NEGATIONS, ONLY
-from activemd.policy.reader.words.lists import BANS, FILES, LIST_WORDS
-from activemd.policy.reader.words.phases import PHASE, REACH_WORDS
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
+from activemd.policy.words.entries import DEFERS, PHASE_PLUS, SAME_AS, STARTS_BAN
+from activemd.policy.words.grammar import ABOUT, CONNECTIVES, EVERYTHING, EXCEPTS, NEGATIONS, ONLY
+from activemd.policy.words.lists import BANS, FILES, LIST_WORDS
+from activemd.policy.words.phases import PHASE, REACH_WORDS
 
 _SAME = rf"(?i)(?:(?:{SAME_AS}) |(?={PHASE_PLUS}))(\w{{2,12}} [\w-]{{1,12}}(?:\.\d+)?)[ ,.+]*"
 _PHASE_REMARK_WORDS = LIST_WORDS | DEFERS | REACH_WORDS
@@ -55,14 +55,14 @@ def freezes_only_a_topic(entry: ParsedEntry, block: Block, listing: Listing) -> 
     return is_topic and listing.freezes and listing.meaning.yields
 
 
-def report_unread(entry: ParsedEntry, text: str, remark: Remark, listing: Listing) -> None:
+def report_unread(entry: ParsedEntry, text: str, remark: SourceText, listing: Listing) -> None:
     """Note in the listing that an entry says `None`, or that all or a part of it gave no rule."""
     if says_none(text) or text.strip() in ("—", "–", "-"):
         listing.says_none = True
     elif not entry.patterns and words_of(text) and not _only_introduces(text):
         listing.unread.append(remark)
     elif entry.mentioned and (listing.freezes or not entry.paths):
-        listing.unread.append(remark._replace(text=f"what this line says about {some(entry.mentioned)}"))
+        listing.unread.append(remark._replace(text=f"what this line says about {short_list(entry.mentioned)}"))
 
 
 def _only_introduces(text: str) -> bool:
@@ -85,7 +85,7 @@ def phases_of_remark(remark: str, listing: Listing) -> tuple[PhaseReference, ...
     return onwards(phases) if listing.freezes and not said & (ONLY | CONNECTIVES) else phases
 
 
-def add_ban(entry: ParsedEntry, text: str, remark: Remark, listing: Listing) -> None:
+def add_ban(entry: ParsedEntry, text: str, remark: SourceText, listing: Listing) -> None:
     """Freeze what a sentence outside any list bans. Unless it starts with the ban, it is only reported."""
     banned = [path for path in entry.banned if re.search(r"[/.*]", path)]
     if banned and _opens_with_ban(text):

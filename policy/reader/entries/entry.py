@@ -30,9 +30,9 @@ from activemd.policy.reader.entries.roles import (
 )
 from activemd.policy.reader.entries.tokens import Token, path_tokens
 from activemd.policy.reader.text.labels import list_meaning
-from activemd.policy.reader.words.entries import MOVES
-from activemd.policy.reader.words.grammar import EXCEPTS, OTHERS, OUTSIDE
-from activemd.policy.reader.words.lists import AREAS, LIST_WORDS
+from activemd.policy.words.entries import MOVES
+from activemd.policy.words.grammar import EXCEPTS, OTHERS, OUTSIDE
+from activemd.policy.words.lists import AREAS, LIST_WORDS
 
 EntryStyle = Literal["item", "prose", "literal"]
 _LONGEST_NAME = 4

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from activemd.policy.reader.words.entries import BARE_FILES
+from activemd.policy.words.entries import BARE_FILES
 
 # How many folders an exception or a bare name is tried in.
 MOST_FOLDERS = 20

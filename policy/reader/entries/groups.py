@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from activemd.policy.reader.entries.tokens import Token
-from activemd.policy.reader.words.grammar import JOINERS
-from activemd.policy.reader.words.lists import LIST_WORDS
+from activemd.policy.words.grammar import JOINERS
+from activemd.policy.words.lists import LIST_WORDS
 
 # What an entry says about a group of paths:
 #   listed     They are the entry's own.

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.paths import PathEntry, is_outside, path_entry
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.text.labels import Meaning, Rank
 from activemd.policy.reader.text.plain import words_of
 from activemd.policy.reader.text.references import PhaseReference
-from activemd.policy.reader.words.entries import ELSEWHERE
+from activemd.policy.words.entries import ELSEWHERE
 
 
 class Doubt(IntEnum):
@@ -58,7 +58,7 @@ class Listing:
         self.source = label
         self.entries: list[PathEntry] = []
         self.exceptions: list[PathEntry] = []
-        self.unread: list[Remark] = []
+        self.unread: list[SourceText] = []
         self.problems: list[Problem] = []
         self.says_none = False
         self.borrows: list[PhaseReference] = []
@@ -81,7 +81,7 @@ class Listing:
             return label.rank < Rank.CLEAR and not heading
         return label.rank <= self.meaning.rank
 
-    def add(self, patterns: Iterable[str], remark: Remark, *, exceptions: bool = False) -> None:
+    def add(self, patterns: Iterable[str], remark: SourceText, *, exceptions: bool = False) -> None:
         """Add the patterns of one line. One that cannot be used goes to `problems` or `unread`."""
         for pattern in patterns:
             try:
@@ -89,7 +89,7 @@ class Listing:
             except CannotJudge as error:
                 self._refuse(pattern, remark, error.problems[0])
 
-    def _refuse(self, pattern: str, remark: Remark, problem: Problem) -> None:
+    def _refuse(self, pattern: str, remark: SourceText, problem: Problem) -> None:
         """Report a pattern that cannot be used. One that is meant to lie outside the repository is no error."""
         written = pattern.replace("\\", "/")
         from_document = posixpath.normpath(posixpath.join(posixpath.dirname(self.label.path), written))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.paths import MAX_PATTERN_LENGTH, alternatives
 from activemd.policy.reader.entries.context import (
@@ -28,9 +28,9 @@ from activemd.policy.reader.entries.tokens import path_tokens
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.text.labels import FROZEN_UNLESS_ALLOWED, Meaning, Rank, looks_like_path, meaning
 from activemd.policy.reader.text.plain import LONGEST_LABEL, STRUCK, one_line, parts, words_of
-from activemd.policy.reader.words.grammar import EXCEPTS, JOINERS, NEGATIONS
-from activemd.policy.reader.words.lists import BANS
 from activemd.policy.wording import clip
+from activemd.policy.words.grammar import EXCEPTS, JOINERS, NEGATIONS
+from activemd.policy.words.lists import BANS
 
 MAX_PATTERNS = 3_000
 _BREAK = re.compile(r"<br ?/?>|</li>", re.I)
@@ -147,7 +147,7 @@ class ListReader:
         for each in block.walk():
             entry = self.entry(each, each.raw, listing.freezes)
             banned = (*entry.banned, *bare_names_below(about[:MOST_FOLDERS], entry.banned))
-            remark = Remark(each.raw, Source(self.path, each.line))
+            remark = SourceText(each.raw, Source(self.path, each.line))
             self._keep(ParsedEntry(banned=banned, yields=entry.yields), remark, listing)
 
     def read_ban(self, block: Block, place: Place) -> None:
@@ -161,10 +161,10 @@ class ListReader:
         if entry.boundary:
             self.open(Meaning("allowed", Rank.LIKELY), remark.source, place, Doubt.NONE).add(entry.boundary, remark)
 
-    def _remark(self, text: str, line: int) -> Remark:
-        return Remark(one_line(text), Source(self.path, line))
+    def _remark(self, text: str, line: int) -> SourceText:
+        return SourceText(one_line(text), Source(self.path, line))
 
-    def _keep(self, entry: ParsedEntry, remark: Remark, listing: Listing) -> None:
+    def _keep(self, entry: ParsedEntry, remark: SourceText, listing: Listing) -> None:
         """Add the entry's paths to the listing, and those of another meaning to a sibling of it."""
         self._count(entry, remark.source)
         frozen = Meaning("frozen", yields=entry.yields)

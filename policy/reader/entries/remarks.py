@@ -10,7 +10,7 @@ from activemd.policy.reader.entries.groups import PathGroup, phrases_of
 from activemd.policy.reader.entries.tokens import Token
 from activemd.policy.reader.text.labels import Rank, list_meaning
 from activemd.policy.reader.text.plain import LONGEST_LABEL, says_nothing, words_of
-from activemd.policy.reader.words.entries import (
+from activemd.policy.words.entries import (
     APPROVALS,
     APPROVED,
     ASPECTS,
@@ -30,7 +30,7 @@ from activemd.policy.reader.words.entries import (
     STARTS_QUALIFIER,
     WITHDRAWS,
 )
-from activemd.policy.reader.words.grammar import (
+from activemd.policy.words.grammar import (
     AND,
     ARTICLES,
     COPULAS,
@@ -46,8 +46,8 @@ from activemd.policy.reader.words.grammar import (
     PLACES,
     VERB_ENDINGS,
 )
-from activemd.policy.reader.words.lists import AREAS, BANS, EDITS, FILES, LIST_WORDS, PARTIAL_EDITS, PERMITS, READS
-from activemd.policy.reader.words.phases import NOT_IN_FORCE, PHASES
+from activemd.policy.words.lists import AREAS, BANS, EDITS, FILES, LIST_WORDS, PARTIAL_EDITS, PERMITS, READS
+from activemd.policy.words.phases import NOT_IN_FORCE, PHASES
 
 _ONLY_WITHDRAWS = WITHDRAWS | ONLY | STARTS_QUALIFIER | FILLERS | PHASES
 _LINKS_ON = STARTS_QUALIFIER | JOINERS | EXCEPTS | PLACES

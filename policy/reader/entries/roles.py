@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from activemd.policy.reader.entries.folders import is_folder, join_folder, lies_in
 from activemd.policy.reader.entries.groups import PathGroup, PathRole
 from activemd.policy.reader.text.labels import list_meaning
-from activemd.policy.reader.words.entries import (
+from activemd.policy.words.entries import (
     APPROVALS,
     ASPECTS,
     AVOIDS,
@@ -21,7 +21,7 @@ from activemd.policy.reader.words.entries import (
     POINTS_ELSEWHERE,
     STAYS,
 )
-from activemd.policy.reader.words.grammar import (
+from activemd.policy.words.grammar import (
     ABOUT,
     COPULAS,
     DEEP_PLACES,
@@ -36,8 +36,8 @@ from activemd.policy.reader.words.grammar import (
     TO,
     TOWARDS,
 )
-from activemd.policy.reader.words.lists import BANS, EDITS, FILES, LEFT_OUT, LIST_WORDS, PARTIAL_EDITS, PERMITS
-from activemd.policy.reader.words.phases import NOT_IN_FORCE, PHASE
+from activemd.policy.words.lists import BANS, EDITS, FILES, LEFT_OUT, LIST_WORDS, PARTIAL_EDITS, PERMITS
+from activemd.policy.words.phases import NOT_IN_FORCE, PHASE
 
 _ACTIONS = EDITS | PARTIAL_EDITS | JOINERS
 _LEADS_UP = LIST_WORDS - NEGATIONS

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from activemd.policy.reader.text.marks import has_symbol
 from activemd.policy.reader.text.plain import CODE, STRUCK, idioms_in, words_of, words_without_numbers
-from activemd.policy.reader.words.entries import (
+from activemd.policy.words.entries import (
     ABBREVIATIONS,
     BARE_FILES,
     COMMANDS,
@@ -20,8 +20,8 @@ from activemd.policy.reader.words.entries import (
     STARTS_QUALIFIER,
     USUAL_FOLDERS,
 )
-from activemd.policy.reader.words.grammar import IDIOMS
-from activemd.policy.reader.words.lists import FILES, LIST_WORDS
+from activemd.policy.words.grammar import IDIOMS
+from activemd.policy.words.lists import FILES, LIST_WORDS
 
 # One piece of an entry: code, a link, quoted text, a remark in brackets, bare text or a sign.
 _PIECE = re.compile(

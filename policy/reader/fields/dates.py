@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from datetime import datetime, timedelta, timezone
 
-from activemd.policy.checkpoint import Stamp
+from activemd.policy.checkpoint import Timestamp
 from activemd.policy.reader.text.plain import plain, words_of
-from activemd.policy.reader.words.checkpoint import AFTER_TIME, BEFORE_MONTH, BEFORE_TIME, DAY_ENDINGS, MONTHS, ZONES
+from activemd.policy.words.checkpoint import AFTER_TIME, BEFORE_MONTH, BEFORE_TIME, DAY_ENDINGS, MONTHS, ZONES
 
 _NAME, _DAY, _YEAR = r"(?P<name>[^\W\d_]{3,9})\.?", rf"(?P<day>\d\d?)(?:{DAY_ENDINGS}|\.)?", r"(?P<year>\d{4})"
 _FORMS = (
@@ -29,7 +29,7 @@ _ZONE = r" ?\(?(?:([A-Za-z]{1,4})(?![A-Za-z]))? ?(?:([+−-])(\d\d?)(?::?(\d\d))
 _NOT_IN_CALENDAR = "is no day or time of the calendar"
 
 
-def read_stamp(text: str, *, utc: bool = False) -> Stamp | None:
+def read_stamp(text: str, *, utc: bool = False) -> Timestamp | None:
     """The first date in the text, or None. Raises ValueError, with the cause, for one that cannot be trusted."""
     text = re.sub("[‐‑]", "-", plain(text[:500]))
     found = _first_date(text)
@@ -40,7 +40,7 @@ def read_stamp(text: str, *, utc: bool = False) -> Stamp | None:
     offset = _zone(text[time.end() :]) if time else None
     try:
         zone = timezone(offset) if offset is not None else timezone.utc if utc else None
-        return Stamp(datetime(*day, *(_clock(time) if time else (0, 0, 0)), tzinfo=zone), not time)
+        return Timestamp(datetime(*day, *(_clock(time) if time else (0, 0, 0)), tzinfo=zone), not time)
     except ValueError:
         raise ValueError(_NOT_IN_CALENDAR) from None
 

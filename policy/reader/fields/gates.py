@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 
-from activemd.policy.contract import Gate, Remark
+from activemd.policy.contract import Gate, SourceText
 from activemd.policy.errors import Problem, Source
 from activemd.policy.reader.markdown.blocks import Block, is_section, text_block
 from activemd.policy.reader.markdown.tables import row_cells
@@ -14,9 +14,9 @@ from activemd.policy.reader.text.labels import meaning
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.plain import CODE, is_struck, one_line, parts, says_nothing, unnumbered, words_of
 from activemd.policy.reader.text.values import literal_value, read_duration, yes_or_no
-from activemd.policy.reader.words.entries import COMMANDS
-from activemd.policy.reader.words.labels import COLUMNS
-from activemd.policy.reader.words.values import THEN
+from activemd.policy.words.entries import COMMANDS
+from activemd.policy.words.labels import COLUMNS
+from activemd.policy.words.values import THEN
 
 _TIME = r"(?:\d{1,9}(?:[.,]\d)? ?[^\W\d]{1,8}\s*){1,3}"
 _BETWEEN_COMMANDS = rf"\s*(?:&&|\+|,?\s*(?:{THEN})|,)\s*"
@@ -28,7 +28,7 @@ class GateReader:
     def __init__(self, path: str, sections: Sequence[Block]) -> None:
         self.path = path
         self.problems: list[Problem] = []
-        self.unread: list[Remark] = []
+        self.unread: list[SourceText] = []
         self.gates: dict[str, Gate] = {}
         """By folded name."""
         for section in sections:
@@ -52,7 +52,7 @@ class GateReader:
         """The block if it is a gate. A line or a heading with no command only introduces the gates below it."""
         if block.kind == "line" and not _is_gate_line(block):
             if block.text:
-                self.unread.append(Remark(one_line(block.raw), Source(self.path, block.line)))
+                self.unread.append(SourceText(one_line(block.raw), Source(self.path, block.line)))
             yield from self._gate_blocks(block.children, beside_list=True)
         elif block.kind == "heading" and not _has_command(block):
             yield from () if meaning(block.raw).role else self._gate_blocks(block.children, beside_list=True)

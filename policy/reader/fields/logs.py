@@ -13,7 +13,7 @@ from activemd.policy.reader.markdown.blocks import Block, is_section
 from activemd.policy.reader.sections.records import Scan
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.plain import one_line, says_nothing
-from activemd.policy.reader.words.labels import COLUMNS
+from activemd.policy.words.labels import COLUMNS
 
 _LABELLED = r"([^\W\d]{1,20}(?: [^\W\d]{1,20})?)[*_]{0,2}:[*_]{0,2}"
 

@@ -22,10 +22,10 @@ from activemd.policy.reader.text.values import (
     read_yes_or_no,
     uncommented,
 )
-from activemd.policy.reader.words.grammar import EVERYTHING, EXCEPTS
-from activemd.policy.reader.words.values import ALL_BUT, CONVENTIONAL, TITLE_FIELDS, YES
 from activemd.policy.rules import RULES
-from activemd.policy.wording import some
+from activemd.policy.wording import short_list
+from activemd.policy.words.grammar import EVERYTHING, EXCEPTS
+from activemd.policy.words.values import ALL_BUT, CONVENTIONAL, TITLE_FIELDS, YES
 
 _KEY = r"((?:ssh-|ecdsa-|sk-)[\w@.-]{1,60}) +(AAAA[A-Za-z0-9+/]{20,}={0,3})([^,`\n]*)"
 
@@ -48,7 +48,7 @@ def read_rules(text: str) -> frozenset[str]:
     if unknown and (near := _nearest_rule(unknown[0])):
         raise ValueError(f"`{near}` for `{unknown[0]}`")
     if unknown or not text.strip():
-        raise ValueError(f"rule ids, from: {some(RULES, len(RULES))}")
+        raise ValueError(f"rule ids, from: {short_list(RULES, len(RULES))}")
     return named
 
 
@@ -79,7 +79,7 @@ def _valid_schema(schema: str) -> str:
     """The title template or regex. `type: summary` gets the brackets that it lacks."""
     if not re.search("[</]", schema) and TITLE_FIELDS.issuperset(words_of(schema)):
         schema = re.sub(r"\{(\w+)\}|(\w+)", r"<\1\2>", schema)
-    if fault := title.fault(schema):
+    if fault := title.why_unusable(schema):
         raise ValueError(f"a template, a /regex/ or off: {fault}")
     return schema
 
@@ -89,7 +89,11 @@ def _ticket(text: str) -> str | None:
     if pattern.isalpha() and is_unlimited(pattern):
         return None
     pattern = pattern[1:-1] if len(pattern) > 2 and pattern[0] == pattern[-1] == "/" else pattern
-    if fault := "it must match a ticket id" if pattern.casefold() in YES or not pattern else regexes.fault(pattern):
+    if (
+        fault := "it must match a ticket id"
+        if pattern.casefold() in YES or not pattern
+        else regexes.why_unusable(pattern)
+    ):
         raise ValueError(f"a regular expression such as `[A-Z]+-\\d+`: {fault}")
     return pattern
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from activemd.policy.contract import CONVENTIONAL_TYPES, BannedWords, Remark, Settings
+from activemd.policy.contract import CONVENTIONAL_TYPES, BannedWords, Settings, SourceText
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.paths import PathList
 from activemd.policy.reader.fields.setting_values import READERS, read_paths, read_rules
@@ -15,16 +15,16 @@ from activemd.policy.reader.sections.records import SettingLine
 from activemd.policy.reader.sections.settings import EVERYDAY_SETTINGS
 from activemd.policy.reader.text.plain import one_line, plain, says_nothing, unstruck, words_of
 from activemd.policy.reader.text.values import list_items, literal_value, uncommented
-from activemd.policy.reader.words.entries import MENTIONS
-from activemd.policy.reader.words.grammar import JOINERS
-from activemd.policy.reader.words.lists import LIST_WORDS
-from activemd.policy.reader.words.values import ALL_BUT, CONVENTIONAL, USER_OK
 from activemd.policy.wording import clip
+from activemd.policy.words.entries import MENTIONS
+from activemd.policy.words.grammar import JOINERS
+from activemd.policy.words.lists import LIST_WORDS
+from activemd.policy.words.values import ALL_BUT, CONVENTIONAL, USER_OK
 
 _SENTENCE_WORDS = (LIST_WORDS | MENTIONS) - JOINERS - set(CONVENTIONAL_TYPES)
 
 
-def read_settings(path: str, stated: Sequence[SettingLine]) -> tuple[Settings, list[Problem], list[Remark]]:
+def read_settings(path: str, stated: Sequence[SettingLine]) -> tuple[Settings, list[Problem], list[SourceText]]:
     """The settings, the problems with their values, and the lines that turned out to be prose."""
     reader = _SettingsReader(path)
     for line in stated:
@@ -44,13 +44,13 @@ class _SettingsReader:
         self.values: dict[str, Any] = {}
         self.sources: dict[str, Source] = {}
         self.problems: list[Problem] = []
-        self.unread: list[Remark] = []
+        self.unread: list[SourceText] = []
 
     def read(self, line: SettingLine) -> None:
         source, label, written = Source(self.path, line.block.line), plain(line.block.label), _value_text(line.block)
         text = unstruck(written)
         if _is_sentence(line.name, text) or (written and not text):
-            self.unread.append(Remark(f"{label}: {text}", source))
+            self.unread.append(SourceText(f"{label}: {text}", source))
             return
         try:
             self._store(line, text, source)
@@ -60,7 +60,7 @@ class _SettingsReader:
             if line.meant:
                 self.problems.append(Problem(f'`{label}` cannot be "{clip(one_line(text))}"', f"write {error}", source))
             else:
-                self.unread.append(Remark(f"{label}: {text}", source))
+                self.unread.append(SourceText(f"{label}: {text}", source))
 
     def _store(self, line: SettingLine, text: str, source: Source) -> None:
         name, _, role = line.name.partition(".")

@@ -62,13 +62,6 @@ class Block(NamedTuple):
     """It is the value of a phase's `Status`."""
 
     @property
-    def info(self) -> str:
-        """`language`, `column`, `opening`, `literal` and `is_status` as one string. Only for release 0.1's callers."""
-        if self.is_status:
-            return "status"
-        return "literal" if self.literal else self.language or self.column or self.opening
-
-    @property
     def title(self) -> str:
         """All of a heading, or the label of any other block."""
         return self.raw if self.kind == "heading" else self.label

@@ -14,7 +14,7 @@ from activemd.policy.reader.text.labels import is_known_label
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.plain import with_code_hidden
 from activemd.policy.reader.text.references import phases_at_start
-from activemd.policy.reader.words.labels import CHECKPOINT_FIELDS, SETTINGS
+from activemd.policy.words.labels import CHECKPOINT_FIELDS, SETTINGS
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

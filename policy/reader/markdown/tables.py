@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.text.labels import is_known_label
 from activemd.policy.reader.text.lookup import look_up
-from activemd.policy.reader.words.labels import COLUMNS
+from activemd.policy.words.labels import COLUMNS
 
 # A longer table holds data.
 _MOST_FIELDS = 1_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.reader.entries.listing import Doubt, Listing, Place
 from activemd.policy.reader.text.labels import Meaning, Rank, meaning
 from activemd.policy.reader.text.marks import mark_in
@@ -13,7 +13,7 @@ from activemd.policy.reader.text.marks import mark_in
 _OUTRANKED = " (another list names the allowed files)"
 
 
-def counted_listings(listings: Sequence[Listing], unread: list[Remark]) -> list[Listing]:
+def counted_listings(listings: Sequence[Listing], unread: list[SourceText]) -> list[Listing]:
     """The frozen lists, and the allowed ones of the top rank, so that `Files:` in a remark never widens the scope."""
     allowing = [each for each in listings if not each.freezes]
     _rank_boundaries(allowing)
@@ -50,11 +50,11 @@ def _counts(listing: Listing, top: Rank) -> bool:
     return _rank(listing) == top
 
 
-def _entry_remarks(listing: Listing, why: str) -> list[Remark]:
-    return [Remark(entry.pattern + why, entry.source) for entry in listing.entries]
+def _entry_remarks(listing: Listing, why: str) -> list[SourceText]:
+    return [SourceText(entry.pattern + why, entry.source) for entry in listing.entries]
 
 
-def without_stray_groups(listings: Sequence[Listing], unread: list[Remark]) -> list[Listing]:
+def without_stray_groups(listings: Sequence[Listing], unread: list[SourceText]) -> list[Listing]:
     """Drop the lists of finished groups, and a second allowed list under a heading such as `Follow-up`."""
     ungrouped = {each.place for each in listings if each.entries and not each.freezes and not each.place.group}
     kept = []

@@ -14,9 +14,9 @@ from activemd.policy.reader.text.lookup import lookup_key
 from activemd.policy.reader.text.marks import has_symbol, mark_in, word_mark
 from activemd.policy.reader.text.plain import first_part, parts, plain, says_nothing, words_of
 from activemd.policy.reader.text.references import PhaseReference, canonical_id, phases_named, phases_within
-from activemd.policy.reader.words.grammar import AND_OR, COPULAS, EVERYTHING
-from activemd.policy.reader.words.phases import NEXT, PHASE, PHASES
-from activemd.policy.wording import clip, some
+from activemd.policy.wording import clip, short_list
+from activemd.policy.words.grammar import AND_OR, COPULAS, EVERYTHING
+from activemd.policy.words.phases import NEXT, PHASE, PHASES
 
 DONE = "done"
 _SEVERAL_IDS = rf"(?i)(?<=\d) ?(?:→|->|{AND_OR}) ?(?:{PHASE} ?)?(?=\d)"
@@ -145,14 +145,14 @@ def _claim(marker: PhaseMarker, drafts: Sequence[PhaseDraft], path: str) -> Curr
         return CurrentPhase(named[0], line)
     shown = clip(plain(marker.text))
     cause = "names several phases" if named else "names no phase" if says_nothing(shown) else "is not one of the phases"
-    fix = f"write `Current phase: ID` with one of: {some([*(draft.id for draft in drafts), DONE], 20)}"
+    fix = f"write `Current phase: ID` with one of: {short_list([*(draft.id for draft in drafts), DONE], 20)}"
     raise CannotJudge(Problem(f'the current phase "{shown}" {cause}', fix, Source(path, line)))
 
 
 def _refuse_disagreement(claims: list[CurrentPhase], where: Source) -> None:
     if len({id(claim.phase) for claim in claims}) > 1:
         by_line = sorted(claims, key=lambda claim: claim.line)
-        said = some(f"line {claim.line} says {claim.phase.id if claim.phase else DONE}" for claim in by_line)
+        said = short_list(f"line {claim.line} says {claim.phase.id if claim.phase else DONE}" for claim in by_line)
         fix = "keep one of them, or run `activemd phase ID`"
         raise CannotJudge(Problem(f"the current phase is not clear: {said}", fix, where._replace(line=claims[0].line)))
 
@@ -171,7 +171,7 @@ def _refuse_finished(claim: CurrentPhase, where: Source) -> None:
 
 def _none_is_current(drafts: Sequence[PhaseDraft], where: Source, track: str) -> CannotJudge:
     first_open = next(draft for draft in drafts if not draft.marked("finished"))
-    listed = some(f"{draft.id} (line {draft.line})" for draft in drafts)
+    listed = short_list(f"{draft.id} (line {draft.line})" for draft in drafts)
     message = f"no phase{track and f' of track {track}'} is marked as current; there are {listed}"
     fix = f"add the line `Current phase: {first_open.id}`{track and ' to that track'}"
     return CannotJudge(Problem(message, fix, where._replace(line=drafts[0].line)))

@@ -14,7 +14,7 @@ from activemd.policy.reader.text.labels import Rank
 from activemd.policy.reader.text.marks import mark_in
 from activemd.policy.reader.text.plain import words_of
 from activemd.policy.reader.text.references import PhaseReference, phases_named
-from activemd.policy.reader.words.phases import PHASE
+from activemd.policy.words.phases import PHASE
 
 # The word before a name or a number, as in `Phase two` and `Iteration 2`, is no part of the id.
 _WORD_BEFORE_ID = rf"(?i)^\W*(?:{PHASE}\s+(?=[^\W\d]{{2}})|[^\W\d]{{2,}}\s+(?=\d+\b))"

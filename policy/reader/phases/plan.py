@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.reader.entries.listing import Listing, Place
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.phases.counted import counted_listings, without_stray_groups
@@ -14,7 +14,7 @@ from activemd.policy.reader.text.labels import Rank
 from activemd.policy.reader.text.marks import mark_in
 from activemd.policy.reader.text.plain import plain, says_nothing
 from activemd.policy.reader.text.references import PhaseReference, phases_named
-from activemd.policy.reader.words.phases import PHASE
+from activemd.policy.words.phases import PHASE
 
 _PhasesAndMarkers = tuple[list[PhaseDraft], list[PhaseMarker]]
 
@@ -27,7 +27,7 @@ class PhasePlan:
 
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
-        self.unread: list[Remark] = []
+        self.unread: list[SourceText] = []
         self.notes = list(scan.phases)
         self.listings = counted_listings(scan.lists.listings, self.unread)
         self.promoted: dict[int, tuple[PhaseReference, ...]] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from activemd.policy.contract import Phase, Remark, Track
+from activemd.policy.contract import Phase, SourceText, Track
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.reader.entries.listing import Place
 from activemd.policy.reader.markdown.blocks import Block
@@ -20,7 +20,7 @@ from activemd.policy.reader.text.marks import mark_in
 from activemd.policy.reader.text.plain import first_part, parts, plain, says_nothing, unstruck
 from activemd.policy.reader.text.references import track_at_start
 from activemd.policy.reader.text.values import list_items
-from activemd.policy.wording import clip, some
+from activemd.policy.wording import clip, short_list
 
 
 class TrackReader:
@@ -92,33 +92,35 @@ class TrackReader:
         if problem := scope_problem(self.plan, track.name.casefold(), phase, allowed, frozen):
             self.problems.append(problem)
 
-    def _current_track(self) -> Remark | None:
+    def _current_track(self) -> SourceText | None:
         """The track that `Current track` names, or else the only one that is marked as current."""
         claims = [claim for block, _ in self.plan.scan.stated("current_track") if (claim := self._claim(block.value()))]
         if len({claim.text for claim in claims}) > 1:
-            said = some(f"line {claim.source.line} says {claim.text}" for claim in claims)
+            said = short_list(f"line {claim.source.line} says {claim.text}" for claim in claims)
             self.problems.append(
                 Problem(f"the current track is not clear: {said}", "keep one of them", claims[0].source)
             )
         return claims[0] if claims else self._marked_track()
 
-    def _claim(self, value: Block) -> Remark | None:
+    def _claim(self, value: Block) -> SourceText | None:
         """The track that one `Current track` names."""
         text = unstruck(value.text if meaning(value.label).role == "current_track" else value.raw).partition("\n")[0]
         source = Source(self.path, value.line)
         if name := self._track_meant_by(text):
-            return Remark(name, source)
+            return SourceText(name, source)
         if not says_nothing(text):
             message = f'the current track "{clip(plain(text))}" is not one of the tracks'
-            self.problems.append(Problem(message, f"name one of: {some(track.name for track in self.tracks)}", source))
+            self.problems.append(
+                Problem(message, f"name one of: {short_list(track.name for track in self.tracks)}", source)
+            )
         return None
 
-    def _marked_track(self) -> Remark | None:
+    def _marked_track(self) -> SourceText | None:
         if any(track.branches for track in self.tracks):
             # Parallel tracks may all be active at once. Then their branches choose.
             return None
         marked = [
-            Remark(each.name, each.source) for each in self.tracks if each.source and self._mark(each) == "current"
+            SourceText(each.name, each.source) for each in self.tracks if each.source and self._mark(each) == "current"
         ]
         return marked[0] if len(marked) == 1 else None
 

@@ -17,11 +17,11 @@ from activemd.policy.reader.text.labels import (
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.marks import mark_in, says_not_in_force
 from activemd.policy.reader.text.plain import STRUCK, first_part, is_foreign, is_struck, parts, words_of
-from activemd.policy.reader.words.entries import MENTIONS
-from activemd.policy.reader.words.grammar import EACH, EXCEPTS, NEGATIONS, ONLY, OTHERS, OUTSIDE
-from activemd.policy.reader.words.labels import SECTIONS, SETTINGS
-from activemd.policy.reader.words.lists import BANS, EDITS, EXCLUDED, LEFT_OUT, LIST_WORDS, OWNED, PERMITS, READ_ONLY
-from activemd.policy.reader.words.phases import ARCHIVED, ARCHIVES, PHASES
+from activemd.policy.words.entries import MENTIONS
+from activemd.policy.words.grammar import EACH, EXCEPTS, NEGATIONS, ONLY, OTHERS, OUTSIDE
+from activemd.policy.words.labels import SECTIONS, SETTINGS
+from activemd.policy.words.lists import BANS, EDITS, EXCLUDED, LEFT_OUT, LIST_WORDS, OWNED, PERMITS, READ_ONLY
+from activemd.policy.words.phases import ARCHIVED, ARCHIVES, PHASES
 
 _MOST_UNKNOWN_WORDS = 2
 _SECTIONS_THAT_NAME_FILES = ("settings", "status_log", "decision_log", "gates", "status", "tracks", "phases")

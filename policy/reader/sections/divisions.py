@@ -22,9 +22,9 @@ from activemd.policy.reader.text.references import (
     track_at_start,
     track_within,
 )
-from activemd.policy.reader.words.grammar import EACH, EVERYTHING
-from activemd.policy.reader.words.lists import AREAS, FILES, LIST_WORDS
-from activemd.policy.reader.words.phases import ALWAYS, PHASE, PHASES, SHARED, TRACKS
+from activemd.policy.words.grammar import EACH, EVERYTHING
+from activemd.policy.words.lists import AREAS, FILES, LIST_WORDS
+from activemd.policy.words.phases import ALWAYS, PHASE, PHASES, SHARED, TRACKS
 
 _Phases = tuple[PhaseReference, ...]
 _EVERY_PHASE_WORDS = LIST_WORDS | ALWAYS | SHARED

@@ -11,7 +11,7 @@ from activemd.policy.reader.text.lookup import is_one_of
 from activemd.policy.reader.text.marks import word_mark
 from activemd.policy.reader.text.plain import LONGEST_LABEL, unstruck, words_of
 from activemd.policy.reader.text.references import is_ordinal, phase_word, phases_at_start, phases_named
-from activemd.policy.reader.words.phases import PHASE, PHASES, STATUS_LABELS
+from activemd.policy.words.phases import PHASE, PHASES, STATUS_LABELS
 
 
 def is_marker(block: Block, found: Meaning, state: ScanState) -> bool:

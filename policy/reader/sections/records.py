@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import NamedTuple
 
-from activemd.policy.contract import Remark
+from activemd.policy.contract import SourceText
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.reader.entries.listing import Doubt, LabelGroup, Listing, Place
 from activemd.policy.reader.entries.lists import ListReader
@@ -13,7 +13,7 @@ from activemd.policy.reader.markdown.blocks import Block, Document
 from activemd.policy.reader.sections.classify import is_title
 from activemd.policy.reader.text.plain import one_line, unstruck
 from activemd.policy.reader.text.references import PhaseReference
-from activemd.policy.reader.words.labels import SECTIONS
+from activemd.policy.words.labels import SECTIONS
 
 MAX_TRACKS = 100
 
@@ -95,7 +95,7 @@ class Scan:
         self.document = document
         self.lists = ListReader(document.path)
         self.problems = list(document.problems)
-        self.unread: list[Remark] = []
+        self.unread: list[SourceText] = []
         """Lines outside lists that look like rules and are none."""
         self.settings: list[SettingLine] = []
         self.markers: list[PhaseMarker] = []
@@ -122,8 +122,8 @@ class Scan:
         if (state.listing or state.in_settings) and (remark := self._remark(block)).text:
             (state.listing.unread if state.listing else self.unread).append(remark)
 
-    def _remark(self, block: Block) -> Remark:
-        return Remark(one_line(unstruck(block.raw)), self.document.source(block))
+    def _remark(self, block: Block) -> SourceText:
+        return SourceText(one_line(unstruck(block.raw)), self.document.source(block))
 
     def enter(self, block: Block, place: Place, state: ScanState) -> ScanState:
         """The state inside a block that opens a phase, a track or a group. An open list goes on there."""

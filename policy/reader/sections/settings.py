@@ -10,8 +10,8 @@ from activemd.policy.reader.sections.records import SettingLine
 from activemd.policy.reader.text.labels import looks_like_path
 from activemd.policy.reader.text.lookup import is_one_of, look_up, near_miss
 from activemd.policy.reader.text.plain import plain, words_of
-from activemd.policy.reader.words.labels import OFTEN_MISSPELT, OPEN_SETTINGS, RULE_SETTINGS_BY_START, SETTINGS
 from activemd.policy.rules import RULES
+from activemd.policy.words.labels import OFTEN_MISSPELT, OPEN_SETTINGS, RULE_SETTINGS_BY_START, SETTINGS
 
 # Outside the commit contract, the labels of these settings mean other things.
 EVERYDAY_SETTINGS = frozenset(("title", "types", "checkpoint", "branches", "override", "approvers"))

@@ -13,10 +13,10 @@ from activemd.policy.reader.text.marks import word_mark
 from activemd.policy.reader.text.plain import says_nothing, words_of
 from activemd.policy.reader.text.references import column_word, phases_at_start, track_at_start
 from activemd.policy.reader.text.values import yes_or_no
-from activemd.policy.reader.words.entries import KEEP, SAYS_ALLOWED, SAYS_EXCEPT, SAYS_FORBIDDEN, SAYS_READ_ONLY
-from activemd.policy.reader.words.labels import ID_HEADER
-from activemd.policy.reader.words.lists import ACCESS, EDITS, FILES, READS
-from activemd.policy.reader.words.phases import PHASE, TRACKS
+from activemd.policy.words.entries import KEEP, SAYS_ALLOWED, SAYS_EXCEPT, SAYS_FORBIDDEN, SAYS_READ_ONLY
+from activemd.policy.words.labels import ID_HEADER
+from activemd.policy.words.lists import ACCESS, EDITS, FILES, READS
+from activemd.policy.words.phases import PHASE, TRACKS
 
 _ABOUT_THE_ROW = ("status", "branch", "current_phase", "name")
 

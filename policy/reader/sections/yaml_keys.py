@@ -12,7 +12,7 @@ from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.plain import words_of
 from activemd.policy.reader.text.references import column_word
 from activemd.policy.reader.text.values import yes_or_no
-from activemd.policy.reader.words.labels import COLUMNS, ID_HEADER, SECTIONS
+from activemd.policy.words.labels import COLUMNS, ID_HEADER, SECTIONS
 
 
 def is_settings_fence(fence: Block) -> bool:

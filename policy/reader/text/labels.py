@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.plain import LONGEST_LABEL, is_foreign, parts, unnumbered, words_of
-from activemd.policy.reader.words.entries import IF_NEEDED
-from activemd.policy.reader.words.grammar import CONNECTIVES, EXCEPTS, JOINERS, NEGATIONS, ONLY, OTHERS, OUTSIDE, PLACES
-from activemd.policy.reader.words.labels import CHECKPOINT_FIELDS, SECTIONS, SETTINGS
-from activemd.policy.reader.words.lists import (
+from activemd.policy.words.entries import IF_NEEDED
+from activemd.policy.words.grammar import CONNECTIVES, EXCEPTS, JOINERS, NEGATIONS, ONLY, OTHERS, OUTSIDE, PLACES
+from activemd.policy.words.labels import CHECKPOINT_FIELDS, SECTIONS, SETTINGS
+from activemd.policy.words.lists import (
     AREAS,
     BANS,
     COMPONENTS,
@@ -28,7 +28,7 @@ from activemd.policy.reader.words.lists import (
     READS,
     SCOPE_LABELS,
 )
-from activemd.policy.reader.words.phases import CURRENT, PHASE, PHASES, REACH_WORDS, TRACKS
+from activemd.policy.words.phases import CURRENT, PHASE, PHASES, REACH_WORDS, TRACKS
 
 _PATH = re.compile(r"[*_]{0,2}(?:`[^`]*[/.*][^`]*`|[\w.-]+/(?:\S*[./*]\S*|[*_]{0,2}(?:\s|$))|[\w-]+\.[a-z]{1,5}\b)")
 _AFTER_A_BAN = LIST_WORDS | COMPONENTS | REACH_WORDS

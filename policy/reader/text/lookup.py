@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from posixpath import commonprefix
 
 from activemd.policy.reader.text.plain import LONGEST_LABEL, parts, unnumbered, words_of
-from activemd.policy.reader.words.labels import SYNONYMS
+from activemd.policy.words.labels import SYNONYMS
 
 
 def lookup_key(text: str) -> str:

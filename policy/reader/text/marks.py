@@ -6,10 +6,10 @@ import re
 
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.plain import LONGEST_LABEL, is_struck, parts, unnumbered, words_without_numbers
-from activemd.policy.reader.words.grammar import ABOUT, FILLERS
-from activemd.policy.reader.words.labels import SECTIONS
-from activemd.policy.reader.words.lists import AREAS, PERMITS
-from activemd.policy.reader.words.phases import ARCHIVED, BEFORE_DATE, MARKS, NEXT, NOT_IN_FORCE, PHASES, SYMBOLS
+from activemd.policy.words.grammar import ABOUT, FILLERS
+from activemd.policy.words.labels import SECTIONS
+from activemd.policy.words.lists import AREAS, PERMITS
+from activemd.policy.words.phases import ARCHIVED, BEFORE_DATE, MARKS, NEXT, NOT_IN_FORCE, PHASES, SYMBOLS
 
 _BEFORE_DATE = rf"\b(?:{BEFORE_DATE})\s+#?\d"
 _SAYS_NO_MORE = NOT_IN_FORCE | PHASES | FILLERS

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from activemd.policy.reader.words.grammar import FILLERS, IDIOMS, NOT_APPLICABLE, NOTHING
-from activemd.policy.reader.words.lists import FILES
+from activemd.policy.words.grammar import FILLERS, IDIOMS, NOT_APPLICABLE, NOTHING
+from activemd.policy.words.lists import FILES
 
 LONGEST_LABEL = 300
 CODE = re.compile(r"``(?:[^`]|`(?!`)){1,2000}``|`[^`]{1,2000}`")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.marks import word_mark
 from activemd.policy.reader.text.plain import LONGEST_LABEL, parts, plain, unnumbered, words_of
-from activemd.policy.reader.words.labels import HEADER_EXTRAS
-from activemd.policy.reader.words.phases import (
+from activemd.policy.words.labels import HEADER_EXTRAS
+from activemd.policy.words.phases import (
     ID_AND,
     ID_ONWARDS,
     ID_TO,

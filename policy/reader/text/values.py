@@ -7,8 +7,8 @@ from datetime import timedelta
 
 from activemd.policy.reader.text.marks import has_symbol
 from activemd.policy.reader.text.plain import CODE, plain, with_code_hidden, words_of
-from activemd.policy.reader.words.grammar import AND_OR
-from activemd.policy.reader.words.values import BEFORE_NUMBER, CHOICES, NO, SECONDS, UNLIMITED, YES
+from activemd.policy.words.grammar import AND_OR
+from activemd.policy.words.values import BEFORE_NUMBER, CHOICES, NO, SECONDS, UNLIMITED, YES
 
 _COMMENT = r"\s(?:[(#—–]|-\s)|\.\s|\.$"
 _AMOUNT = r"(\d{1,9}(?:[.,]\d{1,3})?)\s*([^\W\d]+)\s*"

@@ -1,6 +1,7 @@
 """A repository with a running goal."""
 
 import pytest
+
 from goal_support import start_goal
 
 

@@ -4,10 +4,9 @@ import json
 import re
 import sys
 
-from goal_support import CONFIG, GOAL, LOG, PHASE, ask, goal
-
 from activemd.agents import workflows
 
+from goal_support import CONFIG, GOAL, LOG, PHASE, ask, goal
 from support import AGENT, IN_SCOPE, hours_ago
 
 
@@ -47,7 +46,7 @@ def test_from_a_red_test_to_a_verified_complete(project):
     audit = project.judge("audit")
     assert audit.found == [] and "unverified: the goal äpfel became COMPLETE" in audit.notices
     assert "| Status | COMPLETE |" in project.read("goals/äpfel/SESSION_TIME_REPORT.md")
-    assert ask(project, workflows.continuation) is None
+    assert ask(project, workflows.goal_continuation) is None
 
     assert project.activemd("goal", "new", "Find Birnen").code == 0
     assert project.check({CONFIG: project.read(CONFIG)}).found == []

@@ -2,28 +2,27 @@
 
 import json
 
-from goal_support import CONFIG, GOAL, PHASE, TOKENS, ask, goal
-
 from activemd.agents import workflows
 
+from goal_support import CONFIG, GOAL, PHASE, TOKENS, ask, goal
 from support import IN_SCOPE
 
 
 def test_the_stop_hook_gets_the_next_step_and_the_committed_cap(running):
     running.write({CONFIG: "active_goal: null\n"})
-    text, limit = ask(running, workflows.continuation)
+    text, limit = ask(running, workflows.goal_continuation)
     assert limit == 9 and f"({PHASE}:3): Fold „Ä“" in text and "at any final status, write a checkpoint" in text
     running.write({PHASE: "## Plan\n- [x] Fold\n"})
-    assert "Phase 1 has no unticked step" in ask(running, workflows.continuation).text
+    assert "Phase 1 has no unticked step" in ask(running, workflows.goal_continuation).text
     running.write({GOAL: goal("BLOCKED")})
-    assert "needs a blocker" in ask(running, workflows.continuation).text
+    assert "needs a blocker" in ask(running, workflows.goal_continuation).text
     running.write({GOAL: goal("BLOCKED", blocker="Zoë must choose")})
-    assert ask(running, workflows.continuation) is None
-    assert "  blocker: Zoë must choose" in ask(running, workflows.summary)
+    assert ask(running, workflows.goal_continuation) is None
+    assert "  blocker: Zoë must choose" in ask(running, workflows.summary_lines)
 
 
 def test_with_neither_there_is_nothing_to_say(project):
-    assert ask(project, workflows.summary) == [] and ask(project, workflows.continuation) is None
+    assert ask(project, workflows.summary_lines) == [] and ask(project, workflows.goal_continuation) is None
 
 
 def test_a_host_hears_of_the_goal_and_is_sent_back_to_it(running):

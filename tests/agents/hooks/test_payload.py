@@ -68,7 +68,7 @@ def modules_loaded_by(agent, tool, **given):
 
 @pytest.mark.parametrize("tool", [("Read", "file_path", "db/x"), ("Bash", "command", "pytest -q; git status")])
 def test_an_ordinary_call_loads_nothing_heavy(project, editor, tool):
-    only_for_judging = {"subprocess", "dataclasses", "activemd.engine", "activemd.checks"}
+    only_for_judging = {"subprocess", "dataclasses", "typing", "activemd.engine", "activemd.checks"}
     # A call that is judged shows that these names are still the right ones to look for.
     assert only_for_judging <= modules_loaded_by(editor(project), "Write", file_path="db/x")
     assert not modules_loaded_by(editor(project), tool[0], **{tool[1]: tool[2]}) & {

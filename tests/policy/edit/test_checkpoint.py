@@ -1,10 +1,11 @@
 """Setting a checkpoint's fields in each form that it may have."""
 
 import pytest
-from edit_support import edits
 
 from activemd.policy.edit.checkpoint import set_checkpoint_fields
 from activemd.policy.errors import CannotJudge
+
+from edit_support import edits
 
 
 @pytest.mark.parametrize(

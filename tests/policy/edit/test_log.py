@@ -1,9 +1,10 @@
 """Adding a row to the status log in each form that it may have."""
 
 import pytest
-from edit_support import edits
 
 from activemd.policy.edit.log import add_log_row
+
+from edit_support import edits
 
 ROW = {"date": "2026-03-02", "built": "ä|b\nc", "tests": "3/4", "debt": ""}
 

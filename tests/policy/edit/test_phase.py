@@ -1,10 +1,11 @@
 """Setting the current phase in each form that a contract may have."""
 
 import pytest
-from edit_support import edits
 
 from activemd.policy.edit.phase import set_phase
 from activemd.policy.errors import CannotJudge
+
+from edit_support import edits
 
 LISTS = "## Allowed files\n### Phase 1: Messen{}\n- `a/`\n### Phase 2: Fix{}\n- `b/`\n"
 PLAIN = LISTS.format("", "")

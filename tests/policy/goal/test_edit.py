@@ -1,9 +1,10 @@
 """Editing the goal-mode skill's config."""
 
 import pytest
-from goal_support import CONFIG
 
 from activemd.policy.goal.edit import set_active_goal
+
+from goal_support import CONFIG
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@
 import random
 
 import pytest
-from goal_support import GOAL, goal
 
 from activemd.policy.errors import CannotJudge
 from activemd.policy.goal.edit import set_ticks
 from activemd.policy.goal.reader import read_goal
+
+from goal_support import GOAL, goal
 
 
 @pytest.mark.parametrize("item", ["- [ ] C{}: ü", "- [ ] **C{}:** ü", "* [ ] **C{}: ü**", "{}. [ ] ü", "1. C{} — ü"])

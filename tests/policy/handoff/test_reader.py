@@ -3,9 +3,10 @@
 import random
 
 import pytest
-from handoff_support import PATH, TOKENS, handoff
 
 from activemd.policy.handoff.reader import read_handoff
+
+from handoff_support import PATH, TOKENS, handoff
 
 
 def read(text):

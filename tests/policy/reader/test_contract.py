@@ -1,9 +1,10 @@
 """Whole contracts: what they compile to, and what is refused."""
 
 import pytest
-from reading import ALLOWED, PHASES, read, read_with_scope, scope
 
 from activemd.policy.errors import CannotJudge
+
+from reading import ALLOWED, PHASES, read, read_with_scope, scope
 
 
 @pytest.mark.parametrize(

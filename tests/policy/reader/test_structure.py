@@ -1,4 +1,4 @@
-"""The reader's own rules: all vocabulary is in `words`, and its folders import in one direction."""
+"""The reader's own rules: all vocabulary is in `policy.words`, and its folders import in one direction."""
 
 import ast
 import re
@@ -8,15 +8,16 @@ from importlib import import_module
 import pytest
 
 from activemd.policy.contract import Settings
-from activemd.policy.reader.words import labels, phases
+from activemd.policy.words import labels, phases
 
 from support import ROOT
 
 READER = ROOT / "policy" / "reader"
+WORDS = ROOT / "policy" / "words"
 # Each may import from those before it. The scan of `sections` calls `entries`.
-FOLDERS = ["words", "text", "markdown", "entries", "sections", "phases", "fields"]
+FOLDERS = ["text", "markdown", "entries", "sections", "phases", "fields"]
 STAGES = [READER / "contract.py", READER / "checkpoint.py"]
-STAGES += [file for folder in FOLDERS[1:] for file in sorted((READER / folder).glob("*.py"))]
+STAGES += [file for folder in FOLDERS for file in sorted((READER / folder).glob("*.py"))]
 # The roles of lists, what a section expects, and the name of a rule of markdown-it.
 OTHER_IDENTIFIERS = ("allowed", "frozen", "phase", "track", "reference")
 # Escapes, sets of characters, group names, flags and HTML tags.
@@ -33,9 +34,7 @@ def strings(found):
 
 def vocabulary():
     """Every word of a word set."""
-    modules = (
-        import_module(f"activemd.policy.reader.words.{file.stem}") for file in (READER / "words").glob("[a-z]*.py")
-    )
+    modules = (import_module(f"activemd.policy.words.{file.stem}") for file in WORDS.glob("[a-z]*.py"))
     sets = (value for module in modules for value in vars(module).values() if isinstance(value, frozenset))
     return {word for words in sets for word in words if len(word) > 1}
 
@@ -102,7 +101,7 @@ def test_a_stray_word_is_noticed(code, expected):
 
 
 def test_words_are_only_data():
-    files = (READER / "words").glob("[a-z]*.py")
+    files = WORDS.glob("[a-z]*.py")
     assert [
         file.name for file in files for node in nodes(file) if isinstance(node, ast.FunctionDef | ast.ClassDef)
     ] == []

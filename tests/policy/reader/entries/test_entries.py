@@ -1,6 +1,7 @@
 """Ways to write an entry. No wording may widen the scope or drop a rule unseen."""
 
 import pytest
+
 from reading import ALLOWED, read, scope
 
 

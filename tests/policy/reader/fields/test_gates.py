@@ -1,6 +1,7 @@
 """Ways to write the gate order."""
 
 import pytest
+
 from reading import ALLOWED, read, read_with_scope
 
 

@@ -1,8 +1,8 @@
 """The rows of status logs and decision logs."""
 
-from reading import read_with_scope
+from activemd.policy.edit.log_order import newest_row
 
-from activemd.policy.log_order import newest_row
+from reading import read_with_scope
 
 
 def test_log_rows_ignore_their_layout():

@@ -3,11 +3,12 @@
 from datetime import timedelta
 
 import pytest
-from reading import ALLOWED, SCOPE, read, read_with_scope
 
 from activemd.policy.contract import Settings
 from activemd.policy.errors import CannotJudge
 from activemd.policy.reader.contract import read_contract
+
+from reading import ALLOWED, SCOPE, read, read_with_scope
 
 KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHqS5k0mFqT1"
 

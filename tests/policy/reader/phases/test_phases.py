@@ -1,6 +1,7 @@
 """Ways to write phases and tracks, and which of them is current."""
 
 import pytest
+
 from reading import ALLOWED, read, refusal, scope
 
 TWO = "### Phase 1: Messen\n- `a/`\n### Phase 2: Fix\n- `b/`\n"

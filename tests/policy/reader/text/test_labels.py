@@ -1,6 +1,7 @@
 """The labels that open a list."""
 
 import pytest
+
 from reading import scope
 
 

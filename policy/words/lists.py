@@ -1,7 +1,7 @@
 """The words that the label of a path list is made of, such as `Allowed files` or `Do not touch`."""
 
-from activemd.policy.reader.words import word_set
-from activemd.policy.reader.words.grammar import (
+from activemd.policy.words import word_set
+from activemd.policy.words.grammar import (
     COPULAS,
     EXCEPTS,
     FILLERS,
@@ -12,7 +12,7 @@ from activemd.policy.reader.words.grammar import (
     OUTSIDE,
     PLACES,
 )
-from activemd.policy.reader.words.phases import PHASES, TRACKS
+from activemd.policy.words.phases import PHASES, TRACKS
 
 FILES = word_set(
     "file files path paths folder folders directory directories dirs globs fileset datei dateien pfad pfade ordner "

@@ -1,6 +1,6 @@
 """Small words that join, negate, limit and place the others."""
 
-from activemd.policy.reader.words import word_set
+from activemd.policy.words import word_set
 
 NEGATIONS = word_set(
     "not no never dont cannot mustnt cant shouldnt nothing none nor nicht nie niemals kein keine nichts"

@@ -1,6 +1,6 @@
 """The words that the content rules look for in code and in file names. Data only.
 
-A string is a regular expression. The words of contracts, goals and handoffs are in `policy.reader.words`.
+A string is a regular expression.
 """
 
 # For the rule `todo`.

@@ -1,6 +1,6 @@
 """The words around a path in an entry, and the names that are or are not paths."""
 
-from activemd.policy.reader.words import word_set
+from activemd.policy.words import word_set
 
 # Before a path.
 

@@ -1,6 +1,6 @@
 """The labels of sections, settings, checkpoint fields and table columns."""
 
-from activemd.policy.reader.words import word_set
+from activemd.policy.words import word_set
 
 # Keyed by the role of the section. The labels of path lists are made of the words in `lists`.
 SECTIONS = {
@@ -109,12 +109,5 @@ OFTEN_MISSPELT = (
 # Words that count as another one in any label.
 SYNONYMS = {"maximum": "max", "maximal": "max", "maximale": "max", "maximales": "max"}
 
-# What the editors write: English, then German.
-NEW_MARKER = ("Current phase", "Aktuelle Phase")
-NEW_LOG = (
-    ("Status log", "Date", "Built", "Tests", "Open debt"),
-    ("Status-Log", "Datum", "Gebaut", "Tests", "Restschuld"),
-)
-NEW_MARKS = {"current": ("active", "aktiv"), "finished": ("done", "erledigt"), "open": ("open", "offen")}
-# A document with one of these in a label is edited in German.
-GERMAN = word_set("erlaubte dateien aktuelle gesamtziel naechster eingefrorener reihenfolge vertrag")
+# A folder or a file name with one of these words holds archived documents.
+ARCHIVED_PATH = r"archives?|archived|archiv|archiviert|attic"

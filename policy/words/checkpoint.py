@@ -1,6 +1,6 @@
 """The words in a checkpoint's values: its date, its branch and its next action."""
 
-from activemd.policy.reader.words import word_set
+from activemd.policy.words import word_set
 
 MONTHS = (
     "january januar jaenner",

@@ -1,6 +1,6 @@
 """The words that name phases and tracks, and say how far they are."""
 
-from activemd.policy.reader.words import word_set
+from activemd.policy.words import word_set
 
 # The usual word. A document may call its phases by any of `PHASES`.
 PHASE = "phase"

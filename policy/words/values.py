@@ -1,7 +1,7 @@
 """The words in the values of settings and gates."""
 
-from activemd.policy.reader.words import word_set
-from activemd.policy.reader.words.grammar import EVERYTHING, EXCEPTS
+from activemd.policy.words import word_set
+from activemd.policy.words.grammar import EVERYTHING, EXCEPTS
 
 YES = word_set("yes y true on x required ja an pflicht")
 NO = word_set("no n false off never none nein aus nie keine")

@@ -1,0 +1,57 @@
+"""The members that classes of release c4f615a have lost. `lookup` copies each group onto the class that it names."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+
+class _Library:
+    @property
+    def named(self: Any) -> Any:
+        return self.loader.named
+
+    def read(self: Any, tree: Any, found: Any = None) -> Any:
+        return self.loader.read(tree, found)
+
+    def after(self: Any, before: Any, change: Any) -> Any:
+        return self.loader.after(before, change)
+
+    def in_full(self: Any, stated: Any, tree: Any) -> Any:
+        return self.loader.with_log_rows(stated, tree)
+
+    def checkpoint(self: Any, tree: Any, path: str) -> Any:
+        return self.loader.checkpoint(tree, path)
+
+    def missing(self: Any) -> Any:
+        return self.loader.missing_error()
+
+
+class _Site:
+    @property
+    def library(self: Any) -> Any:
+        from activemd.engine.repository import Repository
+
+        return Repository(self.git)
+
+
+class _CheckpointTrail:
+    def completed(self: Any, context: Any, change: Any, contract: Any, mark: Any) -> Any:
+        path, _, written, wrote = self.facts(change, contract, context.checkpoint_path, mark)
+        return replace(context, checkpoint_path=path, checkpoint_written=written, wrote_checkpoint=wrote)
+
+
+class _Block:
+    @property
+    def info(self: Any) -> Any:
+        if self.is_status:
+            return "status"
+        return "literal" if self.literal else self.language or self.column or self.opening
+
+
+LOST_MEMBERS: dict[str, type] = {
+    "agents.hooks.repositories:HookRepository": _Site,
+    "engine.audit.checkpoints:CheckpointHistory": _CheckpointTrail,
+    "engine.repository:Repository": _Library,
+    "policy.reader.markdown.blocks:Block": _Block,
+}

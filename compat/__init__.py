@@ -1,8 +1,8 @@
 """Keeps the public names of release c4f615a working from their old modules. No other code imports from here.
 
-`moves` says where each name went, and `renames` which parameters and members have new names. The finder below makes
-the old modules importable, and `lookup` follows the tables. Where that is not enough, `moves` points at an old-style
-version in one of the other modules of this package.
+`moves` says where each name went, `renames` which parameters and members have new names, and `members` supplies those
+that are gone. The finder below makes the old modules importable, and `lookup` follows the tables. Where that is not
+enough, `moves` points at an old-style version in `engine`, `hosts` or `reader`.
 
 Every start runs this file, so it imports next to nothing.
 """

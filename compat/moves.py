@@ -1,4 +1,8 @@
-"""x"""
+"""Where the modules and public names of release c4f615a are now. All paths are below `activemd`.
+
+`MODULES` maps an old module to the one that holds most of its names. `NAMES` lists the names that went elsewhere, as
+`module`, or were renamed, as `module:name`.
+"""
 
 MODULES: dict[str, str] = {
     "agents.goals.clock": "agents.goals.time_log",

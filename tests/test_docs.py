@@ -72,3 +72,10 @@ def test_links(page):
         assert target.exists(), path
         headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else []
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], anchor
+
+
+def test_the_contributors_guide_names_files_that_exist():
+    text = (ROOT / "docs/contributing.md").read_text("utf-8")
+    paths = [path for path in re.findall(r"`([a-z]+/[\w/.]*)`", text) if "NAME" not in path and path != "activemd/"]
+    assert len(paths) > 40
+    assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import re
+from collections import Counter
 from importlib import import_module
 
 import pytest
@@ -96,3 +97,13 @@ def test_every_package_is_installed():
     folders = {file.parent.relative_to(ROOT) for top in (*RANKS, "compat") for file in (ROOT / top).rglob("*.py")}
     listed = re.findall(r'(?m)^    "activemd\.([\w.]+)",$', (ROOT / "pyproject.toml").read_text("utf-8"))
     assert listed == sorted(".".join(folder.parts) for folder in folders)
+
+
+def test_one_module_uses_gitpython():
+    users = {place.partition(":")[0] for layer in RANKS for place, name in imports(layer) if name[0] == "git"}
+    assert users == {"repo/porcelain.py"}
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for layer in RANKS for _, node in nodes(layer) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -8,8 +8,8 @@ from activemd.agents import goals, handoffs
 from activemd.checks.registry import check_of
 from activemd.policy.goal import reader as goal_reader
 from activemd.policy.handoff import reader as handoff_reader
-from activemd.policy.words.entries import goal as goal_words
-from activemd.policy.words.entries import handoff as handoff_words
+from activemd.policy.words import goal as goal_words
+from activemd.policy.words import handoff as handoff_words
 
 from goal_support import start_goal
 from handoff_support import PATH, handoff

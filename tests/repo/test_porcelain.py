@@ -1,12 +1,15 @@
 """The commands that go through GitPython, on real repositories of both hash formats."""
 
+import json
+import sys
+
 import pytest
 
 from activemd.policy.errors import CannotJudge
 from activemd.repo import porcelain
 from activemd.repo.git import Git
 
-from support import IN_SCOPE, TITLE, Project
+from support import IN_SCOPE, OUT_OF_SCOPE, TITLE, Project
 
 
 @pytest.fixture(params=["sha1", "sha256"])
@@ -57,3 +60,16 @@ def test_config_is_read_with_its_scope(project, git):
     project.git("config", "core.hooksPath", "")
     project.git("config", "--global", "user.signingKey", "/keys/mine.pub")
     assert (porcelain.hooks_path(git), porcelain.signing_key(git)) == (("local", ""), "/keys/mine.pub")
+
+
+@pytest.mark.parametrize(
+    ("command", "loads"),
+    [("check", False), ("hook", False), ("audit", False), ("agent-hook", False), ("pre-push", False), ("doctor", True)],
+)
+def test_only_a_persons_command_loads_gitpython(blank, command, loads):
+    project = blank.start()
+    project.stage(OUT_OF_SCOPE)
+    call = {"hook_event_name": "PreToolUse", "cwd": str(project.path), "tool_name": "Write"}
+    stdin = json.dumps(call | {"tool_input": {"file_path": "db/2.sql"}}) if command == "agent-hook" else ""
+    code = f"import sys; from activemd.cli.main import main; main([{command!r}]); print('git' in sys.modules)"
+    assert project.run(sys.executable, "-c", code, stdin=stdin).out.splitlines()[-1] == str(loads)

@@ -20,7 +20,7 @@ LAYERS = ("policy", "checks", "repo", "engine", "agents", "cli")
 DESCRIBES_HOSTS = ("policy/hosts.py", "agents/hooks/adapters/")
 NAMES_THEM_AS_SOMETHING_ELSE = {
     "agents/handoffs/": "the programs that play a handoff's roles by default",
-    "checks/code/": "words that mark a private note",
+    "policy/words/content.py": "words that mark a private note",
     "policy/authors.py": "the signatures of AI co-authors",
     "policy/discovery.py": "the fixed place of the goal configuration",
 }

@@ -20,20 +20,27 @@ from activemd.compat.moves import MODULES, NAMES
 from activemd.compat.renames import MEMBERS, PARAMETERS
 
 _PACKAGE = "activemd."
+_REPLACED: dict[tuple[str, str], list[Any]] = {}
 _OWNERS = {re.sub(r"(:\w+)\..*", r"\1", place) for place in (*MEMBERS, *PARAMETERS, *LOST_MEMBERS)}
 
 
 class MovedModule(ModuleType):
-    """A module whose file is gone. Setting one of its names, as a test's patch does, sets it where it is now."""
+    """A module whose file is gone. Setting one of its names, as a test's patch does, sets it where it is now.
+
+    Deleting the name takes the last setting back, since that is how patches end.
+    """
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name.startswith("__"):
-            super().__setattr__(name, value)
-        else:
-            setattr(*_new_home(self.__name__.removeprefix(_PACKAGE), name), value)
+            return super().__setattr__(name, value)
+        home, new_name = _new_home(self.__name__.removeprefix(_PACKAGE), name)
+        _REPLACED.setdefault((self.__name__, name), []).append(getattr(home, new_name, None))
+        return setattr(home, new_name, value)
 
     def __delattr__(self, name: str) -> None:
-        delattr(*_new_home(self.__name__.removeprefix(_PACKAGE), name))
+        if not (earlier := _REPLACED.get((self.__name__, name))):
+            raise AttributeError(name)
+        setattr(*_new_home(self.__name__.removeprefix(_PACKAGE), name), earlier.pop())
 
 
 def look_up(old: str, module: ModuleType, name: str) -> Any:

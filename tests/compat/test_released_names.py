@@ -85,5 +85,8 @@ def test_patching_an_old_constant_reaches_the_code():
 
     usual = snapshots.LARGE_BYTES
     with mock.patch("activemd.repo.contents.LARGE_BYTES", 7):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("activemd.repo.contents.LARGE_BYTES", 8)
+            assert snapshots.LARGE_BYTES == 8
         assert snapshots.LARGE_BYTES == 7
     assert usual == snapshots.LARGE_BYTES

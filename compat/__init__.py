@@ -55,6 +55,7 @@ class _OldModuleLoader:
         if self._loader:
             self._loader.exec_module(module)
         vars(module)["__getattr__"] = lambda name: _look_up(self._old, module, name)
+        vars(module)["__dir__"] = lambda: sorted({*vars(module), *module.__all__})
 
 
 def _look_up(old: str, module: ModuleType, name: str) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import make_dataclass, replace
+from dataclasses import fields, make_dataclass, replace
 from typing import Any, NamedTuple
 
 from activemd.agents.checkpoint import fields_from_git
@@ -29,8 +29,22 @@ _CONTEXT_FIELDS = (
     *("checkpoint", "checkpoint_written", "wrote_checkpoint", "documents", "evidence", "refused_oks"),
     *("previous_title", "made_on", "parent_trees"),
 )
+_LATER_FIELDS = tuple(each.name for each in fields(new.Context) if each.name not in _CONTEXT_FIELDS)
+
+
+class _TodaysContextsCount(type):
+    """Lets `isinstance` accept the contexts that the engine builds."""
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, new.Context) or super().__instancecheck__(instance)
+
+
 Context = make_dataclass(
-    "Context", [(name, Any, getattr(new.NO_CONTEXT, name)) for name in _CONTEXT_FIELDS], frozen=True, eq=False
+    "Context",
+    [(name, Any, getattr(new.NO_CONTEXT, name)) for name in (*_CONTEXT_FIELDS, *_LATER_FIELDS)],
+    bases=(_TodaysContextsCount("_Base", (), {}),),
+    frozen=True,
+    eq=False,
 )
 """A context whose fields all have defaults."""
 

@@ -11,6 +11,10 @@ class _Library:
     def named(self: Any) -> Any:
         return self.loader.named
 
+    @named.setter
+    def named(self: Any, path: Any) -> None:
+        self.loader.named = path
+
     def read(self: Any, tree: Any, found: Any = None) -> Any:
         return self.loader.read(tree, found)
 

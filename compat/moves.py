@@ -364,7 +364,7 @@ NAMES: dict[str, dict[str, str]] = {
         "sides_of": "engine.in_force:before_and_after",
         "context_of": "compat.engine",
     },
-    "engine.current": {"Current": "engine.workspace:Workspace"},
+    "engine.current": {"Current": "engine.workspace:Workspace", "PATH_RULES": "engine.workspace:RULES_BEFORE_EDIT"},
     "engine.earlier": {"Earlier": "engine.audit.earlier_commits:EarlierCommits", "wrote_checkpoint": "engine.context"},
     "engine.evidence": {
         "Records": "engine.evidence:EvidenceStore",
@@ -465,7 +465,7 @@ NAMES: dict[str, dict[str, str]] = {
     "policy.goal_loading": {"load": "policy.goal.loading:load_goal"},
     "policy.handoff": {"same_party": "policy.handoff.model:is_same_owner"},
     "policy.handoff_loading": {"active": "policy.handoff.loading:active_handoffs"},
-    "policy.pre_commit": {"CALL": "policy.pre_commit:ACTIVEMD_CALL", "flat": "policy.config_values:as_text"},
+    "policy.pre_commit": {"CALL": "policy.pre_commit:ACTIVEMD_CALL", "flat": "policy.config_values:flat_text"},
     "policy.reader.blocks": {
         "is_known": "policy.reader.text.labels:is_known_label",
         "CODE": "policy.reader.text.plain",

@@ -41,8 +41,10 @@ MEMBERS: dict[str, dict[str, str]] = {
     "engine.overrides.grants:Grant": {"approval": "ok"},
     "engine.overrides.trailers:AcceptedOk": {"approval": "ok"},
     "engine.workspace:Workspace": {"library": "repository"},
+    "policy.reader.entries.entry:ParsedEntry": {"yields": "unless_allowed"},
     "policy.reader.entries.groups:PathGroup": {"fate": "role"},
     "policy.reader.phases.plan:PhasePlan": {"survey": "scan"},
+    "policy.reader.text.labels:Meaning": {"yields": "unless_allowed"},
 }
 
 PARAMETERS: dict[str, dict[str, str]] = {
@@ -133,7 +135,9 @@ PARAMETERS: dict[str, dict[str, str]] = {
     "engine.workspace:Workspace": {"library": "repository"},
     "policy.ok:signed_statement": {"approval": "ok"},
     "policy.ok:validate": {"approval": "ok"},
+    "policy.reader.entries.entry:ParsedEntry": {"yields": "unless_allowed"},
     "policy.reader.fields.logs:log_sections": {"survey": "scan"},
     "policy.reader.fields.logs:logs_of": {"survey": "scan"},
     "policy.reader.phases.plan:PhasePlan": {"survey": "scan"},
+    "policy.reader.text.labels:Meaning": {"yields": "unless_allowed"},
 }

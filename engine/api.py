@@ -64,7 +64,7 @@ def read_contract(*, folder: _Path = ".", contract: _Path | None = None) -> Cont
 
 def parse_contract(content: str | bytes, path: str = "ACTIVE.md") -> Contract:
     """Read a contract from its text, without a repository. `path` is its name in errors. Its `scope` is empty."""
-    read = reader.read_contract(path, content.encode() if isinstance(content, str) else content)
+    read = reader.read_contract(path, content.encode(errors="surrogateescape") if isinstance(content, str) else content)
     if isinstance(read, Pointer):
         raise CannotJudge(Problem(f"this file only points to {read.targets[0]}", "read that file", read.source))
     return read

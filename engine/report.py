@@ -20,7 +20,7 @@ class Waived(NamedTuple):
     verified: bool
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False)
 class Report:
     """Everything that judging found. `errors` are what kept it from judging."""
 
@@ -28,7 +28,7 @@ class Report:
     waived: list[Waived] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
-    contract: Contract | None = None
+    contract: Contract | None = field(default=None, repr=False)
     """The contract in force. The output uses it to tell a person how to write an OK."""
     granted: list[str] = field(default_factory=list)
     """The OKs that a person has granted with `activemd ok` and that the message does not carry yet."""

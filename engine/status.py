@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Contract
 from activemd.policy.paths import PathEntry, PathList
 from activemd.policy.rule_lines import changed_rules
+from activemd.policy.wording import closest
 from activemd.repo import worktree
 
 
@@ -74,8 +74,8 @@ def _with_name_corrected(workspace: Workspace, pattern: str) -> str | None:
         siblings = workspace.disk.names("/".join(parts[:index]))
         if part not in siblings:
             folded = {name.casefold(): name for name in siblings}
-            close = difflib.get_close_matches(part.casefold(), folded, 1, 0.75)
-            return "/".join([*parts[:index], folded[close[0]], *parts[index + 1 :]]) if close else None
+            close = closest(part.casefold(), folded)
+            return "/".join([*parts[:index], folded[close], *parts[index + 1 :]]) if close else None
     return None
 
 

@@ -68,16 +68,16 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
     contract, notices = _contract_for(repository, contracts)
     if contract is not contracts.in_force:
         contracts = contracts._replace(adopting=False)
-    free = bookkeeping.of_change(git, change, contracts, contract)
+    bookkeeping_paths = bookkeeping.of_change(git, change, contracts, contract)
     shell = AgentShell(agent, partial(_granted, git)) if agent else None
     oks, refused = read_oks(git, change, contract.settings, shell)
     context = build_context(
         repository,
         change,
         contracts,
-        bookkeeping=free,
+        bookkeeping=bookkeeping_paths,
         checkpoint=_checkpoint_facts(git, change, contract, contracts.after.documents),
-        evidence=partial(_passed, git, contract, change, free),
+        evidence=partial(_passed, git, contract, change, bookkeeping_paths),
         refused_oks=[each.problem for each in refused],
         previous_title=head.message.title if head and len(head.parents) > 1 else None,
     )
@@ -148,7 +148,7 @@ def _granted(git: Git, written: Ok, files: Sequence[FileChange]) -> Ok | None:
     return grants.matching(git, written, files)
 
 
-def _passed(git: Git, contract: Contract, change: Change, free: frozenset[str], command: str) -> bool:
+def _passed(git: Git, contract: Contract, change: Change, bookkeeping_paths: frozenset[str], command: str) -> bool:
     from activemd.engine.evidence import EvidenceStore
 
-    return EvidenceStore(git, contract, free).status_for(change, command).green
+    return EvidenceStore(git, contract, bookkeeping_paths).status_for(change, command).green

@@ -17,7 +17,7 @@ from activemd.policy.contract import Contract
 from activemd.repo import changes, history, refs, worktree
 from activemd.repo.trees import StoredTree
 
-PATH_RULES = ("scope", "frozen", "handoff", "goal")
+RULES_BEFORE_EDIT = ("scope", "frozen", "handoff", "goal")
 """The rules that can refuse a path before its content is known."""
 
 
@@ -75,10 +75,12 @@ class Workspace:
     def proposal(self, paths: Iterable[str]) -> Change:
         """A planned edit of these paths, as a change with its context."""
         change = replace(self._empty_change, files=changes.proposal(self.git, self.head, paths).files)
-        free = self.bookkeeping | bookkeeping.of_workflows(self.git, change, change.context.documents)
-        return replace(change, context=replace(change.context, bookkeeping=free))
+        bookkeeping_paths = self.bookkeeping | bookkeeping.of_workflows(self.git, change, change.context.documents)
+        return replace(change, context=replace(change.context, bookkeeping=bookkeeping_paths))
 
-    def may_change(self, paths: Iterable[str], rules: Iterable[str] = PATH_RULES, phase: str | None = None) -> Report:
+    def may_change(
+        self, paths: Iterable[str], rules: Iterable[str] = RULES_BEFORE_EDIT, phase: str | None = None
+    ) -> Report:
         """Judge an edit of these paths, whatever it would write."""
         report = Report(contract=self.in_force, notices=list(self.notices))
         if not self.applies:

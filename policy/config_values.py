@@ -13,7 +13,7 @@ def as_list(value: object) -> list[object]:
     return value if isinstance(value, list) else []
 
 
-def as_text(value: object) -> str:
+def flat_text(value: object) -> str:
     """A scalar or a list of scalars as text. It goes no deeper, so that YAML aliases cannot multiply."""
     if isinstance(value, list):
         return f"[{', '.join('...' if isinstance(item, list | dict) else str(item) for item in value)}]"

@@ -12,7 +12,7 @@ class Finding(NamedTuple):
 
     `message` is a whole sentence that makes sense without the other fields. Text output groups the findings
     that share a `topic` under one heading, such as `2 files are <topic>`, and prints `details` once below them.
-    `key` names the offence wherever it stands, so that an audit can tell a moved offence from an undone one.
+    `key` identifies the violation wherever it stands, so that an audit can tell a moved one from an undone one.
     """
 
     rule: str

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from activemd.policy.config_values import as_list, as_mapping, as_text
+from activemd.policy.config_values import as_list, as_mapping, flat_text
 
 JSON_STRING = r'"(?:[^"\\\n]|\\.)*"'
 ALL_HOOKS_OFF_KEY = "disableAllHooks"
@@ -25,7 +25,7 @@ class OurHook(NamedTuple):
 
     @property
     def command(self) -> str:
-        return as_text(self.options.get("command"))
+        return flat_text(self.options.get("command"))
 
     @property
     def is_agent_hook(self) -> bool:
@@ -63,7 +63,7 @@ def our_hooks(groups: object) -> Iterator[OurHook]:
     """Our hooks in the list that the settings give for one event. An item is a group of hooks, or a hook by itself."""
     for group in map(as_mapping, as_list(groups)):
         for hook in map(as_mapping, as_list(group.get("hooks", [group]))):
-            if runs_activemd(as_text(hook.get("command"))):
+            if runs_activemd(flat_text(hook.get("command"))):
                 yield OurHook({"matcher": group.get("matcher")} | hook)
 
 

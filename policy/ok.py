@@ -13,7 +13,7 @@ from activemd.policy.errors import CannotJudge, Source
 from activemd.policy.finding import Finding
 from activemd.policy.paths import PathList
 from activemd.policy.rules import RULES
-from activemd.policy.wording import clip
+from activemd.policy.wording import clip, closest
 from activemd.policy.words.commits import BETWEEN_RULES, PLACEHOLDER_REASONS
 
 _TOKEN = r"[\s,;()+&]*(?:`([^`]+)`|@(\w*)|(-+(?=\s|$)|[–—:])|([^\s,;()+&`@–—:]+)|(.)|$)"
@@ -109,10 +109,8 @@ def validate(ok: Ok) -> None:
 
 
 def _hint_for(unknown_rule: str) -> str:
-    import difflib
-
-    near = difflib.get_close_matches(unknown_rule[:40], RULES, 1)
-    return f"did you mean {near[0]}?" if near else "a dash goes before the reason"
+    near = closest(unknown_rule[:40], RULES, 0.6)
+    return f"did you mean {near}?" if near else "a dash goes before the reason"
 
 
 def _is_placeholder(reason: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from activemd.policy.config_values import as_list, as_mapping, as_text
+from activemd.policy.config_values import as_list, as_mapping, flat_text
 
 PRE_COMMIT_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml")
 HOOK_TYPES = ("pre-commit", "commit-msg", "pre-push")
@@ -28,8 +28,8 @@ def our_hooks(config: dict[str, object]) -> Iterator[tuple[str, dict[str, object
     """Each of our hooks, with the repository that it comes from."""
     for repository in map(as_mapping, as_list(config.get("repos"))):
         for hook in map(as_mapping, as_list(repository.get("hooks"))):
-            if as_text(hook.get("id")).startswith("activemd") or ACTIVEMD_CALL.search(as_text(hook.get("entry"))):
-                yield as_text(repository.get("repo")), hook
+            if flat_text(hook.get("id")).startswith("activemd") or ACTIVEMD_CALL.search(flat_text(hook.get("entry"))):
+                yield flat_text(repository.get("repo")), hook
 
 
 def runs_at(stage: str, config: dict[str, object], repository: str, hook: dict[str, object]) -> bool:
@@ -39,7 +39,7 @@ def runs_at(stage: str, config: dict[str, object], repository: str, hook: dict[s
     """
     inherits = repository == "local" or "stages" in hook
     stages = as_list(hook.get("stages")) or (as_list(config.get("default_stages")) if inherits else [])
-    named = not stages or stage in [_OLD_STAGE_NAMES.get(as_text(each), each) for each in stages]
+    named = not stages or stage in [_OLD_STAGE_NAMES.get(flat_text(each), each) for each in stages]
     return named and hook.get("always_run", repository != "local") is True
 
 
@@ -49,8 +49,8 @@ def passes_file(path: str, config: dict[str, object], hook: dict[str, object]) -
         return False
     try:
         return all(
-            re.search(as_text(level.get("files", "")), path)
-            and not re.search(as_text(level.get("exclude", "^$")), path)
+            re.search(flat_text(level.get("files", "")), path)
+            and not re.search(flat_text(level.get("exclude", "^$")), path)
             for level in (config, hook)
         )
     except re.error:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 class Rule(NamedTuple):
     """One rule. `judges` says what it looks at, and so how a later commit can clear a finding.
 
-    path: by putting the path back. content: by removing the offence. commit and message: only with an OK.
+    path: by putting the path back. content: by removing the violation. commit and message: only with an OK.
     """
 
     judges: Literal["path", "content", "commit", "message"]

@@ -6,6 +6,7 @@ import re
 
 from activemd.policy import regexes
 from activemd.policy.contract import Contract
+from activemd.policy.wording import closest
 from activemd.policy.words.commits import PLACEHOLDER_SYNONYMS
 
 CONVENTIONAL = "<type>(<scope>): <summary>"
@@ -26,10 +27,8 @@ def why_unusable(schema: str) -> str | None:
         return f"it has no placeholder, as in `{CONVENTIONAL}`, and is no /regex/"
     # Any other placeholder stands for free text, so a misspelt one would loosen the schema unnoticed.
     for name in set(names) - {*_BOUND_FIELDS, "summary"}:
-        import difflib
-
-        if near := difflib.get_close_matches(name, _BOUND_FIELDS, 1, 0.75):
-            return f"<{name}> is not a placeholder; did you mean <{near[0]}>?"
+        if near := closest(name, _BOUND_FIELDS):
+            return f"<{name}> is not a placeholder; did you mean <{near}>?"
     return None
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from activemd.policy import pre_commit
 from activemd.policy.change import Change
-from activemd.policy.config_values import as_list, as_mapping, as_text
+from activemd.policy.config_values import as_list, as_mapping, flat_text
 from activemd.policy.hosts import HOSTS, SHARED_INSTRUCTION_FILES
 from activemd.policy.text import decode
 from activemd.policy.tree import Tree
@@ -92,7 +92,7 @@ def _script_entries(text: str) -> Iterator[str]:
 
 
 def _described(options: dict[str, object]) -> str:
-    return ", ".join(sorted(f"{key}: {as_text(value)}" for key, value in options.items()))
+    return ", ".join(sorted(f"{key}: {flat_text(value)}" for key, value in options.items()))
 
 
 def _text(tree: Tree, path: str) -> str:

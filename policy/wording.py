@@ -47,6 +47,13 @@ def duration(time: timedelta) -> str:
     return count(minutes // 60, "hour") if minutes < 48 * 60 else count(minutes // (24 * 60), "day")
 
 
+def closest(name: str, known: Iterable[str], likeness: float = 0.75) -> str | None:
+    """The known name to suggest for a misspelt one. `likeness` is the least, from 0 to 1, that counts."""
+    import difflib
+
+    return next(iter(difflib.get_close_matches(name, known, 1, likeness)), None)
+
+
 def shell_word(text: str) -> str:
     """Quote one argument of a command that we suggest, so that it is safe to paste into a shell."""
     if printable(text) == text:

@@ -10,12 +10,14 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import git as gitpython
+from typing import TYPE_CHECKING
 
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.repo.git import Git, as_bytes, command_failed
 from activemd.repo.process import start_git
+
+if TYPE_CHECKING:
+    import git as gitpython
 
 
 def worktrees(git: Git) -> list[tuple[Path, str]]:
@@ -43,9 +45,11 @@ def commit_all(git: Git, message: str) -> str | None:
     """Commit the working tree through the repository's hooks. Returns what git and the hooks said if that fails."""
     import tempfile
 
+    import git as gitpython
+
     with _commands(git) as run:
         run.add(all=True)
-    # The user's hooks get the user's environment, where GitPython would set the C locale.
+    # The user's hooks get the user's locale, where GitPython would set C. An empty value counts as none.
     locale = {name: os.environ.get(name, "") for name in ("LC_ALL", "LANGUAGE")}
     with tempfile.TemporaryFile() as source:
         source.write(as_bytes(message))
@@ -90,6 +94,9 @@ def _config(git: Git, option: str, key: str) -> str:
 @contextmanager
 def _commands(git: Git) -> Iterator[gitpython.Git]:
     """GitPython's commands in this repository. One that fails raises CannotJudge."""
+    # Not at the top: without git on PATH this import fails, and `Git` has the better message for that.
+    import git as gitpython
+
     run = gitpython.Git(git.root if git.has_work_tree else git.git_dir)
     run.update_environment(**git.environment)
     try:

@@ -33,7 +33,7 @@ def commit_message(workspace: Workspace, handoff: Handoff, step: str, given: str
 
 
 def check_step(workspace: Workspace, message: str | None = None, rules: Collection[str] = tuple(RULES)) -> Report:
-    """Judge all that differs from `current.head` as one change, so that no commit or OK of the agent's own counts."""
+    """Judge all that differs from `workspace.head` as one change, so that no commit or OK of the agent's own counts."""
     try:
         change = replace(
             changes.uncommitted(workspace.git, workspace.head, untracked=True),

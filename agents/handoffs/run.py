@@ -11,7 +11,7 @@ from activemd.agents import gates, runner
 from activemd.agents.handoffs import roles
 from activemd.agents.handoffs.commit import check_before_commit, check_step, commit_message
 from activemd.engine.report import Report
-from activemd.engine.workspace import PATH_RULES, Workspace
+from activemd.engine.workspace import RULES_BEFORE_EDIT, Workspace
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.handoff.loading import handoff_at
 from activemd.policy.handoff.model import Handoff
@@ -87,7 +87,7 @@ def _require_allowed_edits(workspace: Workspace, handoff: Handoff, *, is_new: bo
     fix = "commit or stash them, or give the handoff a worktree of its own with `handoff new --worktree`"
     if is_new and (other := _other_edits(workspace)):
         raise HandoffStopped(f"the working tree has changes that are not the handoff's, such as {other[0]}", fix)
-    if (report := check_step(workspace, None, ("contract", *PATH_RULES))).exit_code:
+    if (report := check_step(workspace, None, ("contract", *RULES_BEFORE_EDIT))).exit_code:
         raise HandoffStopped(f"the working tree has changes that {handoff.status} does not allow", fix, report)
 
 

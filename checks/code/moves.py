@@ -22,15 +22,15 @@ def unmatched(added: list[T], removed: Iterable[T], *likenesses: Callable[[T], H
     unused = list(removed)
     for key in likenesses:
         alike: dict[Hashable, list[T]] = {}
-        for offence in unused:
-            alike.setdefault(key(offence), []).append(offence)
+        for item in unused:
+            alike.setdefault(key(item), []).append(item)
         left = []
-        for offence in added:
-            if partners := alike.get(key(offence)):
+        for item in added:
+            if partners := alike.get(key(item)):
                 partners.pop()
             else:
-                left.append(offence)
-        added, unused = left, [offence for group in alike.values() for offence in group]
+                left.append(item)
+        added, unused = left, [item for group in alike.values() for item in group]
     return added
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from activemd.cli.hook_shortcut import PROBE_VARIABLE
 from activemd.cli.setup.results import Diagnosis
 from activemd.policy import pre_commit
-from activemd.policy.config_values import as_list, as_text
+from activemd.policy.config_values import as_list, flat_text
 from activemd.policy.hosts import HOSTS
 from activemd.policy.wording import clip, shell_word, short_list
 from activemd.repo import hooks, porcelain, stages
@@ -153,7 +153,7 @@ def _runs_at_commit_msg(config: dict[str, object]) -> dict[str, bool]:
     """The ids of our hooks that judge commits, each with whether it runs at the commit-msg stage."""
     ours = [(origin, hook) for origin, hook in pre_commit.our_hooks(config) if hook.get("id") != "activemd-scan"]
     running = {hook.get("id") for origin, hook in ours if pre_commit.runs_at("commit-msg", config, origin, hook)}
-    return {name: name in running for name in (as_text(hook.get("id")) for _, hook in ours)}
+    return {name: name in running for name in (flat_text(hook.get("id")) for _, hook in ours)}
 
 
 def _missing_entry(path: str, text: str, config: dict[str, object]) -> Diagnosis:

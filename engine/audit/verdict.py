@@ -134,7 +134,7 @@ def _add_frozen_on_target(
     """Add findings for the paths that the target branch has frozen since this work branched off it."""
     if target is None or judged.skipped or judged.origin is target or not active_phase.applies(target, branch):
         return
-    change = replace(judged.change, files=_not_yet_held_to_frozen(judged, target, branch))
+    change = replace(judged.change, files=_files_to_check_on_target(judged, target, branch))
     findings, _ = judge.apply_rules(replace(target, scope=_frozen_scope(target, branch)), change, ["frozen"])
     where = " on the target branch"
     findings = [f._replace(message=f.message + where, topic=f.topic + where) for f in findings]
@@ -145,7 +145,7 @@ def _add_frozen_on_target(
         violations.record(judged.change, target, findings, None)
 
 
-def _not_yet_held_to_frozen(judged: JudgedCommit, target: Contract, branch: str | None) -> tuple[FileChange, ...]:
+def _files_to_check_on_target(judged: JudgedCommit, target: Contract, branch: str | None) -> tuple[FileChange, ...]:
     """A commit's files, without those that are reported, restored, documents, or frozen on its own branch too."""
     report = judged.judgement.report
     reported = (finding.path for finding in (*report.findings, *(each.finding for each in report.waived)))

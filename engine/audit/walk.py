@@ -30,7 +30,7 @@ from activemd.policy.rules import RULES
 from activemd.repo import changes
 from activemd.repo.history import Ancestry, Commit
 
-# Each level looks one range further back, to learn whether the change that is undone was itself an undoing.
+# For a revert of a revert: each level replays one more range of earlier commits.
 _MAX_LEVELS = 12
 
 

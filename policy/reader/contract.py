@@ -118,7 +118,9 @@ def _pointers(scan: Scan) -> list[Pointer]:
 
 def _lines_with_rules(scan: Scan, plan: PhasePlan) -> list[int]:
     """The lines of the lists and settings that are surely meant as rules."""
-    lists = [each for each in plan.listings if each.entries and each.meaning.is_clear and not each.meaning.yields]
+    lists = [
+        each for each in plan.listings if each.entries and each.meaning.is_clear and not each.meaning.unless_allowed
+    ]
     return [each.source.line for each in lists] + [each.block.line for each in scan.settings if each.meant]
 
 

@@ -17,8 +17,9 @@ def test_no_repository(tmp_path, command):
     assert (done.code, "not in a git repository" in done.err, "git init" in done.err) == (2, True, True)
 
 
-def test_no_git(project):
-    done = project.run(Path(sys.executable).with_name("activemd"), "check", PATH="")
+@pytest.mark.parametrize("command", ["check", "init", "doctor", "phase 1", "handoff status", "ok push"])
+def test_no_git(project, command):
+    done = project.run(Path(sys.executable).with_name("activemd"), *command.split(), PATH="")
     assert (done.code, done.err) == (2, "error: git was not found on PATH\n  fix: install git 2.38 or newer\n")
 
 

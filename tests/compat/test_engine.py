@@ -28,6 +28,10 @@ PROGRAMS = {
         assert library.in_full(stated, None) is stated and library.named is None
         assert stated._replace(watched=frozenset()).watched == frozenset() == Stated(rows=None).found
         assert "there is no contract" in str(library.missing())
+        library.named = "RULES.md"
+        assert library.read(DiskTree(git.root)).contract is None
+        from activemd.engine import library as module
+        assert {"Library", "Stated", "is_written"} <= set(dir(module))
     """,
     "a rule on a change with no context, and with a partial one": """
         from dataclasses import replace
@@ -35,6 +39,7 @@ PROGRAMS = {
         from activemd.engine.current import Current
         from activemd.policy.change import Context
         current, change = Current(library=library), changes.staged(git, head)
+        assert isinstance(change.context, Context) and isinstance(Context(), Context)
         assert current.library is library and len(change.work) == 1
         assert len(judge.run_rules(current.contract, change, ["frozen"])[0]) == 1
         assert judge.judge(current.in_force, change, judge.Terms(place="main")).report.verdict == "broken"

@@ -52,7 +52,7 @@ def allows_all_except(entry: ParsedEntry, text: str, listing: Listing) -> bool:
 def freezes_only_a_topic(entry: ParsedEntry, block: Block, listing: Listing) -> bool:
     """Whether it is like "the retry logic in `a.py`" under `Out of scope`, which leaves the rest of that file free."""
     is_topic = entry.implied and not block.label and not any(map(holds_many, entry.paths))
-    return is_topic and listing.freezes and listing.meaning.yields
+    return is_topic and listing.freezes and listing.meaning.unless_allowed
 
 
 def report_unread(entry: ParsedEntry, text: str, remark: SourceText, listing: Listing) -> None:

@@ -41,7 +41,7 @@ _LONGEST_NAME = 4
 class ParsedEntry(NamedTuple):
     """The paths of one entry, by their `PathRole`. `paths` are its own.
 
-    `yields` means that what it freezes does not hold for allowed entries inside it, as with "other files in src/".
+    With `unless_allowed`, what it freezes leaves out the allowed entries inside it, as in "other files in src/".
     `unclear` means that an exception to a folder names no path.
     """
 
@@ -50,7 +50,7 @@ class ParsedEntry(NamedTuple):
     banned: tuple[str, ...] = ()
     boundary: tuple[str, ...] = ()
     mentioned: tuple[str, ...] = ()
-    yields: bool = False
+    unless_allowed: bool = False
     unclear: bool = False
     implied: bool = False
     """Other words lead up to its paths, as in "the retry logic in `a.py`"."""
@@ -75,7 +75,7 @@ class _EntryReader:
         self.prose, self.freezing = prose, freezing
         self.groups: list[PathGroup] = []
         self.owner: PathGroup | None = None
-        self.yields = self.unclear = False
+        self.unless_allowed = self.unclear = False
 
     def entry(self) -> ParsedEntry:
         own, implied = self._paths("listed", "implied"), bool(self._paths("implied"))
@@ -85,7 +85,7 @@ class _EntryReader:
             banned=self._paths("banned"),
             boundary=self._paths("boundary"),
             mentioned=self._paths("mentioned", only_sure=True),
-            yields=self.yields or (self.freezing and implied),
+            unless_allowed=self.unless_allowed or (self.freezing and implied),
             unclear=self.unclear,
             implied=implied,
         )
@@ -103,7 +103,7 @@ class _EntryReader:
             previous = group
         if not self.freezing and all(each.role == "mentioned" for each in groups) and forbids_in_other_words(sentence):
             for group in filter(lambda each: each.sure, groups):
-                group.role, self.yields = "banned", True
+                group.role, self.unless_allowed = "banned", True
 
     def _groups(self, sentence: list[Token], *, first: bool) -> list[PathGroup]:
         """The groups that have paths. Brackets before the first one count as its notes."""
@@ -149,7 +149,7 @@ class _EntryReader:
         if said & (OUTSIDE | EXCEPTS) and not said & AREAS:
             return outside_role(said, opens_sentence=opens_sentence, freezing=self.freezing)
         if (found := list_meaning(said)).role == "frozen":
-            self.yields |= found.yields
+            self.unless_allowed |= found.unless_allowed
             return "listed" if self.freezing else "banned"
         return "excepted" if is_bare_negation(said) and not (opens_sentence and self.freezing) else None
 
@@ -158,7 +158,7 @@ class _EntryReader:
             return "mentioned"
         if not self.freezing:
             return allowed_role(group, first_sentence=first_sentence, prose=self.prose)
-        self.yields |= not OTHERS.isdisjoint(group.lead_words)
+        self.unless_allowed |= not OTHERS.isdisjoint(group.lead_words)
         return frozen_role(group, first_sentence=first_sentence, prose=self.prose)
 
     def _later_role(self, group: PathGroup, previous: PathGroup, opens_note: bool) -> PathRole:
@@ -174,7 +174,7 @@ class _EntryReader:
     def _shared_role(self, group: PathGroup, previous: PathGroup) -> PathRole:
         if is_in_comment(group):
             return "mentioned"
-        self.yields |= previous.role == "banned" and not OTHERS.isdisjoint(group.words_before)
+        self.unless_allowed |= previous.role == "banned" and not OTHERS.isdisjoint(group.words_before)
         continues = continues_list(group, previous, freezing=self.freezing, prose=self.prose)
         return previous.role if continues else "mentioned"
 
@@ -192,14 +192,14 @@ class _EntryReader:
 
     def _apply_remarks(self, group: PathGroup, remarks: PathRemarks) -> None:
         if remarks.forbid:
-            self.yields |= remarks.yields and self.freezing
+            self.unless_allowed |= remarks.unless_allowed and self.freezing
             group.role = "mentioned" if not group.sure else "listed" if self.freezing else "banned"
         elif group.role == "mentioned":
             return
         elif remarks.withdraw_frozen() if self.freezing else remarks.withdraw_allowed(prose=self.prose):
             group.role = "mentioned"
         elif remarks.make_exception:
-            self.yields |= self.freezing
+            self.unless_allowed |= self.freezing
             self.unclear |= not self.freezing
 
 

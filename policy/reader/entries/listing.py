@@ -100,7 +100,7 @@ class Listing:
             self.unread.append(remark)
         elif written.startswith("../") and not is_outside(from_document):
             self.problems.append(problem._replace(fix=f"paths start at the repository's root: write `{from_document}`"))
-        elif self.freezes and (self.meaning.yields or pattern.startswith("~/.")):
+        elif self.freezes and (self.meaning.unless_allowed or pattern.startswith("~/.")):
             # A list of files to read may name any place, and so may a ban on `~/.ssh`.
             self.unread.append(remark)
         else:

@@ -117,7 +117,7 @@ class ListReader:
         return starts and bool(self.entry(block, block.raw, listing.freezes).paths)
 
     def _read_comments_below(self, block: Block, listing: Listing, own: list[str]) -> list[Block]:
-        """Read an entry's children as comments. Returns those that make an exception or a ban, which are none."""
+        """Read an entry's children as comments. Returns those that state an exception or a ban: they are entries."""
         entries = []
         for child in block.children:
             reverses = meaning(child.label).role in ("exceptions", "frozen")
@@ -148,7 +148,7 @@ class ListReader:
             entry = self.entry(each, each.raw, listing.freezes)
             banned = (*entry.banned, *bare_names_below(about[:MOST_FOLDERS], entry.banned))
             remark = SourceText(each.raw, Source(self.path, each.line))
-            self._keep(ParsedEntry(banned=banned, yields=entry.yields), remark, listing)
+            self._keep(ParsedEntry(banned=banned, unless_allowed=entry.unless_allowed), remark, listing)
 
     def read_ban(self, block: Block, place: Place) -> None:
         """Read a sentence outside any list. One such as "Do not touch `db/`" still counts."""
@@ -167,15 +167,15 @@ class ListReader:
     def _keep(self, entry: ParsedEntry, remark: SourceText, listing: Listing) -> None:
         """Add the entry's paths to the listing, and those of another meaning to a sibling of it."""
         self._count(entry, remark.source)
-        frozen = Meaning("frozen", yields=entry.yields)
-        own = self._sibling(listing, frozen) if listing.freezes and entry.yields else listing
+        frozen = Meaning("frozen", unless_allowed=entry.unless_allowed)
+        own = self._sibling(listing, frozen) if listing.freezes and entry.unless_allowed else listing
         own.add(entry.paths, remark)
         if entry.banned:
             self._sibling(listing, frozen).add(entry.banned, remark)
         holder = self._sibling(listing, frozen) if entry.banned and not entry.paths else own
         holder.add(entry.excepted, remark, exceptions=True)
         if entry.boundary:
-            allowed = Meaning("allowed", Rank.LIKELY, yields=not listing.freezes)
+            allowed = Meaning("allowed", Rank.LIKELY, unless_allowed=not listing.freezes)
             self._sibling(listing, allowed).add(entry.boundary, remark)
 
     def _count(self, entry: ParsedEntry, source: Source) -> None:

@@ -70,9 +70,9 @@ class PathRemarks:
         return self._end_in_ban() or any(each.role == "frozen" for each in self._meanings)
 
     @property
-    def yields(self) -> bool:
+    def unless_allowed(self) -> bool:
         """Whether their ban does not hold for allowed entries inside the paths."""
-        return any(each.yields for each in self._meanings)
+        return any(each.unless_allowed for each in self._meanings)
 
     @property
     def make_exception(self) -> bool:

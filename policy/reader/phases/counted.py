@@ -30,9 +30,9 @@ def counted_listings(listings: Sequence[Listing], unread: list[SourceText]) -> l
 
 def _rank_boundaries(allowing: list[Listing]) -> None:
     """Make "nothing outside x" the whole list where its section names no path, and else a weak one."""
-    filled = {each.label for each in allowing if each.entries and not each.meaning.yields}
+    filled = {each.label for each in allowing if each.entries and not each.meaning.unless_allowed}
     for listing in allowing:
-        if listing.meaning.yields:
+        if listing.meaning.unless_allowed:
             listing.meaning = Meaning("allowed", Rank.LIKELY if listing.label in filled else Rank.CERTAIN)
 
 

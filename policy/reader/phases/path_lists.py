@@ -39,7 +39,7 @@ def _literal_parts(pattern: str) -> tuple[str, str]:
 def allowed_and_frozen(
     listings: Sequence[Listing], allowed: AllowedIndex
 ) -> tuple[tuple[PathList, ...], tuple[PathList, ...]]:
-    """The allowed lists, and the frozen ones. A frozen list that yields does not hold for the entries of `allowed`."""
+    """The allowed lists, and the frozen ones. One with `unless_allowed` leaves out the entries of `allowed`."""
     allowing = [each for each in listings if not each.freezes]
     freezing = [each for each in listings if each.freezes and (each.entries or each.exceptions)]
     frozen = path_lists([*freezing, *_lone_exceptions(allowing)], allowed)
@@ -57,15 +57,15 @@ def _lone_exceptions(allowing: list[Listing]) -> Iterator[Listing]:
 
 
 def path_lists(listings: Sequence[Listing], allowed: AllowedIndex) -> tuple[PathList, ...]:
-    """One list for each label. A frozen list that yields leaves out the allowed entries that lie inside it."""
+    """One list for each label. A frozen list with `unless_allowed` leaves out the allowed entries inside it."""
     by_label: dict[tuple[Source, bool], list[Listing]] = {}
     for listing in listings:
-        by_label.setdefault((listing.label, listing.meaning.yields), []).append(listing)
+        by_label.setdefault((listing.label, listing.meaning.unless_allowed), []).append(listing)
     found: list[PathList] = []
     seen: set[frozenset[str]] = set()
-    for (_, yields), same in by_label.items():
+    for (_, unless_allowed), same in by_label.items():
         paths = _merged(same)
-        if yields:
+        if unless_allowed:
             if (patterns := frozenset(paths.patterns())) in seen:
                 continue
             seen.add(patterns)

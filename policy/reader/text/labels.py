@@ -52,12 +52,12 @@ class Rank(IntEnum):
 class Meaning(NamedTuple):
     """What a label opens. `role` is a key of `SECTIONS`, or allowed, frozen, current_phase, or empty.
 
-    A frozen list that `yields` does not hold for the allowed entries inside it, as with `Out of scope`.
+    A frozen list with `unless_allowed` does not hold for the allowed entries inside it, as with `Out of scope`.
     """
 
     role: str = ""
     rank: Rank = Rank.VAGUE
-    yields: bool = False
+    unless_allowed: bool = False
 
     @property
     def is_list(self) -> bool:
@@ -71,7 +71,7 @@ class Meaning(NamedTuple):
 
 NO_MEANING = Meaning()
 FROZEN = Meaning("frozen")
-FROZEN_UNLESS_ALLOWED = Meaning("frozen", yields=True)
+FROZEN_UNLESS_ALLOWED = Meaning("frozen", unless_allowed=True)
 
 
 def is_known_label(label: str) -> bool:
@@ -124,7 +124,7 @@ def _allowed_or_frozen(label: str, allowed: Meaning, frozen: Meaning | None) -> 
         return allowed
     if "/" in label:
         return NO_MEANING
-    return frozen if frozen.yields and "(" in label else allowed
+    return frozen if frozen.unless_allowed and "(" in label else allowed
 
 
 def _head_meaning(said: Sequence[str]) -> Meaning:

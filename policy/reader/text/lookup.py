@@ -39,7 +39,10 @@ def _label_key(text: str) -> str:
 
 
 def near_miss(label: str, candidates: Iterable[str]) -> str | None:
-    """The label in these comma lists that differs from this one by one typo, or by two if it is long."""
+    """The label in these comma lists that differs from this one by one typo, or by two if it is long.
+
+    A near miss makes the contract unreadable, so this is stricter than `wording.closest`, which only words a hint.
+    """
     written = _label_key(label[:LONGEST_LABEL])
     for phrases in candidates if written else ():
         for wanted, phrase in _keys(phrases).items():

@@ -15,7 +15,6 @@ from activemd.checks.code.moves import unmatched
 from activemd.checks.code.paths import is_fixture_or_artifact
 from activemd.checks.code.shims.exemptions import is_entry_point
 from activemd.checks.code.shims.forwarders import Forwarder, Forwarders
-from activemd.checks.code.shims.importers import find_importers
 from activemd.checks.code.shims.module import is_python_or_js
 from activemd.checks.code.shims.resolver import ImportResolver
 from activemd.checks.code.sources import TOO_LARGE, SkippedFiles, UnreadableSource, read_source
@@ -69,6 +68,10 @@ def _read_files(
 
 
 def _findings(resolver: ImportResolver, forwarders: list[Forwarder], hacks: list[ImportHack]) -> Iterator[Finding]:
+    if not (forwarders or hacks):
+        return
+    from activemd.checks.code.shims.importers import find_importers
+
     aliases = [hack.path for hack in hacks if _replaces_itself(hack)]
     users = find_importers(resolver, [*(found.path for found in forwarders), *aliases])
     yield from (_forwarder_finding(found, users.get(found.path, [])) for found in forwarders)

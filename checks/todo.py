@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from activemd.checks.code.moves import unmatched
 from activemd.checks.code.sources import MAX_LINE, MINIFIED, TOO_LARGE, SkippedFiles, UnreadableSource, read_source
-from activemd.checks.code.todos.comments import comment_lines
 from activemd.checks.code.todos.languages import can_hold_comments
 from activemd.checks.code.todos.markers import documents_a_name, is_reworded, marker_in, may_hold_marker
 from activemd.policy import regexes
@@ -69,6 +68,8 @@ def _lines_to_lex(file: FileChange, skipped: SkippedFiles) -> list[int]:
 
 
 def _markers_on(path: str, source: str, numbers: list[int]) -> Iterator[_Marker]:
+    from activemd.checks.code.todos.comments import comment_lines
+
     comments = comment_lines(path, source, max(numbers))
     for number in numbers:
         comment = comments.get(number, "")

@@ -1,8 +1,8 @@
 """Keeps the public names of release c4f615a working from their old modules. No other code imports from here.
 
-`moves` says where each name went, `renames` which parameters and members have new names, and `members` supplies those
-that are gone. The finder below makes the old modules importable, and `lookup` follows the tables. Where that is not
-enough, `moves` points at an old-style version in `engine`, `hosts` or `reader`.
+`moves` and `moved_names` say where each name went, `renames` which parameters and members have new names, and `members`
+supplies those that are gone. The finder below makes the old modules importable, and `lookup` follows the tables. Where
+that is not enough, `moved_names` points at an old-style version in `engine`, `hosts` or `reader`.
 
 Every start runs this file, so it imports next to nothing.
 """
@@ -12,7 +12,7 @@ from __future__ import annotations
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
-from activemd.compat.moves import MODULES, NAMES
+from activemd.compat.moves import MODULES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class _OldModuleFinder:
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         package, _, old = name.partition(".")
-        if package != "activemd" or not (old in MODULES or old in NAMES):
+        if package != "activemd" or old not in MODULES:
             return None
         spec = PathFinder.find_spec(name, path)
         # A folder that an upgrade left behind with only its `__pycache__` is no module.

@@ -16,7 +16,8 @@ from types import ModuleType
 from typing import Any
 
 from activemd.compat.members import LOST_MEMBERS
-from activemd.compat.moves import MODULES, NAMES
+from activemd.compat.moved_names import NAMES
+from activemd.compat.moves import MODULES
 from activemd.compat.renames import MEMBERS, PARAMETERS
 
 _PACKAGE = "activemd."
@@ -46,7 +47,7 @@ class MovedModule(ModuleType):
 def look_up(old: str, module: ModuleType, name: str) -> Any:
     """What `name` was in the release's module `old`. `module` is what stands at that path now."""
     if name == "__all__":
-        names = {**vars(module), **vars(import_module(_PACKAGE + MODULES.get(old, old))), **NAMES.get(old, {})}
+        names = {**vars(module), **vars(import_module(_PACKAGE + MODULES[old])), **NAMES.get(old, {})}
         return [each for each in names if not each.startswith("_")]
     home, new_name = _new_home(old, name)
     if new_name not in vars(home):
@@ -60,7 +61,7 @@ def look_up(old: str, module: ModuleType, name: str) -> Any:
 
 
 def _new_home(old: str, name: str) -> tuple[ModuleType, str]:
-    place, _, new_name = NAMES.get(old, {}).get(name, MODULES.get(old, old)).partition(":")
+    place, _, new_name = NAMES.get(old, {}).get(name, MODULES[old]).partition(":")
     return import_module(_PACKAGE + place), new_name or name
 
 

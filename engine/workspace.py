@@ -29,6 +29,7 @@ class Workspace:
 
     def __init__(self, repository: Repository) -> None:
         self.repository, self.git = repository, repository.git
+        self.git.object_reader()
         self.head = history.head(self.git)
         self.branch = refs.current_branch(self.git)
         self.disk = worktree.DiskTree(self.git.root)

@@ -6,17 +6,19 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from activemd.policy.change import Change, FileChange, Identity
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.message import Message, read_message
 from activemd.policy.text import decode
 from activemd.policy.wording import pathspec_word, shell_word, short_list
-from activemd.repo import diffs, history, refs, snapshots
+from activemd.repo import diffs, history, refs
 from activemd.repo.git import Git, as_text
 from activemd.repo.history import Commit
 from activemd.repo.trees import StagedTree, StoredTree
 
+_T = TypeVar("_T")
 _RESTORE = "git restore --staged --worktree --source="
 _FIXED_IDENTITY = {
     f"GIT_{role}_{part}": value
@@ -27,31 +29,25 @@ _FIXED_IDENTITY = {
 
 def staged(git: Git, head: Commit | None, message: Message | None = None) -> Change:
     """The change that `git commit` would record now. Inside a hook, GIT_INDEX_FILE names the index to read."""
+    git.object_reader()
     parents, before, conflicts = _starting_point(git, head)
     arguments = ("diff-index", "--cached", "--ita-invisible-in-index", *diffs.PATCH, before.id, "--")
-    output = git.run(*diffs.SETTINGS, *arguments)
+    output, author, branch = _with_author_and_branch(git, lambda: git.run(*diffs.SETTINGS, *arguments))
     if unmerged := [record.path for record in diffs.read_records(output)[0] if record.unmerged]:
-        raise CannotJudge(
-            Problem(f"there are unresolved conflicts in {short_list(unmerged)}", "resolve them and `git add`")
-        )
+        cause = f"there are unresolved conflicts in {short_list(unmerged)}"
+        raise CannotJudge(Problem(cause, "resolve them and `git add`"))
     files = diffs.read_changes(git, output)
-    if len(parents) > 1:
-        undo = f"git restore --staged --source={before.id[:12]}"
-    elif os.environ.get("GIT_INDEX_FILE", "").endswith(".lock"):
-        # `commit -a` and `commit PATH` stage into a temporary index, so there is nothing to unstage.
-        undo = "git stash push"
-    else:
-        undo = "git restore --staged" if head else "git rm --cached -q"
-    return _uncommitted_change(git, files, before, StagedTree(git, before, files), message, parents, conflicts, undo)
+    after, take_back = StagedTree(git, before, files), _path_command(git, _unstage_command(parents, before))
+    return Change(files, before, after, author, _nobody_now(), message, branch, None, parents, conflicts, take_back)
 
 
 def uncommitted(git: Git, head: Commit | None, *, untracked: bool = False) -> Change:
     """The change that `git commit -a` would record now, or with `untracked`, after `git add -A`."""
     parents, before, conflicts = _starting_point(git, head)
-    after = StoredTree(git, snapshots.write_tree(git, untracked=untracked))
-    return _uncommitted_change(
-        git, between(git, before.id, after.id), before, after, None, parents, conflicts, "git stash push"
-    )
+    after = _working_tree(git, untracked)
+    files, author, branch = _with_author_and_branch(git, lambda: between(git, before.id, after.id))
+    take_back = _path_command(git, "git stash push")
+    return Change(files, before, after, author, _nobody_now(), None, branch, None, parents, conflicts, take_back)
 
 
 def proposal(git: Git, head: Commit | None, paths: Iterable[str]) -> Change:
@@ -64,7 +60,7 @@ def proposal(git: Git, head: Commit | None, paths: Iterable[str]) -> Change:
 
 def whole_tree(git: Git) -> Change:
     """A change that adds every tracked file, as it is in the working tree, to an empty tree."""
-    before, after = StoredTree(git, git.empty_tree), StoredTree(git, snapshots.write_tree(git))
+    before, after = StoredTree(git, git.empty_tree), _working_tree(git, False)
     records, _ = diffs.read_records(git.run("diff-tree", *diffs.RAW, before.id, after.id, "--"))
     files = tuple(FileChange(path, None, new, diffs.WholeFile(git, new)) for path, _, new, *_ in records if new)
     now = _nobody_now()
@@ -174,6 +170,13 @@ def automatic_merge(git: Git, parents: Sequence[str]) -> tuple[str, frozenset[st
     return tree, frozenset(conflicts)
 
 
+def _working_tree(git: Git, untracked: bool) -> StoredTree:
+    # A commit hook never comes here, and is spared the import.
+    from activemd.repo import snapshots
+
+    return StoredTree(git, snapshots.write_tree(git, untracked=untracked))
+
+
 def _starting_point(git: Git, head: Commit | None) -> tuple[tuple[str, ...], StoredTree, frozenset[str]]:
     """The next commit's parents, the tree to compare it with, and the conflicted paths if it is a merge."""
     if head is None:
@@ -183,23 +186,23 @@ def _starting_point(git: Git, head: Commit | None) -> tuple[tuple[str, ...], Sto
     return parents, StoredTree(git, tree), conflicts
 
 
-def _uncommitted_change(
-    git: Git,
-    files: tuple[FileChange, ...],
-    before: StoredTree,
-    after: StoredTree | StagedTree,
-    message: Message | None,
-    parents: tuple[str, ...],
-    conflicts: frozenset[str],
-    undo: str,
-) -> Change:
-    now = _nobody_now()
-    declared = git.ask("var", "GIT_AUTHOR_IDENT")
-    author = history.read_identity(declared) if declared else now
-    branch = refs.current_branch(git)
-    return Change(
-        files, before, after, author, now, message, branch, None, parents, conflicts, _path_command(git, undo)
-    )
+def _with_author_and_branch(git: Git, work: Callable[[], _T]) -> tuple[_T, Identity, str | None]:
+    """Do some work, and meanwhile ask git for the next commit's author and branch."""
+    questions = git.ask_later("var", "GIT_AUTHOR_IDENT"), git.ask_later(*refs.HEAD_REF_QUERY)
+    try:
+        result = work()
+    finally:
+        author, ref = [answer() for answer in questions]
+    return result, history.read_identity(author) if author else _nobody_now(), refs.branch_at_head(git, ref)
+
+
+def _unstage_command(parents: tuple[str, ...], before: StoredTree) -> str:
+    if len(parents) > 1:
+        return f"git restore --staged --source={before.id[:12]}"
+    if os.environ.get("GIT_INDEX_FILE", "").endswith(".lock"):
+        # `commit -a` and `commit PATH` stage into a temporary index, so there is nothing to unstage.
+        return "git stash push"
+    return "git restore --staged" if parents else "git rm --cached -q"
 
 
 def _take_back_from_merge(git: Git, merge: Commit, automatic: str) -> Callable[[str], str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -106,8 +106,18 @@ class Git:
 
     def ask(self, *args: str) -> str | None:
         """Run a command and return its output as text without the last line end, or None if it fails."""
-        status, output, _ = self._execute(args)
-        return None if status else as_text(output).removesuffix("\n")
+        return self.ask_later(*args)()
+
+    def ask_later(self, *args: str) -> Callable[[], str | None]:
+        """Start a command, so that it runs beside other work. Call the result once, to get what `ask` would."""
+        process = self._start(args, DEVNULL)
+
+        def answer() -> str | None:
+            with process:
+                output, _ = process.communicate()
+            return None if process.returncode else as_text(output).removesuffix("\n")
+
+        return answer
 
     def lines(self, *args: str, stdin: bytes) -> Iterator[bytes]:
         """Run a command and yield its output line by line, so that a long history need not fit into memory."""
@@ -135,12 +145,13 @@ class Git:
 
     def read(self, object_id: str, most: int | None = None) -> bytes:
         """An object's content, or only its first `most` bytes."""
-        return self._cat_file().read(object_id, most)
+        return self.object_reader().read(object_id, most)
 
     def size(self, object_id: str) -> int:
-        return self._cat_file().size(object_id)
+        return self.object_reader().size(object_id)
 
-    def _cat_file(self) -> ObjectReader:
+    def object_reader(self) -> ObjectReader:
+        """The process that reads objects, started on first use. Calling this early lets it start beside other work."""
         self._objects = self._objects or ObjectReader(self._start(("cat-file", "--batch-command"), PIPE))
         return self._objects
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from activemd.repo.git import Git, as_text
 
+HEAD_REF_QUERY = ("symbolic-ref", "--quiet", "HEAD")
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
@@ -21,7 +22,11 @@ class DefaultBranch(NamedTuple):
 
 def current_branch(git: Git) -> str | None:
     """The checked-out branch, or None on a detached HEAD. During a rebase it is the branch that is being rebased."""
-    ref = git.ask("symbolic-ref", "--quiet", "HEAD")
+    return branch_at_head(git, git.ask(*HEAD_REF_QUERY))
+
+
+def branch_at_head(git: Git, ref: str | None) -> str | None:
+    """The current branch, given git's answer to `HEAD_REF_QUERY`."""
     for folder in () if ref else ("rebase-merge", "rebase-apply"):
         if (name := git.git_dir / folder / "head-name").exists():
             ref = as_text(name.read_bytes()).strip()

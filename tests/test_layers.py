@@ -8,7 +8,8 @@ from importlib import import_module
 
 import pytest
 
-from activemd.compat.moves import MODULES, NAMES
+from activemd.compat.moved_names import NAMES
+from activemd.compat.moves import MODULES
 
 from support import ROOT
 

@@ -1,7 +1,5 @@
 """Runs one command with a log and a time-out, and leaves no process behind when it is cut short."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import signal

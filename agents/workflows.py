@@ -3,8 +3,6 @@
 The modules of goals and handoffs are imported only in a repository that has one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ Passes: `STATES = ["TODO", "DONE"]`, and a marker that only moved.
 Fails: `retry()  # TODO: back off`, and the title `WIP: retries`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

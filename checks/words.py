@@ -5,8 +5,6 @@ Passes: `name = "Mustermann"` in `tests/test_names.py`.
 Fails: `if name == "mustermann":` in `src/names.py`.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator

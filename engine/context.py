@@ -1,7 +1,5 @@
 """Builds the `Context` of a change. Every hook and audit gets its context here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple

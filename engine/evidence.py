@@ -3,8 +3,6 @@
 Bookkeeping does not count as content. Nor do a command's products: the untracked files that it leaves behind.
 """
 
-from __future__ import annotations
-
 import re
 import time
 from collections.abc import Callable, Collection

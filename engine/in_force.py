@@ -1,7 +1,5 @@
 """Decides which contract is in force: the last one that was readable and approved."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Runs the rules on one change and applies its OKs. The editor hook, the commit hook and the audit all come here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Finds and reads the contract and the checkpoint in a tree."""
 
-from __future__ import annotations
-
 import posixpath
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Makes the commit of `activemd phase --commit`, which moves the contract to another phase with an OK."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple

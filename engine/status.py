@@ -1,7 +1,5 @@
 """Finds what `activemd status` warns of: uncommitted rule changes, and entries that match no file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Judges a change that is not committed yet."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """A compiled SESSION_CHECKPOINT.md."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from datetime import datetime, timedelta, tzinfo
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A compiled contract. Every rule in it remembers its line."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -59,6 +57,14 @@ class Gate(NamedTuple):
     timeout: float | None = None
 
 
+class LogRow(NamedTuple):
+    """One row of a log. `debt` is what it names as open debt, if anything."""
+
+    cells: tuple[str, ...]
+    line: int
+    debt: str = ""
+
+
 class Log(NamedTuple):
     """A status log or a decision log. A row's cells are its text with the layout taken out; a list item has one."""
 
@@ -66,14 +72,6 @@ class Log(NamedTuple):
     source: Source
     columns: tuple[str, ...]
     rows: tuple[LogRow, ...]
-
-
-class LogRow(NamedTuple):
-    """One row of a log. `debt` is what it names as open debt, if anything."""
-
-    cells: tuple[str, ...]
-    line: int
-    debt: str = ""
 
 
 class BannedWords(NamedTuple):

@@ -13,12 +13,12 @@ HANDOFF_FOLDER = "docs/handoffs"
 _CONTRACT_NAMES = ("active.md", "working.md")
 _CHECKPOINT_NAMES = ("session_checkpoint.md", "session-checkpoint.md")
 NAMES = (*_CONTRACT_NAMES, *_CHECKPOINT_NAMES)
-_ARCHIVE = re.compile(rf"(?:^|[/_. -])(?:{ARCHIVED_PATH})(?:$|[/_. -])", re.IGNORECASE)
+_ARCHIVE = rf"(?i)(?:^|[/_. -])(?:{ARCHIVED_PATH})(?:$|[/_. -])"
 
 
 def is_archived(path: str) -> bool:
     """Whether the path lies in an archive folder, or its own name says that it is archived."""
-    return bool(_ARCHIVE.search(path))
+    return bool(re.search(_ARCHIVE, path))
 
 
 def is_contract(path: str) -> bool:

@@ -1,7 +1,5 @@
 """The error for input that cannot be judged, with its place, cause and fix."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

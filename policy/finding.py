@@ -1,7 +1,5 @@
 """What a rule reports."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from activemd.policy.errors import Source

@@ -3,8 +3,6 @@
 The `contract` rule, the editor hook, `init` and `doctor` all ask here.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A commit message, as git will store it."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

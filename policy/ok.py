@@ -1,7 +1,5 @@
 """Reads and writes the OK trailer: `User-OK: scope, size `a/path` @1a2b3c4 - reason sig=v1:...`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

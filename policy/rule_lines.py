@@ -4,8 +4,6 @@ The `contract` rule compares these lines, so a field that is not written here ca
 `tests/policy/test_rule_lines.py` changes every field of the model, and fails for one that is not seen.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from datetime import timedelta

@@ -1,7 +1,5 @@
 """The list of rules. A rule's id also names its module in `checks`, its test file and its heading in the docs."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 

@@ -1,7 +1,5 @@
 """Decodes users' files, and encodes them again as they were."""
 
-from __future__ import annotations
-
 import json
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The files of a repository at one moment, as the rules see them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 

@@ -136,7 +136,16 @@ def read_message_file(file: Path) -> str:
 
 def cleaned_message(git: Git, text: str) -> Message:
     """The message as git will store it, after its clean-up of comments."""
-    listed = git.ask("config", "-z", "--get-regexp", r"^(commit\.cleanup|core\.comment(char|string))$") or ""
+    return cleaned_message_later(git, text)()
+
+
+def cleaned_message_later(git: Git, text: str) -> Callable[[], Message]:
+    """Start asking git for its clean-up settings. Call the result once, to get the `cleaned_message`."""
+    settings = git.ask_later("config", "-z", "--get-regexp", r"^(commit\.cleanup|core\.comment(char|string))$")
+    return lambda: _cleaned(text, settings() or "")
+
+
+def _cleaned(text: str, listed: str) -> Message:
     cleanup, comment = "default", "#"
     for key, _, value in (item.partition("\n") for item in listed.split("\0") if item):
         cleanup, comment = (value, comment) if key == "commit.cleanup" else (cleanup, value)

@@ -3,8 +3,6 @@
 Paths come from the raw records and hunks are found by their blob ids, so no path is ever read from a patch.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from functools import cached_property

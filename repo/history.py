@@ -1,7 +1,5 @@
 """Reads commits: their authors, their messages and their ancestry."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta, timezone

@@ -1,7 +1,5 @@
 """Finds git's hooks folder, and runs the framework (pre-commit or prek) that installs hooks there."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import subprocess

@@ -1,7 +1,5 @@
 """Reads branches: the current one, the default one, their tips and the commits that were made on each."""
 
-from __future__ import annotations
-
 import os
 from functools import cached_property
 from typing import NamedTuple

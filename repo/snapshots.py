@@ -1,7 +1,5 @@
 """Stores the working tree's content as a git tree, and compares two such trees."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from activemd.policy.errors import CannotJudge

@@ -1,7 +1,5 @@
 """The status of a goal: its progress from the working copy, its terms from the last commit."""
 
-from __future__ import annotations
-
 from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 

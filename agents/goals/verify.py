@@ -1,7 +1,5 @@
 """Verifies a goal: which commands to run, which criteria hold by their evidence, and ticking those."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Runs the steps of a handoff. A step starts the owner's program, checks what it did, and commits that."""
 
-from __future__ import annotations
-
 import itertools
 import shutil
 from collections.abc import Callable, Iterator, Sequence

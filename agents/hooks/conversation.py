@@ -1,7 +1,5 @@
 """What is stored about each conversation between hook calls, in the worktree's own state."""
 
-from __future__ import annotations
-
 import hashlib
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The stop rule: may the agent end its turn, or is it sent back to work?"""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from activemd.agents import gates, workflows

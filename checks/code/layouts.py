@@ -6,8 +6,6 @@ role: a file beside the folder for its kind, as `tax_service.py` and `services/`
 uniform: modules beside sub-folders, in a folder that the contract lists under `Uniform folders`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase

@@ -41,7 +41,8 @@ def check_staged(repository: Repository, rules: Collection[str], message_file: P
     """Judge what is staged. Returns the report, and the advice to print below it."""
     git = repository.git
     message = (message_file, changes.read_message_file(message_file)) if message_file else None
+    cleaned = changes.cleaned_message_later(git, message[1]) if message else lambda: None
     head = history.head(git)
-    change = changes.staged(git, head, changes.cleaned_message(git, message[1]) if message else None)
+    change = changes.staged(git, head, cleaned())
     report = uncommitted.verdict(repository, head, change, rules, agent_variable(os.environ))
     return report, advice.for_uncommitted(report, change, message)

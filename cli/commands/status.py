@@ -1,7 +1,5 @@
 """Show the rules in force with their lines, what is not enforced, and edits to the contract that do not hold yet."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Iterable, Iterator
 from datetime import datetime

@@ -1,7 +1,5 @@
 """A report for people and agents: short, grouped by rule, and capped."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

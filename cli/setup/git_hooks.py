@@ -1,7 +1,5 @@
 """Checking that git would really call us: the hook scripts, and pre-commit's configuration behind them."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

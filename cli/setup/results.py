@@ -1,7 +1,5 @@
 """The values that the steps of `init` and `doctor` return, for those commands to write and print."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

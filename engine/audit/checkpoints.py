@@ -1,7 +1,5 @@
 """Follows the checkpoint through a range, without asking git about each commit."""
 
-from __future__ import annotations
-
 import re
 from functools import cache, partial
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The audits that hooks start: pre-push, pre-receive, and pre-commit outside a commit."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Works out which commits to audit, outside CI. `ci` does it for the CI providers."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from activemd.engine.repository import Repository

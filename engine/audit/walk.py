@@ -1,7 +1,5 @@
 """Judges the commits of a range one by one, each by the contract in force before it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace

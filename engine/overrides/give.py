@@ -1,7 +1,5 @@
 """Lets a person give an OK, as `activemd ok` does."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

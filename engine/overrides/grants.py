@@ -3,8 +3,6 @@
 A grant is spent when a commit made since carries its trailer. So a commit that another hook refuses does not spend it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

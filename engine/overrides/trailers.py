@@ -1,7 +1,5 @@
 """Decides which of the OKs in a commit message count."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Replaces values and adds lines in a document, leaving every other byte as it is."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A compiled handoff file, and the table of its statuses."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Finds the modules that a change leaves only forwarding to others."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Finds the statements that change Python's import system to keep a wrong path working."""
 
-from __future__ import annotations
-
 import ast
 import re
 import sys

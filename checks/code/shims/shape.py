@@ -1,7 +1,5 @@
 """What a module is made of, in terms that Python and JavaScript share."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 EVERYTHING = "*"

@@ -1,7 +1,5 @@
 """Where the names that a module forwards come from."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What one entry of a list says about paths. A path that it only mentions is never taken."""
 
-from __future__ import annotations
-
 from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """The entries under one label, and the place in the contract where they hold."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Iterable
 from enum import IntEnum

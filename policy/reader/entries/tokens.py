@@ -1,7 +1,5 @@
 """The text of an entry as paths, words and punctuation."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator

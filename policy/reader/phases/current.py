@@ -1,7 +1,5 @@
 """Which phase is current: what a marker's value names, and what follows from all markers and marks together."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import chain

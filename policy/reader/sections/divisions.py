@@ -1,7 +1,5 @@
 """Whether a block opens a phase or a track."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A table, reshaped into the labelled blocks that an outline would have: track, then phase, then lists."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a label means, whatever its emphasis, numbering, letter case or language."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum

@@ -1,7 +1,5 @@
 """Which phase or track a text names."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

@@ -21,6 +21,8 @@ from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.edit.checkpoint import set_checkpoint_fields
 from activemd.policy.finding import Finding
+from activemd.policy.message import Message
+from activemd.repo import changes
 from activemd.repo.git import Git
 from activemd.repo.history import Commit
 
@@ -90,6 +92,10 @@ def opened(args: argparse.Namespace, *, quick: bool = False) -> AbstractContextM
 
 def refreshed(git: Git, path: str, data: bytes, values: Mapping[str, str]) -> bytes:
     return set_checkpoint_fields(path, data, fields_from_git(git, path) | dict(values))
+
+
+def as_stored(git: Git, text: str) -> Message:
+    return changes.cleaned_message_later(git, text)()
 
 
 def _with_some_context(change: Change) -> Change:

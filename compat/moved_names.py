@@ -529,7 +529,7 @@ NAMES: dict[str, dict[str, str]] = {
     },
     "repo.lineage": {"Lineage": "repo.refs:BranchCommits"},
     "repo.merges": {"incoming": "repo.changes:merge_heads", "automatic_result": "repo.changes:automatic_merge"},
-    "repo.messages": {"read_text": "repo.changes:read_message_file", "as_stored": "repo.changes:cleaned_message"},
+    "repo.messages": {"read_text": "repo.changes:read_message_file", "as_stored": "compat.engine"},
     "repo.objects": {"Objects": "repo.git:ObjectReader"},
     "repo.rehearsal": {"passing_objects": "repo.scratch_index:temporary_objects"},
     "repo.stages": {"caller": "repo.stages:parent_arguments", "why_not_again": "repo.stages:why_not_at_commit_msg"},

@@ -134,13 +134,8 @@ def read_message_file(file: Path) -> str:
     return decoded.text if decoded else as_text(data)
 
 
-def cleaned_message(git: Git, text: str) -> Message:
-    """The message as git will store it, after its clean-up of comments."""
-    return cleaned_message_later(git, text)()
-
-
 def cleaned_message_later(git: Git, text: str) -> Callable[[], Message]:
-    """Start asking git for its clean-up settings. Call the result once, to get the `cleaned_message`."""
+    """Start asking git for its clean-up settings. Call the result once, to get the message as git will store it."""
     settings = git.ask_later("config", "-z", "--get-regexp", r"^(commit\.cleanup|core\.comment(char|string))$")
     return lambda: _cleaned(text, settings() or "")
 

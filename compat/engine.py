@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from activemd.agents.checkpoint import fields_from_git
 from activemd.cli.arguments import open_repository
+from activemd.compat.members import OldStyleClass
 from activemd.engine import bookkeeping, uncommitted
 from activemd.engine.context import build_context, checkpoint_without_history
 from activemd.engine.in_force import BeforeAndAfter
@@ -34,17 +35,10 @@ _CONTEXT_FIELDS = (
 _LATER_FIELDS = tuple(each.name for each in fields(new.Context) if each.name not in _CONTEXT_FIELDS)
 
 
-class _TodaysContextsCount(type):
-    """Lets `isinstance` accept the contexts that the engine builds."""
-
-    def __instancecheck__(cls, instance: object) -> bool:
-        return isinstance(instance, new.Context) or super().__instancecheck__(instance)
-
-
 Context = make_dataclass(
     "Context",
     [(name, Any, getattr(new.NO_CONTEXT, name)) for name in (*_CONTEXT_FIELDS, *_LATER_FIELDS)],
-    bases=(_TodaysContextsCount("_Base", (), {}),),
+    bases=(OldStyleClass("_Base", (), {"_today": new.Context}),),
     frozen=True,
     eq=False,
 )

@@ -6,6 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 
+class OldStyleClass(type):
+    """The metaclass of an old-style class. `isinstance` also accepts instances of the class in its `_today`."""
+
+    _today: type
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, cls._today) or super().__instancecheck__(instance)
+
+
 class _Library:
     @property
     def named(self: Any) -> Any:
@@ -36,7 +45,8 @@ class _Site:
     def library(self: Any) -> Any:
         from activemd.engine.repository import Repository
 
-        return Repository(self.git)
+        # Not `self`, whose `checkpoint` is another thing than the method of that name.
+        return vars(self).setdefault("_library", Repository(self.git))
 
 
 class _CheckpointTrail:

@@ -4,23 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
+from activemd.compat.members import OldStyleClass
 from activemd.policy.reader.entries.lists import ListReader
 from activemd.policy.reader.markdown import blocks
 from activemd.policy.reader.sections.records import Scan, ScanState
 from activemd.policy.reader.sections.scan import Scanner
 
 
-class _ReaderBlocksCount(type):
-    """Lets `isinstance` accept the blocks that the reader makes."""
-
-    def __instancecheck__(cls, instance: object) -> bool:
-        return isinstance(instance, blocks.Block)
-
-
-class Block(blocks.Block, metaclass=_ReaderBlocksCount):
+class Block(blocks.Block, metaclass=OldStyleClass):
     """A block that is made with `info`, which goes to the field that now has its meaning."""
 
     __slots__ = ()
+    _today = blocks.Block
 
     def __new__(
         cls,

@@ -30,6 +30,8 @@ def test_an_edit_is_judged_through_the_old_names(project):
     with ExitStack() as stack:
         visit = Visit(call, stack)
         (site,) = visit.workspace
+        assert site.library is site.library
+        assert site.library.checkpoint(site.current.disk, "SESSION_CHECKPOINT.md") == site.checkpoint
         assert (site.is_held, site.prose.path, call.rewritten("")) == (True, "ACTIVE.md", "x")
         assert entry.answer(call) == call.host.deny(edits.denial(visit=visit, targets=call.targets))
         assert [site.memory.is_news("x") for _ in range(2)] == [True, False]

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
+from activemd.engine import working_copy
 from activemd.engine.loader import checkpoint_path
 from activemd.engine.repository import Repository
 from activemd.engine.workspace import Workspace
@@ -16,25 +17,28 @@ from activemd.policy.edit.checkpoint import set_checkpoint_fields
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.reader.checkpoint import read_checkpoint
 from activemd.policy.wording import printable, short_list
-from activemd.repo import refs, worktree
-from activemd.repo.files import write_atomically
+from activemd.repo import files, refs, worktree
 from activemd.repo.git import Git
 
 EMPTY_FIELD = "—"
 
 
-def write_fields(
-    root: Path, path: str, values: Mapping[str, str], *, template: bytes = b"", validate: bool = False
-) -> bytes:
+def write_fields(root: Path, path: str, values: Mapping[str, str], template: bytes) -> bytes:
     """Set fields in the checkpoint, and return its new content. A missing one starts as `template`.
 
-    With `validate`, nothing is written if the result has a problem, such as a date that cannot be read.
+    Nothing is written if the result has a problem, such as a date that cannot be read.
     """
-    file = root / path
-    data = set_checkpoint_fields(path, file.read_bytes() if file.exists() else template, values)
-    if validate and (problems := read_checkpoint(path, data).problems):
-        raise CannotJudge(*problems)
-    write_atomically(file, data)
+    data = b""
+
+    def with_fields(present: bytes | None) -> bytes:
+        nonlocal data
+        data = set_checkpoint_fields(path, template if present is None else present, values)
+        if problems := read_checkpoint(path, data).problems:
+            raise CannotJudge(*problems)
+        return data
+
+    files.inside_repository(root, path)
+    files.update(root, path, with_fields)
     return data
 
 
@@ -43,7 +47,7 @@ def update_if_present(workspace: Workspace, values: dict[str, str]) -> bool:
     root, path = workspace.git.root, workspace.checkpoint_path
     if not (path and (file := root / path).is_file() and file.resolve().is_relative_to(root)):
         return False
-    write_fields(root, path, values)
+    working_copy.edit(workspace.git, path, lambda data: set_checkpoint_fields(path, data, values))
     return True
 
 

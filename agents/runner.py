@@ -1,5 +1,6 @@
 """Runs one command with a log and a time-out, and leaves no process behind when it is cut short."""
 
+import itertools
 import os
 import shutil
 import signal
@@ -8,11 +9,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.repo import files
 
 QUIET_SECONDS = 15.0
 _POLL_SECONDS = 0.05
@@ -54,14 +56,14 @@ def run(
     watcher: Watcher | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> CommandResult:
-    """Run a command in `folder`, with its output going to `log`.
+    """Run a command in `folder`, with its output going to `log`, or to one beside it while another run uses that.
 
     A string goes to a shell and a list does not. `environment` adds to ours. Standard input is empty.
     A time-out ends the whole process group. So do Ctrl-C, SIGTERM and SIGHUP, which then raise KeyboardInterrupt.
     A command that ends by itself may leave a server running for the next one.
     """
     started = time.monotonic()
-    with _catching_signals() as caught, _new_log(log) as sink, log.open("rb") as source:
+    with _catching_signals() as caught, _new_log(log) as (log, sink), log.open("rb") as source:
         process = _start(command, folder, sink, environment or {})
         code = None
         try:
@@ -74,15 +76,27 @@ def run(
     return CommandResult(code, time.monotonic() - started, log)
 
 
-def _new_log(log: Path) -> IO[bytes]:
-    """Open an empty log for the command to write to. A pipe would stay open as long as any server that it starts."""
-    try:
-        log.parent.mkdir(parents=True, exist_ok=True)
-        log.unlink(missing_ok=True)
-        return log.open("ab")
-    except OSError as error:
-        problem = Problem(f"the log cannot be written: {error.strerror}", "make its folder writable", Source(str(log)))
-        raise CannotJudge(problem) from None
+@contextmanager
+def _new_log(wanted: Path) -> Iterator[tuple[Path, IO[bytes]]]:
+    """Open an empty log for the command to write to: the first of `NAME.log`, `NAME.2.log`, ... that no run is using.
+
+    A pipe would stay open as long as any server that the command starts.
+    """
+    with ExitStack() as held:
+        try:
+            wanted.parent.mkdir(parents=True, exist_ok=True)
+            for number in itertools.count(1):
+                log = wanted.with_suffix(f".{number}{wanted.suffix}") if number > 1 else wanted
+                with ExitStack() as attempt:
+                    if attempt.enter_context(files.locked(log.with_name(f".{log.name}.lock"), wait=False)):
+                        held.push(attempt.pop_all())
+                        break
+            log.unlink(missing_ok=True)
+            sink = held.enter_context(log.open("ab"))
+        except OSError as error:
+            message = f"the log cannot be written: {error.strerror}"
+            raise CannotJudge(Problem(message, "make its folder writable", Source(str(wanted)))) from None
+        yield log, sink
 
 
 def _start(

@@ -193,7 +193,7 @@ class EvidenceStore:
     def _store(self, command: str, run: RecordedRun | None, made: dict[str, str]) -> None:
         with state.editing(self._git.git_dir, _STATE) as stored:
             runs, products = _table(stored, "runs"), _table(stored, "products")
-            if run:
+            if run and not _is_outdated(run, _read_run(runs.get(command))):
                 runs.pop(command, None)
                 runs[command] = run._asdict()
             for path, blob in made.items():
@@ -201,7 +201,13 @@ class EvidenceStore:
                 earlier = products.get(path)
                 products[path] = [*(earlier[-20:] if isinstance(earlier, list) else ()), blob]
             stored.update(runs=dict(list(runs.items())[-_MAX_COMMANDS:]), products=products)
-        self._stored = stored
+        # The caller reports on its own run, even if that is outdated.
+        self._stored = stored | {"runs": runs | {command: run._asdict()}} if run else stored
+
+
+def _is_outdated(run: RecordedRun, stored: RecordedRun | None) -> bool:
+    """Whether another run of the command began after this one, and has finished."""
+    return bool(stored and stored.tree and run.tree and run.when < stored.when <= time.time())
 
 
 def _table(stored: dict[str, Any], name: str) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class ContractLoader:
     """
 
     def __init__(self, named: str | None = None, outside: Path | None = None) -> None:
-        self.named, self._outside = named, outside
+        self.named, self.outside = named, outside
         self._contracts = ParsedFiles(_parse_contract, _CACHED_BYTES)
         self._checkpoints = ParsedFiles(_parse_checkpoint, _CACHED_BYTES // 16)
 
@@ -96,8 +96,8 @@ class ContractLoader:
         return CannotJudge(Problem(message, "run `activemd init`, or name the file with --contract PATH"))
 
     def _find_contract(self, tree: Tree, documents: frozenset[str], inputs: set[str]) -> Contract | None:
-        if self._outside:
-            return self._outside_contract(self._outside)
+        if self.outside:
+            return self._outside_contract(self.outside)
         starts = [self.named] if self.named else sorted(filter(discovery.is_contract, documents))
         inputs.update(starts)
         starts = [path for path in starts if tree.entry(path)]

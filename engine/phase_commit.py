@@ -9,14 +9,14 @@ from activemd.engine.overrides import give
 from activemd.engine.repository import Repository
 from activemd.policy import active_phase, title
 from activemd.policy.contract import Contract
+from activemd.policy.edit.undo import undo_edit
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.message import read_message
 from activemd.policy.ok import Ok
 from activemd.policy.reader.contract import read_contract
 from activemd.policy.rule_lines import changed_rules
 from activemd.policy.wording import short_list
-from activemd.repo import changes, history, porcelain
-from activemd.repo.files import write_atomically
+from activemd.repo import changes, files, history, porcelain
 
 
 class PhaseRequest(NamedTuple):
@@ -31,15 +31,23 @@ class PhaseRequest(NamedTuple):
 def commit_phase(repository: Repository, path: str, move: Callable[[bytes], bytes], request: PhaseRequest) -> str:
     """Edit the contract with `move`, commit it alone, and return what to tell the person.
 
-    If the commit cannot be made, the file is put back as it was.
+    If the commit cannot be made, the move is taken back. No lock is held meanwhile, so a hook may edit the file too.
     """
-    git = repository.git
-    before = (git.root / path).read_bytes()
-    working_copy.edit(git, path, move)
+    before = after = b""
+
+    def remembered_move(data: bytes) -> bytes:
+        nonlocal before, after
+        before, after = data, move(data)
+        return after
+
+    working_copy.edit(repository.git, path, remembered_move)
     try:
         return _commit_with_ok(repository, path, move, request)
-    except BaseException:
-        write_atomically(git.root / path, before)
+    except BaseException as error:
+        undone = files.update(repository.git.root, path, lambda present: present and undo_edit(before, after, present))
+        if before != after and not undone and isinstance(error, CannotJudge):
+            message = "the lines that name the phase were edited meanwhile, so they were not put back"
+            raise CannotJudge(*error.problems, Problem(message, "check them in `git diff`", Source(path))) from None
         raise
 
 

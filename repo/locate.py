@@ -38,14 +38,19 @@ def roots_at(folders: list[str]) -> list[str]:
     return list(dict.fromkeys(roots))
 
 
-def state_bytes(root: str, name: str) -> bytes:
-    """The raw bytes of a `repo.state` file. In a linked worktree, `.git` is a file that names the git folder."""
+def git_folder(root: str) -> str:
+    """A checkout's own git folder. In a linked worktree, `.git` is a file that names it."""
     git_dir = os.path.join(root, ".git")
+    if not os.path.isfile(git_dir):
+        return git_dir
+    with open(git_dir, "rb") as link:
+        return os.path.join(root, os.fsdecode(link.read()).removeprefix("gitdir:").strip())
+
+
+def state_bytes(root: str, name: str) -> bytes:
+    """The raw bytes of a `repo.state` file."""
     try:
-        if os.path.isfile(git_dir):
-            with open(git_dir, "rb") as link:
-                git_dir = os.path.join(root, os.fsdecode(link.read()).removeprefix("gitdir:").strip())
-        with open(os.path.join(git_dir, "activemd", f"{name}.json"), "rb") as file:
+        with open(os.path.join(git_folder(root), "activemd", f"{name}.json"), "rb") as file:
             return file.read()
     except (OSError, ValueError):
         return b""

@@ -72,7 +72,7 @@ def commit_in_terminal(git: Git, path: str, message: str) -> None:
     args = ("-C", str(git.root), "commit", "--quiet", "--only", "--message", message, "--", f":(top,literal){path}")
     with start_git(args, {}, stdin=None, output=None) as process:
         if process.wait():
-            raise CannotJudge(Problem("git did not make the commit, so nothing has changed", "see git's message above"))
+            raise CannotJudge(Problem("git did not make the commit", "see git's message above"))
 
 
 def hooks_path(git: Git) -> tuple[str, str] | None:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.repo.files import write_atomically
+from activemd.repo.files import locked, write_atomically
 
 VERSION = 1
 
@@ -38,26 +37,13 @@ def load(git_dir: Path, name: str) -> dict[str, Any]:
 def editing(git_dir: Path, name: str) -> Iterator[dict[str, Any]]:
     """Lock a state file, yield its content to be changed, and write it back atomically."""
     folder = state_folder(git_dir)
-    try:
-        folder.mkdir(exist_ok=True)
-        lock = (folder / f"{name}.lock").open("wb")
-    except OSError as error:
-        message = f"the state cannot be written: {error.strerror}"
-        raise CannotJudge(Problem(message, "make the git folder writable", Source(str(folder)))) from None
-    with lock:
-        _acquire(lock)
+    with ExitStack() as held:
+        try:
+            folder.mkdir(exist_ok=True)
+            held.enter_context(locked(folder / f"{name}.lock"))
+        except OSError as error:
+            message = f"the state cannot be written: {error.strerror}"
+            raise CannotJudge(Problem(message, "make the git folder writable", Source(str(folder)))) from None
         state = load(git_dir, name)
         yield state
         write_atomically(folder / f"{name}.json", json.dumps({"version": VERSION} | state, indent=1).encode())
-
-
-def _acquire(lock: IO[bytes]) -> None:
-    """Wait for the lock. It is released when the file is closed or the process ends."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(lock, fcntl.LOCK_EX)

@@ -11,7 +11,7 @@ from string import Template
 from activemd.agents.goals import time_log
 from activemd.agents.goals.detect_commands import project_commands
 from activemd.engine.repository import Repository
-from activemd.policy.discovery import GOAL_CONFIG
+from activemd.policy.discovery import GOAL_CONFIG, files_below
 from activemd.policy.edit.escape import cell_text, one_line, paragraph_text, slug
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.goal.edit import set_active_goal
@@ -19,7 +19,7 @@ from activemd.policy.goal.loading import load_goal
 from activemd.policy.goal.model import GOAL_FILE, Goal, GoalConfig
 from activemd.policy.goal.reader import read_goal
 from activemd.policy.wording import clip
-from activemd.repo.files import write_atomically
+from activemd.repo import files
 from activemd.repo.worktree import DiskTree
 
 
@@ -28,19 +28,25 @@ def create_goal(repository: Repository, text: str, name: str | None, checks: Seq
     root = repository.git.root
     disk, folder = DiskTree(root), f"goals/{slug(name or text)}"
     path, config = f"{folder}/{GOAL_FILE}", _config_for_new_goal(disk)
-    if disk.names(folder):
-        raise CannotJudge(Problem("this goal exists already", "give the new one an --id of its own", Source(folder)))
+    exists = CannotJudge(Problem("this goal exists already", "give the new one an --id of its own", Source(folder)))
+    if any(files_below(disk, folder)):
+        raise exists
     detected = project_commands(disk)
     commands = list(dict.fromkeys([*checks, *(_configured_commands(repository, disk, config) or detected.values())]))
     data = _goal_text(folder, text, commands, config).encode("utf-8", "replace")
     goal = read_goal(path, data)
     if [run.text for criterion in goal.criteria for run in criterion.commands] != commands:
         raise CannotJudge(Problem("one of the commands cannot stand in a Markdown table", "put it into a script"))
-    settings = (
-        set_active_goal(GOAL_CONFIG, disk.read(GOAL_CONFIG) or b"", folder) if config else _new_config(folder, detected)
-    )
-    write_atomically(root / path, data)
-    write_atomically(root / GOAL_CONFIG, settings)
+
+    def activated(present: bytes | None) -> bytes:
+        return _new_config(folder, detected) if present is None else set_active_goal(GOAL_CONFIG, present, folder)
+
+    # Whatever would keep the config from being written must show before the goal is.
+    activated(disk.read(GOAL_CONFIG))
+    files.inside_repository(root, GOAL_CONFIG)
+    if not files.create(root, path, data):
+        raise exists
+    files.update(root, GOAL_CONFIG, activated)
     time_log.record(root, folder, "intake", "goal new", datetime.now(timezone.utc))
     return goal
 

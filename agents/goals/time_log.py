@@ -12,7 +12,7 @@ from activemd.agents.goals.status import GoalState
 from activemd.policy.edit.escape import cell_text, one_line
 from activemd.policy.goal.model import TIME_LOG, TIME_REPORT, Goal
 from activemd.policy.goal.time_log import is_open_session, read_time, read_time_log_json
-from activemd.repo.files import write_atomically
+from activemd.repo import files
 from activemd.repo.worktree import DiskTree
 
 _LONGEST_PAUSE = timedelta(hours=1)
@@ -21,13 +21,19 @@ _OWN_END_REASON = "activemd"
 
 def record(root: Path, folder: str, activity: str, detail: str, started: datetime) -> None:
     """Log an activity that ends now. If the skill has a session open, that one already counts the time."""
-    log, now = _read(root, folder), datetime.now(timezone.utc)
+    files.update(
+        root, f"{folder}/{TIME_LOG}", lambda data: _with_activity(_parse(folder, data), activity, detail, started)
+    )
+
+
+def _with_activity(log: dict[str, Any], activity: str, detail: str, started: datetime) -> bytes:
+    now = datetime.now(timezone.utc)
     session = next(filter(is_open_session, log["sessions"]), None) or _extend_own_session(log, started, now)
     times = {"started_at": _iso(started), "ended_at": _iso(now), "duration_ms": _ms(now - started)}
     log["activities"].append({"activity": activity, "detail": detail, **times, "session_id": session.get("session_id")})
     first_start = log.get("started_at") or _iso(started)
     log.update(started_at=first_start, updated_at=_iso(now), by_activity_ms=_time_by_activity(log))
-    write_atomically(root / folder / TIME_LOG, (json.dumps(log, indent=2) + "\n").encode())
+    return (json.dumps(log, indent=2) + "\n").encode()
 
 
 def _extend_own_session(log: dict[str, Any], started: datetime, now: datetime) -> dict[str, Any]:
@@ -35,7 +41,8 @@ def _extend_own_session(log: dict[str, Any], started: datetime, now: datetime) -
     sessions: list[dict[str, Any]] = log["sessions"]
     is_own = sessions and sessions[-1].get("end_reason") == _OWN_END_REASON
     since = read_time(sessions[-1].get("ended_at")) if is_own else None
-    if since is None or not timedelta() <= started - since <= _LONGEST_PAUSE:
+    # A run that overlaps the last one belongs to its session, so that no time counts twice.
+    if since is None or since > now or started - since > _LONGEST_PAUSE:
         since = started
         sessions.append({"session_id": f"s-{now.timestamp() * 1000:.0f}", "started_at": _iso(started)})
     session, added = sessions[-1], _ms(now.replace(microsecond=0) - since.replace(microsecond=0))
@@ -48,7 +55,7 @@ def _extend_own_session(log: dict[str, Any], started: datetime, now: datetime) -
 def write_report(root: Path, state: GoalState, goal: Goal) -> str:
     """Write SESSION_TIME_REPORT.md beside the goal, and return its path."""
     folder = goal.folder
-    log, hours, spent = _read(root, folder), state.terms.max_hours, state.spent
+    log, hours, spent = _parse(folder, DiskTree(root).read(f"{folder}/{TIME_LOG}")), state.terms.max_hours, state.spent
     facts = [
         ("Status", goal.status),
         *([("Blocker", goal.blocker)] if goal.blocker else []),
@@ -68,13 +75,12 @@ def write_report(root: Path, state: GoalState, goal: Goal) -> str:
     text = f"# Time report: {one_line(goal.id)}\n\nWritten on {_iso(datetime.now(timezone.utc))}, from `{TIME_LOG}`.\n"
     text += _table("Outcome", ("Measure", "Value"), facts) + _table("Activities", ("Activity", "Time"), activities)
     text += _table("Sessions", ("Start", "Time"), sessions)
-    write_atomically(root / folder / TIME_REPORT, text.encode("utf-8", "replace"))
+    files.update(root, f"{folder}/{TIME_REPORT}", lambda _: text.encode("utf-8", "replace"))
     return f"{folder}/{TIME_REPORT}"
 
 
-def _read(root: Path, folder: str) -> dict[str, Any]:
+def _parse(folder: str, data: bytes | None) -> dict[str, Any]:
     path = f"{folder}/{TIME_LOG}"
-    data = DiskTree(root).read(path)
     empty = {"goal_id": folder.rpartition("/")[2], "started_at": None, "updated_at": None}
     return read_time_log_json(path, json.dumps(empty).encode() if data is None else data)
 

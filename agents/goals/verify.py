@@ -7,13 +7,13 @@ from typing import NamedTuple
 from activemd.agents import gates
 from activemd.agents.goals import time_log
 from activemd.agents.goals.status import GoalState
+from activemd.engine import working_copy
 from activemd.engine.evidence import CommandStatus
 from activemd.engine.workspace import Workspace
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.goal.edit import set_ticks
 from activemd.policy.goal.model import ENDED, Goal, GoalFiles
 from activemd.policy.wording import short_list
-from activemd.repo.files import write_atomically
 
 
 class VerifyCommand(NamedTuple):
@@ -66,10 +66,9 @@ def unmet_criteria(state: GoalState, known: Mapping[str, CommandStatus]) -> list
 
 def update_ticks(workspace: Workspace, state: GoalState, goal: Goal, known: Mapping[str, CommandStatus]) -> None:
     """Tick the criteria that have green evidence in the working copy's GOAL.md, and untick the others."""
-    file, unmet = workspace.git.root / goal.path, unmet_criteria(state, known)
-    before = file.read_bytes()
-    if (after := set_ticks(goal.path, before, {each.id: each.id not in unmet for each in goal.criteria})) != before:
-        write_atomically(file, after)
+    unmet = unmet_criteria(state, known)
+    ticks = {each.id: each.id not in unmet for each in goal.criteria}
+    working_copy.edit(workspace.git, goal.path, lambda data: set_ticks(goal.path, data, ticks))
 
 
 def log_time(workspace: Workspace, state: GoalState, goal: Goal, unmet: list[str], started: datetime) -> None:

@@ -14,8 +14,7 @@ from activemd.policy.discovery import HANDOFF_FOLDER
 from activemd.policy.edit.escape import one_line, paragraph_text, slug
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.handoff.loading import open_handoffs
-from activemd.repo import history, porcelain
-from activemd.repo.files import write_atomically
+from activemd.repo import files, history, porcelain
 
 _NO_GOAL = "<!-- What should be true when this is done? -->"
 
@@ -24,8 +23,9 @@ def create_handoff(workspace: Workspace, name: str, goal: str | None, *, own_wor
     """Write the file from the template, and return it. It is not committed."""
     name_id = slug(name)
     path = f"{HANDOFF_FOLDER}/{date.today()}-{name_id}.md"
+    exists = CannotJudge(Problem("this handoff exists already", "choose another name", Source(path)))
     if workspace.disk.entry(path) or workspace.tree.entry(path):
-        raise CannotJudge(Problem("this handoff exists already", "choose another name", Source(path)))
+        raise exists
     root, branch = _new_worktree(workspace, name_id) if own_worktree else (workspace.git.root, _free_branch(workspace))
     settings = workspace.in_force.settings
     template = resources.files("activemd.agents.handoffs").joinpath("templates").joinpath("handoff.md")
@@ -39,7 +39,8 @@ def create_handoff(workspace: Workspace, name: str, goal: str | None, *, own_wor
         goal=paragraph_text(goal) if goal else _NO_GOAL,
         date=date.today(),
     )
-    write_atomically(root / path, text.encode("utf-8", "replace"))
+    if not files.create(root, path, text.encode("utf-8", "replace")):
+        raise exists
     return root / path
 
 

@@ -107,10 +107,10 @@ def run_step(workspace: Workspace, handoff: Handoff, options: StepOptions, watch
             raise HandoffStopped(cause, f"look at what it did there, then switch back to {workspace.branch}")
         if not result.passed:
             raise HandoffStopped(
-                f"the {handoff.status} step failed: {words[0]} {result.summary}", f"read {log}; {_WORK_KEPT_FIX}"
+                f"the {handoff.status} step failed: {words[0]} {result.summary}", f"read {result.log}; {_WORK_KEPT_FIX}"
             )
         if snapshots.write_tree(git, untracked=True) == before:
-            raise HandoffStopped(f"no progress: the {handoff.status} step changed nothing", f"read {log}")
+            raise HandoffStopped(f"no progress: the {handoff.status} step changed nothing", f"read {result.log}")
         return _commit(workspace, handoff, _step_name(workspace, handoff), options)
     except (HandoffStopped, KeyboardInterrupt) as stop:
         if (tip := _withdraw_own_commits(workspace)) and isinstance(stop, HandoffStopped):

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
         git, path = repository.git, checkpoint.path_to_write(repository)
         values = checkpoint.fields_from_git(git, path) | dict(args.set)
         template = new_documents.checkpoint("en", checkpoint.EMPTY_FIELD)
-        data = checkpoint.write_fields(git.root, path, values, template=template, validate=True)
+        data = checkpoint.write_fields(git.root, path, values, template)
     action = read_checkpoint(path, data).fields.get("next_action")
     output.say(f"Updated {path}.", f"Next action: {action.text if action else 'none yet; add --set next_action=...'}")
     return 0

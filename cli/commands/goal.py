@@ -100,9 +100,7 @@ def _new(repository: Repository, args: argparse.Namespace) -> int:
 
 def _no_goal(folder: str | None, args: argparse.Namespace) -> int:
     if folder:
-        raise CannotJudge(
-            Problem("there is no such goal", "restore it, or name another", Source(f"{folder}/{GOAL_FILE}"))
-        )
+        raise CannotJudge(_no_such_goal(folder))
     if args.action != "status":
         raise CannotJudge(Problem("no goal is active", _START_FIX))
     if args.format == "json":
@@ -110,6 +108,10 @@ def _no_goal(folder: str | None, args: argparse.Namespace) -> int:
     else:
         output.say(f"No goal is active: {_START_FIX}.")
     return 0
+
+
+def _no_such_goal(folder: str) -> Problem:
+    return Problem("there is no such goal", "restore it, or name another", Source(f"{folder}/{GOAL_FILE}"))
 
 
 def _status(workspace: Workspace, state: GoalState, goal: Goal, output_format: str | None) -> int:
@@ -158,6 +160,12 @@ def _as_json(
 def _verify(workspace: Workspace, state: GoalState, goal: Goal) -> int:
     started = datetime.now(timezone.utc)
     _run_commands(workspace, state, goal)
+    # The goal may have been edited, or committed, while its commands ran.
+    workspace = Workspace(workspace.repository)
+    state = goal_state(workspace, goal.folder)
+    if state.written.goal is None or state.written.problems:
+        raise CannotJudge(*state.written.problems or [_no_such_goal(goal.folder)])
+    goal = state.written.goal
     known = criterion_statuses(workspace, state)
     unmet = unmet_criteria(state, known)
     update_ticks(workspace, state, goal, known)

@@ -25,7 +25,7 @@ from activemd.policy.pre_commit import HOOK_TYPES, PRE_COMMIT_CONFIGS
 from activemd.policy.reader.contract import read_contract
 from activemd.policy.wording import shell_word, short_list
 from activemd.repo import hooks, porcelain, stages
-from activemd.repo.files import write_atomically
+from activemd.repo.files import create, inside_repository, update
 from activemd.repo.git import Git
 from activemd.repo.worktree import DiskTree
 
@@ -85,14 +85,17 @@ def _plan_config(git: Git, path: str, ours: dict[str, object]) -> Iterator[Plann
     after = pre_commit_config.with_entry(path, before, ours)
     if after != before:
         uses = ", which runs the `activemd` on PATH" if b"activemd hook" in after else ""
-        yield PlannedFile(path, after, f"our entry{uses}")
+        yield PlannedFile(path, after, f"our entry{uses}", lambda data: pre_commit_config.with_entry(path, data, ours))
 
 
 def _write(git: Git, files: list[PlannedFile], dry_run: bool) -> None:
     for file in files:
-        if not dry_run:
-            write_atomically(git.root / file.path, file.data)
-        output.say(f"{'Would write' if dry_run else 'Wrote'} {file.path}: {file.what}")
+        inside_repository(git.root, file.path)
+    for file in files:
+        if dry_run:
+            output.say(f"Would write {file.path}: {file.what}")
+        elif update(git.root, file.path, file.update) if file.update else create(git.root, file.path, file.data):
+            output.say(f"Wrote {file.path}: {file.what}")
 
 
 def _install_git_hooks(git: Git, config_path: str, dry_run: bool) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from activemd.repo.files import FileUpdate
+
 
 class PlannedFile(NamedTuple):
     """A file that `init` is going to write, with its whole new content. `what` ends the sentence "Wrote PATH: ..."."""
@@ -9,6 +11,8 @@ class PlannedFile(NamedTuple):
     path: str
     data: bytes
     what: str
+    update: FileUpdate | None = None
+    """Works the content out again, from the file as it is when it is written. None for a file that is only created."""
 
 
 class Diagnosis(NamedTuple):

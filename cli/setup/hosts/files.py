@@ -11,12 +11,17 @@ from activemd.policy.text import Decoded, decode
 def read_file(root: Path, path: str) -> Decoded:
     """A file's text and encoding. The text is empty if there is no such file."""
     try:
-        decoded = decode((root / path).read_bytes())
+        return as_text_file(path, (root / path).read_bytes())
     except FileNotFoundError:
         return Decoded("")
     except OSError as error:
         fix = "make it a readable file, or move what is in its way"
         raise CannotJudge(Problem(f"the file cannot be read: {error.strerror}", fix, Source(path))) from None
+
+
+def as_text_file(path: str, data: bytes) -> Decoded:
+    """The text and encoding of a file's content. Raises CannotJudge if it is binary."""
+    decoded = decode(data)
     if decoded is None:
         raise CannotJudge(Problem("this is not a text file", "repair it or move it away", Source(path)))
     return decoded

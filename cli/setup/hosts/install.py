@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from activemd.cli.setup.hosts import instructions, settings
-from activemd.cli.setup.hosts.files import is_same_file, read_file
+from activemd.cli.setup.hosts.files import as_text_file, is_same_file, read_file
 from activemd.cli.setup.results import PlannedFile
 from activemd.policy.hosts import AGENTS_FILE, HOSTS, Host
 
@@ -21,8 +21,13 @@ def planned_files(root: Path, hosts: Sequence[str]) -> list[PlannedFile]:
     for path, rewrite, what in _rewrites(root, [HOSTS[name] for name in dict.fromkeys(hosts)]):
         old = read_file(root, path)
         if (text := rewrite(old.text)) != old.text:
-            planned.append(PlannedFile(path, old.encode(text), what))
+            planned.append(PlannedFile(path, old.encode(text), what, partial(_rewritten, path, rewrite)))
     return planned
+
+
+def _rewritten(path: str, rewrite: Callable[[str], str], data: bytes | None) -> bytes:
+    old = as_text_file(path, data or b"")
+    return old.encode(rewrite(old.text))
 
 
 def advice(hosts: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 The `contract` rule, the editor hook, `init` and `doctor` all ask here.
 """
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -80,4 +81,8 @@ def hook_switches(settings: Mapping[str, object]) -> HookSwitches:
 
 def text_disables_all_hooks(text: str) -> bool:
     """Whether a text sets `disableAllHooks`. It need not be valid JSON, since a file may be halfway through an edit."""
-    return bool(re.search(rf'"{ALL_HOOKS_OFF_KEY}"\s*:\s*true', text))
+    text = without_comments(text)
+    try:
+        return hook_switches(as_mapping(json.loads(text))).all_disabled
+    except (ValueError, RecursionError):
+        return bool(re.search(rf'"{ALL_HOOKS_OFF_KEY}"\s*:\s*(?:true|-?[1-9]|"[^"])', text))

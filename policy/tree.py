@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+EXECUTABLE = "100755"
 LINK = "120000"
 SUBMODULE = "160000"
 FOLDER = "40000"

@@ -11,10 +11,11 @@ from activemd.policy.change import Change
 from activemd.policy.config_values import as_list, as_mapping, flat_text
 from activemd.policy.hosts import HOSTS, SHARED_INSTRUCTION_FILES
 from activemd.policy.text import decode
-from activemd.policy.tree import Tree
+from activemd.policy.tree import EXECUTABLE, LINK, Tree
 
 _HOST_BY_SETTINGS = {host.settings_path: host for host in HOSTS.values()}
 _SCRIPTS = re.compile(r"\.?lefthook\.ya?ml|\.gitlab-ci\.yml|(\.husky|\.githooks|\.github/workflows)/[^/]+")
+_HOOK_FOLDERS = (".githooks/", ".husky/")
 _INSTRUCTION_FILES = {
     *SHARED_INSTRUCTION_FILES,
     *(path for host in HOSTS.values() for path in (host.import_file, *host.other_instruction_files) if path),
@@ -45,14 +46,26 @@ def first_wired(change: Change) -> frozenset[str]:
 
 def our_entries(tree: Tree, path: str) -> frozenset[str]:
     """One line for each thing in a wiring file that makes us run. A file that cannot be parsed runs nothing."""
-    text = _text(tree, path)
-    if "activemd" not in text:
+    text, entry = _text(tree, path), tree.entry(path)
+    if "activemd" not in text or (entry and entry.mode == LINK):
         return frozenset()
     if path in pre_commit.PRE_COMMIT_CONFIGS:
         return frozenset(_pre_commit_entries(pre_commit.load_yaml(text)))
     if path in _HOST_BY_SETTINGS and not _HOST_BY_SETTINGS[path].plugin:
         return frozenset(_host_entries(text))
-    return frozenset(_script_entries(text))
+    calls = frozenset(_script_entries(text))
+    is_runnable = path.startswith(_HOOK_FOLDERS) and (
+        (entry and entry.mode == EXECUTABLE) or _needs_no_run_bit(tree, path)
+    )
+    return calls | {"the script is executable"} if calls and is_runnable else calls
+
+
+def _needs_no_run_bit(tree: Tree, path: str) -> bool:
+    """Whether husky 9 or later runs the script. It hands it to `sh`, where earlier versions let git run it."""
+    version = path.startswith(".husky/") and re.search(
+        r'"husky"\s*:\s*"[\^~>=v ]*(\d{1,4})', _text(tree, "package.json")
+    )
+    return int(version[1]) >= 9 if version else False
 
 
 def _is_connected(tree: Tree, path: str) -> bool:

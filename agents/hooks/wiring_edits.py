@@ -16,6 +16,7 @@ from activemd.policy.finding import Finding
 from activemd.policy.host_settings import text_disables_all_hooks
 from activemd.policy.hosts import HOSTS
 from activemd.policy.text import decode
+from activemd.policy.tree import Entry
 from activemd.repo import worktree
 
 _LOCAL_SETTINGS = {host.local_settings_path for host in HOSTS.values() if host.local_settings_path}
@@ -37,18 +38,23 @@ def removed_hooks(repository: HookRepository, path: str, call: HookCall) -> list
 
 
 def _contract_findings(repository: HookRepository, path: str, text: str) -> list[Finding]:
-    workspace, after = repository.workspace, _TreeAfterEdit(repository.git.root, path, text)
+    workspace = repository.workspace
+    after = _TreeAfterEdit(repository.git.root, path, text, workspace.tree.entry(path))
     if wiring.our_entries(workspace.disk, path) <= wiring.our_entries(after, path):
         return []
     return judge.apply_rules(workspace.in_force, replace(workspace.proposal([path]), after=after), ["contract"])[0]
 
 
 class _TreeAfterEdit(worktree.DiskTree):
-    """The working tree, with another text in one file."""
+    """The working tree, with another text in one file. That file has its committed mode, which no edit changes."""
 
-    def __init__(self, root: Path, path: str, text: str) -> None:
+    def __init__(self, root: Path, path: str, text: str, committed: Entry | None) -> None:
         super().__init__(root)
         self._path, self._data = path, text.encode(errors="replace")
+        self._entry = Entry(committed.mode, "") if committed and committed.is_file else None
+
+    def entry(self, path: str) -> Entry | None:
+        return self._entry if self._entry and path == self._path else super().entry(path)
 
     def read(self, path: str) -> bytes | None:
         return self._data if path == self._path else super().read(path)

@@ -98,3 +98,32 @@ def test_an_existing_contract_may_be_wired_once(project):
     assert project.check({CONFIG: WIRED}).rules == []
     project.commit({}, TITLE)
     assert project.check({CONFIG: WIRED + "# more\n"}).rules == ["scope"]
+
+
+@pytest.mark.parametrize(
+    ("script", "husky", "expected"),
+    [
+        (".githooks/commit-msg", "^9.1.7", ["contract"]),
+        (".husky/commit-msg", "^8.0.3", ["contract"]),
+        (".husky/commit-msg", "^9.1.7", []),
+        (".github/workflows/a.yml", "^8.0.3", []),
+    ],
+)
+def test_a_hook_may_gain_its_run_bit_and_not_lose_it(blank, script, husky, expected):
+    package = json.dumps({"devDependencies": {"husky": husky}})
+    project = blank.start({"ACTIVE.md": OPEN, script: "activemd check\n", "package.json": package})
+    (project.path / script).chmod(0o755)
+    project.stage({})
+    assert project.check().rules == []
+    project.commit({})
+    (project.path / script).chmod(0o644)
+    project.stage({})
+    assert project.check().rules == expected
+
+
+def test_a_link_runs_nothing_whatever_its_target_is_called(blank):
+    project = blank.start({"ACTIVE.md": OPEN, ".githooks/commit-msg": "activemd check\n"})
+    project.write({".githooks/commit-msg": None})
+    (project.path / ".githooks/commit-msg").symlink_to("activemd check")
+    project.stage({})
+    assert project.check().rules == ["contract"]

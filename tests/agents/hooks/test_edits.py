@@ -106,4 +106,15 @@ def test_the_wiring_and_our_state_are_guarded(blank, editor):
     assert agent.edit(".claude/settings.json", '{"model": "x", ' + WIRED[1:]) is None
     assert "contract: " in agent.edit(".claude/settings.json", "{}")
     assert agent.tool("Edit", file_path=".claude/settings.json", old_string="activemd agent-hook", new_string="true")
-    assert agent.edit(".claude/settings.local.json", '{"disableAllHooks": true}')
+    for value, is_denied in {"true": True, "1": True, '"yes"': True, "1,": True, "0": False, "false": False}.items():
+        assert bool(agent.edit(".claude/settings.local.json", f'{{"disableAllHooks": {value}}}')) == is_denied
+
+
+def test_an_edit_does_not_cost_a_hook_its_run_bit(blank, editor):
+    hook, call = ".githooks/commit-msg", "activemd check\n"
+    blank.write({hook: call})
+    (blank.path / hook).chmod(0o755)
+    agent = editor(blank.start({"ACTIVE.md": CONTRACT.replace("- `tests/`", "- `.githooks/`")}))
+    blank.write({hook: call + "activemd scan\n"})
+    assert agent.edit(hook, call) is None
+    assert "contract: " in agent.edit(hook, "true\n")

@@ -14,9 +14,14 @@ from activemd.policy.contract import Contract, Log, LogRow
 from activemd.policy.discovery import is_archived
 from activemd.policy.errors import Source
 from activemd.policy.finding import Finding
+from activemd.policy.text import decode
 from activemd.policy.wording import clip, count
 
 _SHOWN = 3
+_SPARE_HEADINGS = 3
+_LONGEST_HEADING = 200
+_SHORT_ITEM = r"\s*(?:[-*+]|\d{1,9}[.)]) +([\w/–— ]{1,20})"
+_RULER = r"[-=|:\s]*"
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding]:
@@ -45,17 +50,58 @@ def lost_rows(before: Contract, after: Contract, change: Change) -> Iterator[tup
 
 
 def log_archives(change: Change) -> set[str]:
-    """The archive files that this change moves log rows to. They need not be in scope."""
+    """The archive files that gain the log rows which this change moves, and nothing else. They need not be in scope."""
+    before, after = change.context.stated, change.context.proposed
+    if before is None or after is None or not (archives := takes_log_rows(change)):
+        return set()
+    rows = [row for _, rows in _removed_rows(before, after) for row in rows]
+    words, additions = _words_of_rows(rows, change.before.read(before.path) or b""), _archive_additions(change)
+    grown = (path for path in archives if _is_growing_document(change.by_path[path]))
+    new_text = {path: additions[path].removeprefix(change.by_path[path].diff.removed_text) for path in grown}
+    return {path for path, text in new_text.items() if _holds_only(text, words, _SPARE_HEADINGS + len(rows))}
+
+
+def takes_log_rows(change: Change) -> frozenset[str]:
+    """The archive files that this change moves log rows to, whatever else it does to them."""
     before, after = change.context.stated, change.context.proposed
     if before is None or after is None or before is after or not (additions := _archive_additions(change)):
-        return set()
+        return frozenset()
     removed = [row for _, rows in _removed_rows(before, after) for row in rows]
-    grown = (path for path in additions if _is_growing_document(change.by_path[path]))
-    return {path for path in grown if _not_in(additions[path], removed) != removed}
+    return frozenset(path for path, text in additions.items() if _not_in(text, removed) != removed)
 
 
 def _is_growing_document(file: FileChange) -> bool:
-    return file.path.lower().endswith((".md", ".txt")) and not file.diff.removed_text
+    keeps_mode = file.new and file.new.is_file and (not file.old or file.old.mode == file.new.mode)
+    # A last line that had no line end shows as removed and added again.
+    keeps_text = not file.diff.removed_text or file.diff.added_text.startswith(f"{file.diff.removed_text}\n")
+    return bool(keeps_mode and keeps_text) and file.path.lower().endswith((".md", ".txt"))
+
+
+def _words_of_rows(rows: list[LogRow], contract: bytes) -> Counter[str]:
+    """The words of these rows, with those that only their source lines have, such as a list's numbers."""
+    decoded = decode(contract)
+    lines = dict(enumerate(re.split(r"\r\n|\r|\n", decoded.text if decoded else ""), 1))
+    words = Counter[str]()
+    for row in rows:
+        words.update(Counter(_words(" ".join(row.cells)).split()) | Counter(_words(lines.get(row.line, "")).split()))
+    return words
+
+
+def _holds_only(text: str, words: Counter[str], most_headings: int) -> bool:
+    """Whether the text uses no more than these words, apart from a few headings and table headers."""
+    from activemd.policy.reader.text.plain import says_nothing
+
+    lines, unused = text.splitlines(), words.copy()
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+        used = Counter(_words(line).split())
+        is_heading = line.startswith("#") or (used and below.strip() and re.fullmatch(_RULER, below))
+        if is_heading and len(line) <= _LONGEST_HEADING and most_headings:
+            most_headings -= 1
+        elif used and all(unused[word] >= times for word, times in used.items()):
+            unused.subtract(used)
+        elif not (re.fullmatch(_RULER, line) or ((item := re.fullmatch(_SHORT_ITEM, line)) and says_nothing(item[1]))):
+            return False
+    return True
 
 
 def _removed_rows(before: Contract, after: Contract) -> Iterator[tuple[Log, list[LogRow]]]:

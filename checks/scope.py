@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from activemd.checks.frozen import frozen_by
-from activemd.checks.log import log_archives
+from activemd.checks.log import log_archives, takes_log_rows
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.paths import PathEntry
-from activemd.policy.wiring import first_wired
+from activemd.policy.wiring import first_wired, newly_connected
 from activemd.policy.wording import short_list
 
 
@@ -28,7 +28,12 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     if wired:
         yield Notice(f"scope lets this change connect activemd in {short_list(sorted(wired))}")
     free = wired | log_archives(change)
-    yield from _findings(contract, change, [path for path in outside if path not in free])
+    refused = [path for path in outside if path not in free]
+    if mixed := newly_connected(change).intersection(refused):
+        yield Notice(f"only what connects activemd is free of scope, and more changes in {short_list(sorted(mixed))}")
+    if mixed := takes_log_rows(change).intersection(refused):
+        yield Notice(f"only the moved log rows are free of scope, and more changes in {short_list(sorted(mixed))}")
+    yield from _findings(contract, change, refused)
 
 
 def _is_outside(contract: Contract, change: Change, path: str) -> bool:

@@ -11,6 +11,8 @@ PRE_COMMIT_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml")
 HOOK_TYPES = ("pre-commit", "commit-msg", "pre-push")
 ACTIVEMD_CALL = re.compile(r"\bactivemd\s+(?:check|audit|scan|hook|agent-hook|pre-push|pre-receive|gate|goal)\b")
 """A call of one of our judging commands, in a script or a hook's `entry`."""
+RUNNER_CALL = r"\b(?:pre-commit|prek) run\b"
+"""A call that runs the hooks of the configuration, as a CI job does."""
 _OLD_STAGE_NAMES = {"commit": "pre-commit", "push": "pre-push"}
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from activemd.policy import pre_commit
-from activemd.policy.change import Change
+from activemd.policy.change import Change, FileChange
 from activemd.policy.config_values import as_list, as_mapping, flat_text
 from activemd.policy.hosts import HOSTS, SHARED_INSTRUCTION_FILES
 from activemd.policy.text import decode
@@ -22,6 +23,7 @@ _INSTRUCTION_FILES = {
 }
 _HOST_FOLDERS = {folder for host in HOSTS.values() for folder in host.folders}
 _INSTRUCTIONS_IN_HOST_FOLDER = re.compile(r"(rules|commands|prompts|skills)/.+")
+_PLAIN_FILE = "100644"
 _COSMETIC_KEYS = ("name", "description", "verbose")
 
 
@@ -38,10 +40,16 @@ def is_setup(path: str) -> bool:
 
 
 def first_wired(change: Change) -> frozenset[str]:
-    """The setup files that this change connects to us for the first time. Instruction files count only with wiring."""
-    connected = (file.path for file in change.work if is_setup(file.path) and _is_connected(change.after, file.path))
-    found = frozenset(path for path in connected if not _is_connected(change.before, path))
-    return found if any(map(is_wiring, found)) else frozenset()
+    """The setup files that this change connects to us for the first time, and changes in no other way."""
+    connected = newly_connected(change)
+    return frozenset(path for path in connected if _gains_only_ours(change, change.by_path[path]))
+
+
+def newly_connected(change: Change) -> frozenset[str]:
+    """The wiring files that gain their first entry of ours, and the instruction files that change along with them."""
+    paths = [file.path for file in change.work if file.new and is_setup(file.path)]
+    wired = {path for path in paths if is_wiring(path) and _is_connected_now(change, path)}
+    return frozenset(wired.union(filterfalse(is_wiring, paths)) if wired else ())
 
 
 def our_entries(tree: Tree, path: str) -> frozenset[str]:
@@ -68,10 +76,24 @@ def _needs_no_run_bit(tree: Tree, path: str) -> bool:
     return int(version[1]) >= 9 if version else False
 
 
-def _is_connected(tree: Tree, path: str) -> bool:
-    if is_wiring(path):
-        return bool(our_entries(tree, path))
-    return bool(re.search(r"activemd|^@\S*AGENTS\.md", _text(tree, path), re.MULTILINE))
+def _is_connected_now(change: Change, path: str) -> bool:
+    """Whether the file calls us after the change and did not before, by itself or through pre-commit."""
+    before, after = change.before, change.after
+    if our_entries(after, path):
+        return not our_entries(before, path)
+    ran, runs = (re.search(pre_commit.RUNNER_CALL, _text(tree, path)) for tree in (before, after))
+    return bool(runs and not ran) and any(our_entries(after, config) for config in pre_commit.PRE_COMMIT_CONFIGS)
+
+
+def _gains_only_ours(change: Change, file: FileChange) -> bool:
+    from activemd.policy import first_wiring
+
+    was, now = file.old.mode if file.old else _PLAIN_FILE, file.new.mode if file.new else ""
+    gains_run_bit = (was, now) == (_PLAIN_FILE, EXECUTABLE) and (not file.old or file.path.startswith(_HOOK_FOLDERS))
+    if now == LINK or not (was == now or gains_run_bit):
+        return False
+    adds_only = first_wiring.adds_only_our_wiring if is_wiring(file.path) else first_wiring.adds_only_our_instructions
+    return adds_only(file.path, _text(change.before, file.path), _text(change.after, file.path))
 
 
 def _pre_commit_entries(config: dict[str, object]) -> Iterator[str]:

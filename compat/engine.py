@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import fields, make_dataclass, replace
@@ -18,7 +19,7 @@ from activemd.engine.judge import Judgement, JudgeOptions, Undo, apply_rules, ju
 from activemd.engine.loader import checkpoint_path
 from activemd.engine.repository import Repository
 from activemd.policy import context as new
-from activemd.policy.change import Change
+from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.edit.checkpoint import set_checkpoint_fields
 from activemd.policy.finding import Finding
@@ -90,6 +91,15 @@ def refreshed(git: Git, path: str, data: bytes, values: Mapping[str, str]) -> by
 
 def as_stored(git: Git, text: str) -> Message:
     return changes.cleaned_message_later(git, text)()
+
+
+def grown(rows: range, file: FileChange) -> range | None:
+    if not (file.old and file.new and file.new.is_file and file.old.is_file) or file.diff.removed_text:
+        return None
+    added = file.diff.added
+    after = range(rows.start, rows.stop + len(added))
+    are_rows = all(number in after and re.fullmatch(r"\|(?:(?!<!--|~~)[^\r\n])*", text) for number, text in added)
+    return after if added and len(added) == file.diff.size and are_rows else None
 
 
 def _with_some_context(change: Change) -> Change:

@@ -241,7 +241,7 @@ NAMES: dict[str, dict[str, str]] = {
     },
     "engine.ledger": {"Ancestry": "repo.history", "Ledger": "engine.audit.violations:OpenViolations"},
     "engine.library": {"Library": "engine.repository:Repository", "Stated": "engine.loader:ContractAtTree"},
-    "engine.log_growth": {"open_rows": "engine.log_growth:last_log_rows", "grown": "engine.log_growth:rows_after"},
+    "engine.log_growth": {"open_rows": "engine.log_growth:last_log_rows", "grown": "compat.engine"},
     "engine.mending": {"Mending": "engine.audit.fixed_later:FixedLater"},
     "engine.oks": {
         "Ok": "engine.overrides.trailers:AcceptedOk",

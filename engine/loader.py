@@ -185,8 +185,12 @@ def _grown_log(before: ContractAtTree, change: Change) -> range | None:
     contract = before.contract
     if contract is None or before.inputs.intersection(change.by_path) != {contract.path}:
         return None
-    rows = before.log_rows or log_growth.last_log_rows(contract)
-    return log_growth.rows_after(rows, change.by_path[contract.path]) if rows else None
+    file, rows = change.by_path[contract.path], before.log_rows or log_growth.last_log_rows(contract)
+    if not (rows and file.old and file.old.is_file and file.new and file.new.is_file):
+        return None
+    old = change.before.read(file.path) or b""
+    grown = log_growth.grown_rows(rows, old, change.after.read(file.path) or b"")
+    return grown if grown and (before.log_rows or log_growth.is_only_a_log(file.path, old, rows)) else None
 
 
 def _implied_contract(documents: frozenset[str]) -> Contract | None:

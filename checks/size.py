@@ -1,7 +1,7 @@
 """size: a commit stays within `Max files` and `Max lines`.
 
 With `Max files: 2`, two files and the checkpoint pass, and three files fail. A rename is one file, and only its
-edited lines count.
+edited lines count. A text file that is too large to compare exceeds `Max lines`, and a binary one has no lines.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding, Notice
-from activemd.policy.wording import count
+from activemd.policy.wording import count, short_list
 
 _FIX = "split the change into smaller commits"
 
@@ -34,13 +34,14 @@ def _too_many_files(settings: Settings, files: list[FileChange]) -> Iterator[Fin
         yield Finding("size", message, _FIX, source=settings.sources.get("max_files"))
 
 
-def _too_many_lines(settings: Settings, files: list[FileChange]) -> Iterator[Finding | Notice]:
+def _too_many_lines(settings: Settings, files: list[FileChange]) -> Iterator[Finding]:
     if settings.max_lines is None:
         return
     lines = sum(file.diff.size for file in files)
     if lines > settings.max_lines:
         message = f"the change adds and removes {count(lines, 'line')}; the limit is {settings.max_lines:,}"
         yield Finding("size", message, _FIX, source=settings.sources.get("max_lines"))
-    for file in files:
-        if file.diff.too_large:
-            yield Notice(f"size did not count the lines of {file.path}: it is too large to compare")
+    elif uncounted := [file.path for file in files if file.diff.too_large]:
+        message = f"too large to count: {short_list(uncounted)}; the limit is {count(settings.max_lines, 'line')}"
+        fix = "leave the file out of this change, or have it listed under `Exempt from size`"
+        yield Finding("size", message, fix, source=settings.sources.get("max_lines"))

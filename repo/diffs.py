@@ -117,19 +117,21 @@ class BlobDiff:
 
     @cached_property
     def too_large(self) -> bool:
-        return self._past_limit and decode(self._git.read(self._present[-1], _HEAD_BYTES)) is not None
+        # The cut may split a pair of UTF-16 surrogates.
+        heads = (self._git.read(blob, _HEAD_BYTES) for blob in self._past_limit)
+        return any(decode(head) or decode(head[:-2]) for head in heads)
 
     @property
     def _present(self) -> list[str]:
         return [] if self._blobs[0] == self._blobs[1] else [blob for blob in self._blobs if blob]
 
     @cached_property
-    def _past_limit(self) -> bool:
-        return self._given is None and any(self._git.size(blob) > MAX_TEXT_BYTES for blob in self._present)
+    def _past_limit(self) -> list[str]:
+        return [blob for blob in self._present if self._given is None and self._git.size(blob) > MAX_TEXT_BYTES]
 
     @cached_property
     def _hunks(self) -> str:
-        if not self._present or self._past_limit:
+        if not self._present or self.too_large:
             return ""
         if self._given is None:
             return _compare(*(self._lines(blob) for blob in self._blobs))
@@ -138,7 +140,7 @@ class BlobDiff:
         return text.replace("\r\n", "\n").removesuffix("\r").replace("\n+\ufeff", "\n+").replace("\n-\ufeff", "\n-")
 
     def _lines(self, blob: str | None) -> list[str]:
-        decoded = decode(self._git.read(blob)) if blob else None
+        decoded = decode(self._git.read(blob)) if blob and blob not in self._past_limit else None
         return decoded.text.replace("\r\n", "\n").removesuffix("\n").split("\n") if decoded and decoded.text else []
 
 

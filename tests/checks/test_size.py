@@ -1,3 +1,7 @@
+import pytest
+
+from activemd.repo import diffs
+
 from support import TOKENS, checkpoint, with_settings
 
 
@@ -23,3 +27,23 @@ def test_a_rename_is_one_file_and_no_lines(blank):
 def test_a_binary_has_no_lines(blank):
     project = blank.start({"ACTIVE.md": with_settings("Max lines: 1")})
     assert project.check({"tests/logo.png": b"\x89PNG\0\0\0\x01" + bytes(range(256)) * 9}).found == []
+
+
+LARGE_TEXT, LARGE_BINARY = b"abcdefg\n" * 200, b"\x89PNG\0\0\0\x01" * 200
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (None, LARGE_TEXT, ["size"]),
+        (LARGE_TEXT, None, ["size"]),
+        (LARGE_TEXT, LARGE_BINARY, ["size"]),
+        (None, LARGE_BINARY, []),
+        (LARGE_BINARY, "a\n", []),
+    ],
+    ids=["added", "deleted", "made binary", "binary", "made small"],
+)
+def test_text_that_is_too_large_to_count_exceeds_the_limit(blank, monkeypatch, old, new, expected):
+    monkeypatch.setattr(diffs, "MAX_TEXT_BYTES", 1000)
+    files = {"ACTIVE.md": with_settings("Max lines: 500"), ".gitattributes": "dump -diff\n", "tests/dump": old}
+    assert blank.start(files).check({"tests/dump": new}).rules == expected

@@ -26,9 +26,12 @@ from activemd.policy.wording import short_list
 if TYPE_CHECKING:
     from activemd.checks.code.shims.import_hacks import ImportHack
 
-_EDITS_PATH = r"path(?:\.(?:insert|append|extend)\(|(?<=sys\.path)(?:\[[^]\n]{0,20}\])? *\+?=)"
-_EDITS_MODULES = r"modules(?:\[(?:.{0,200}\] *=|\n)|\.(?:setdefault|update)\()"
-_FALLS_BACK = r"except(?: *:|.{0,80}(?:Import|ModuleNotFound|Exception)).*\n(?:.*\n){0,6}?[ \t]+(?:from \S+ )?import "
+_EDITS_PATH = r"path(?:(?<=sys\.path)\b|\s*\.\s*(?:insert|append|extend)\s*\(| as |(?:\[[^]\n]{0,20}\] *| *\+)=)"
+_EDITS_MODULES = r"modules(?:(?<=sys\.modules)\b|\s*\[(?:.{0,200}\] *=|\n)|\s*\.\s*(?:setdefault|update)\s*\(| as )"
+_FALLS_BACK = (
+    r"except(?:(?= *:)|\s*\(|.{0,80}(?:Import|ModuleNotFound|Exception))"
+    r"(?:.{0,80}:|.*\n(?:.*\n){0,40}?)[ \t]+(?:from \S+ )?import\b"
+)
 # Looking for the word first spares most runs the compiling of its pattern.
 _HACK_PATTERNS = (
     ("addsitedir", "addsitedir"),

@@ -103,7 +103,7 @@ def _possible_markers(line: str) -> set[str]:
     """The markers that a removed line may have held. It is not lexed, so its comment may start at any `#` or `//`."""
     if not may_hold_marker(line):
         return set()
-    starts = [0, *(leader.end() for leader in re.finditer(r"#|//|/\*|--|^\s*[\"']", line))]
+    starts = [0, *(leader.end() for leader in re.finditer(r"#|//|/\*|--|^\s*[rRuU]?[\"']+", line))]
     return {text for start in starts[:20] if (text := marker_in(line[start:]))}
 
 

@@ -55,7 +55,8 @@ def newly_connected(change: Change) -> frozenset[str]:
 def our_entries(tree: Tree, path: str) -> frozenset[str]:
     """One line for each thing in a wiring file that makes us run. A file that cannot be parsed runs nothing."""
     text, entry = _text(tree, path), tree.entry(path)
-    if "activemd" not in text or (entry and entry.mode == LINK):
+    # An escape of YAML or JSON could spell our name.
+    if ("activemd" not in text and "\\" not in text) or (entry and entry.mode == LINK):
         return frozenset()
     if path in pre_commit.PRE_COMMIT_CONFIGS:
         return frozenset(_pre_commit_entries(pre_commit.load_yaml(text)))

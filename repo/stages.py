@@ -73,7 +73,8 @@ def why_not_at_commit_msg(hook_id: str, parent: list[str]) -> str | None:
         return f"pre-commit's commit-msg hook is not installed; run `{INSTALL}`"
     text = _read(config)
     knows_stage = option(parent, "--hook-type") is not None
-    if text and knows_stage and not re.search("stages|always_run|local", text):
+    # An escape of YAML could spell one of the words.
+    if text and knows_stage and not re.search(r"stages|always_run|local|\\[xuU\n]", text):
         return None
     return _obstacle_in_config(hook_id, config, text or "", knows_stage)
 

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from activemd.agents.hooks.shell.effects import CommandEffects
 
 _WORTH_PARSING = r"(?i)git|activemd|uninstall|merge|apply_?patch"
-"""A shell command with none of these words does nothing that we judge."""
+"""A shell command with none of these words does nothing that we judge, unless it runs in a git folder."""
+_QUOTING = r"""\\\r?\n|[\\$'"]"""
 
 
 def answer(call: HookCall) -> str:
@@ -31,7 +32,9 @@ def answer(call: HookCall) -> str:
 
 def _command_effects(call: HookCall) -> CommandEffects | None:
     command = call.command if call.kind in ("before", "after") else ""
-    if not (command and re.search(_WORTH_PARSING, command)):
+    if not command:
+        return None
+    if not (re.search(_WORTH_PARSING, re.sub(_QUOTING, "", command)) or ".git" in call.shell_folder.lower()):
         return None
     from activemd.agents.hooks.shell.effects import CommandEffects
 

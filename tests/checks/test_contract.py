@@ -127,3 +127,9 @@ def test_a_link_runs_nothing_whatever_its_target_is_called(blank):
     (project.path / ".githooks/commit-msg").symlink_to("activemd check")
     project.stage({})
     assert project.check().rules == ["contract"]
+
+
+def test_an_entry_is_ours_however_it_is_escaped(blank):
+    host = ".claude/settings.json"
+    project = blank.start({"ACTIVE.md": OPEN, host: json.dumps(HOST).replace("activemd", "\\u0061ctivemd")})
+    assert project.check({host: "{}"}).rules == ["contract"]

@@ -116,6 +116,14 @@ def test_a_comment_or_string_opened_outside_the_hunk_counts(blank):
     assert places(project.check({"a.js": changed})) == [("a.js", 3)]
 
 
+def test_a_marker_that_opens_a_docstring_counts_and_may_move(blank):
+    marked = 'def a():\n    """TODOs for the café"""\n'
+    project = start(blank)
+    assert places(project.check({"a.py": marked})) == [("a.py", 2)]
+    project.commit({})
+    assert project.check({"a.py": "def a():\n    pass\n", "b.py": marked.replace("a()", "b(c, d, e)")}).found == []
+
+
 def test_old_and_moved_markers_pass(blank):
     before = {"stays.py": "# TODO: stays\n", "from.py": DEBT + "A = 1\n", "edit.c": "int a; /* XXX ü */ int b;\n"}
     project = start(blank, before | {"old.rb": "# HACK: renamed\n"})

@@ -82,6 +82,7 @@ def test_a_commit_of_named_paths_written_in_an_editor(wire):
     [
         {"types": ["pre-commit"]},
         {"options": "    stages: [pre-commit]\n"},
+        {"options": '    "st\\x61ges": [pre-commit]\n'},
         {"options": "    always_run: false\n    files: .\n"},
     ],
 )

@@ -23,7 +23,9 @@ _LEAST_SIMILARITY = 0.8
 def may_hold_marker(text: str) -> bool:
     """A cheap test of whether the text is worth lexing."""
     lowered = text.lower()
-    return any(word in lowered for word in vocabulary.MARKERS) and bool(re.search(f"{_MARKER}|(?m:{_OPENING})", text))
+    return any(word in lowered for word in vocabulary.MARKERS) and bool(
+        re.search(f"{_MARKER}|{vocabulary.OPENING_MARKERS}", text)
+    )
 
 
 def marker_in(line: str) -> str | None:

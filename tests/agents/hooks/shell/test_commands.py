@@ -84,6 +84,13 @@ def test_each_host_is_denied(project, editor, host):
     assert agent.shell("git status") is None
 
 
+def test_the_first_look_misses_nothing_that_the_parser_sees(project, editor):
+    agent = editor(project)
+    for program in ("g''it", 'g"i"t', "gi\\t", "g\\\nit", "g$'i't"):
+        assert agent.shell(f"{program} commit -n"), program
+    assert agent.shell("rm hooks/commit-msg", cwd=".git")
+
+
 def test_a_command_answers_to_the_repository_that_it_runs_in(project, editor, tmp_path):
     agent = editor(project)
     assert agent.shell(f"cd {tmp_path} && git init x && git -C x commit -n") is None

@@ -1,4 +1,7 @@
-"""Reads and writes the OK trailer: `User-OK: scope, size `a/path` @1a2b3c4 - reason sig=v1:...`."""
+"""Reads and writes the OK trailer: `User-OK: scope, size `a/path` @1a2b3c4 - reason approved-by=Ann sig=v1:...`.
+
+The tags between the reason and the signature are part of the reason to older versions, so these accept the line too.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,19 +10,35 @@ from typing import NamedTuple
 
 from activemd.policy.change import FileChange
 from activemd.policy.discovery import is_checkpoint
-from activemd.policy.errors import CannotJudge, Source
+from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding
 from activemd.policy.paths import PathList
 from activemd.policy.rules import RULES
-from activemd.policy.wording import clip, closest
+from activemd.policy.wording import clip, closest, printable
 from activemd.policy.words.commits import BETWEEN_RULES, PLACEHOLDER_REASONS
 
 _TOKEN = r"[\s,;()+&]*(?:`([^`]+)`|@(\w*)|(-+(?=\s|$)|[–—:])|([^\s,;()+&`@–—:]+)|(.)|$)"
 _SIGNATURE = r"(?<!\S)sig=(v\d+:\S*)$"
+_TAGS = r"(.*?)(?: approved-by=([^=]+?))?(?: change=([0-9a-f]{24}))?(?: nonce=([0-9a-f]{8}))?"
+
+UNUSED = "unused OK"
+"""The `key` of the `override` finding for an `UnusedOk`."""
 
 
 class MalformedOk(ValueError):
     """Says what is wrong with an OK."""
+
+
+class UnusedOk(Problem):
+    """Why an OK that was valid once approves nothing now. That alone does not fail a change."""
+
+
+class LostCommit(UnusedOk):
+    """The commit that the OK names is gone, and no earlier commit has its content."""
+
+
+class SpentSignature(UnusedOk):
+    """The target's history holds a signature for the same statement."""
 
 
 class Ok(NamedTuple):
@@ -31,6 +50,18 @@ class Ok(NamedTuple):
     commit: str | None = None
     """The earlier commit that it approves, as written."""
     signature: str | None = None
+    person: str | None = None
+    """The name of who gave it."""
+    change: str | None = None
+    """The name of the earlier commit's content, which finds that commit after a rebase."""
+    nonce: str | None = None
+    """Makes a signed statement differ from an earlier one for the same change and reason."""
+
+    @property
+    def tagged_reason(self) -> str:
+        """All that stands between the dash and the signature."""
+        tags = {"approved-by": self.person, "change": self.change, "nonce": self.nonce}
+        return self.reason + "".join(f" {name}={value}" for name, value in tags.items() if value)
 
     def names(self, rule: str) -> bool:
         """Whether the OK names this rule, or all rules."""
@@ -48,18 +79,26 @@ class Ok(NamedTuple):
         """The OK as a trailer with this key."""
         narrowed = "".join(f" `{path}`" for path in self.paths) + (f" @{self.commit}" if self.commit else "")
         signed = f" sig={self.signature}" if self.signature else ""
-        return f"{key}: {', '.join(self.rules)}{narrowed} - {self.reason}{signed}"
+        return f"{key}: {', '.join(self.rules)}{narrowed} - {self.tagged_reason}{signed}"
+
+
+def written_name(name: str) -> str | None:
+    """A person's name as an OK holds it: on one line, and with nothing that could be read as a tag."""
+    return printable(" ".join(name.split())).replace("=", r"\x3d") or None
 
 
 def read_ok(value: str) -> Ok:
     """Read what follows the trailer's colon. Raises MalformedOk."""
     signature = re.search(_SIGNATURE, value)
-    rules, paths, commits, reason = _parts(value[: signature.start()] if signature else value)
+    rules, paths, commits, text = _parts(value[: signature.start()] if signature else value)
     if len(commits) > 1 or (commits and not re.fullmatch("[0-9a-f]{7,64}", commits[0])):
         raise MalformedOk("must name one commit after @, by at least 7 characters of its id")
+    tagged = re.fullmatch(_TAGS, text)
+    assert tagged
+    reason, person, change, nonce = tagged.groups()
     ok = Ok(tuple(dict.fromkeys(rules)), reason, tuple(paths), commits[0] if commits else None)
     validate(ok)
-    return ok._replace(signature=signature[1] if signature else None)
+    return ok._replace(signature=signature[1] if signature else None, person=person, change=change, nonce=nonce)
 
 
 def well_formed_oks(values: Iterable[str]) -> Iterator[Ok]:
@@ -130,4 +169,4 @@ def signed_statement(ok: Ok, files: Iterable[FileChange]) -> bytes:
         files = (file for file in files if not (file.old and file.new and is_checkpoint(file.path)))
     changed = sorted([file.path, *(file.old or ("", "")), *(file.new or ("", ""))] for file in files)
     digest = hashlib.sha256(json.dumps(changed).encode()).hexdigest()
-    return json.dumps(["activemd-ok", 1, sorted(ok.rules), sorted(ok.paths), ok.reason, digest]).encode()
+    return json.dumps(["activemd-ok", 1, sorted(ok.rules), sorted(ok.paths), ok.tagged_reason, digest]).encode()

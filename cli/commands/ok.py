@@ -3,6 +3,7 @@
 An agent may then use that line once, for that change only:
 
   activemd ok scope --reason "the client shares the timeout"     what is staged
+  activemd ok scope --only src/client.py --reason "..."          what `git commit src/client.py` would commit
   activemd ok scope --path src/client.py --reason "..."          paths, ahead of the edit
   activemd ok scope @1a2b3c4 --reason "..."                      an earlier commit
   activemd ok push                                               one push, or one merge into a protected branch
@@ -26,6 +27,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     target = parser.add_mutually_exclusive_group()
     target.add_argument("--path", action="extend", nargs="+", default=[], help="approve these paths ahead of the edit")
     target.add_argument("--commit", metavar="ID", help="approve this earlier commit")
+    target.add_argument("--only", nargs="+", metavar="PATH", help="approve what `git commit PATH...` would commit")
     parser.add_argument("--key", metavar="FILE", help="the SSH key for `Override: signed`, if it is not found")
     parser.add_argument("--withdraw", action="store_true", help="withdraw every approval that is not used yet")
     add_contract(parser)
@@ -54,4 +56,5 @@ def _request(words: list[str], args: argparse.Namespace) -> give.OkRequest:
         raise CannotJudge(Problem("an OK needs a reason", "add --reason 'why this is needed'"))
     commit = args.commit or next((word[1:] for word in words if word.startswith("@")), None)
     rules = tuple(word.lower() for word in words if not word.startswith("@"))
-    return give.OkRequest(("scope",) if args.path and not rules else rules, args.reason, args.path, commit, args.key)
+    rules = ("scope",) if args.path and not rules else rules
+    return give.OkRequest(rules, args.reason, args.path, commit, args.key, args.only or ())

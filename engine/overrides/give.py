@@ -1,5 +1,6 @@
 """Lets a person give an OK, as `activemd ok` does."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,10 +13,10 @@ from activemd.policy.agent import agent_variable
 from activemd.policy.change import FileChange
 from activemd.policy.contract import Settings
 from activemd.policy.errors import CannotJudge, Problem
-from activemd.policy.ok import MalformedOk, Ok, read_ok, signed_statement, validate
+from activemd.policy.ok import MalformedOk, Ok, read_ok, signed_statement, validate, written_name
 from activemd.policy.rules import RULES
 from activemd.policy.wording import printable, short_list
-from activemd.repo import changes, history, signing, worktree
+from activemd.repo import change_names, changes, history, scratch_index, signing, worktree
 from activemd.repo.git import Git
 from activemd.repo.history import Commit
 
@@ -28,6 +29,8 @@ class OkRequest(NamedTuple):
     paths: Sequence[str] = ()
     commit: str | None = None
     key: str | None = None
+    only: Sequence[str] = ()
+    """The pathspecs of a `git commit PATH...`, if the OK is for that and not for what is staged."""
 
 
 class _Subject(NamedTuple):
@@ -49,17 +52,16 @@ def give_ok(repository: Repository, request: OkRequest) -> tuple[str, list[str]]
     """Store the OK as a grant. Returns its trailer, and what to tell the person about it."""
     git = repository.git
     head = history.head(git)
-    staged = changes.staged(git, head)
+    staged = _to_be_committed(git, head, request.only)
     settings = uncommitted.prepare(repository, head, changes.proposal(git, head, ())).contract.settings
     ok = validated(Ok(request.rules, request.reason, tuple(_from_root(git, path) for path in request.paths)))
     if request.commit:
         ok, files, what = _for_commit(git, head, ok, request.commit)
     else:
-        ok, files, what = _for_next_commit(ok, staged.files)
+        ok, files, what = _for_next_commit(ok, staged, "these files as they are" if request.only else "what is staged")
     remarks = [f"Approved {what}. One commit message may end with:"]
-    if files is not None:
-        ok = signed(git, ok, files, settings, request.key)
-    elif settings.override == "signed":
+    ok = _with_person(git, ok) if files is None else signed(git, ok, files, settings, request.key)
+    if files is None and settings.override == "signed":
         remarks.insert(0, "This lets the edit through. Once it is staged, run `activemd ok` without --path to sign it.")
     grants.store(git, ok, settings.override_trailer, files)
     return ok.line(settings.override_trailer), remarks
@@ -79,24 +81,45 @@ def validated(ok: Ok) -> Ok:
 
 
 def signed(git: Git, ok: Ok, files: Sequence[FileChange], settings: Settings, key: str | None) -> Ok:
-    """The OK with a signature, if the override mode asks for one."""
+    """The OK with the person's name, and with a signature if the override mode asks for one."""
+    ok = _with_person(git, ok)
     if settings.override != "signed":
         return ok
+    ok = ok._replace(nonce=os.urandom(4).hex())
     return ok._replace(signature=signing.sign(git, signed_statement(ok, files), settings.approvers, key))
+
+
+def _to_be_committed(git: Git, head: Commit | None, only: Sequence[str]) -> Sequence[FileChange]:
+    if not only:
+        return changes.staged(git, head).files
+    with scratch_index.copied_index(git):
+        scratch_index.keep_only(git, os.getcwd(), only)
+        files = changes.staged(git, head).files
+    if not files:
+        raise CannotJudge(Problem(f"nothing has changed in {short_list(only)}", "name tracked files that have changed"))
+    return files
+
+
+def _with_person(git: Git, ok: Ok) -> Ok:
+    """The OK with the name that git would give this person's commits. They need no address for that."""
+    identity = git.ask("-c", "user.email=none", "var", "GIT_AUTHOR_IDENT")
+    return ok._replace(person=written_name(history.read_identity(identity or "").name))
 
 
 def _for_commit(git: Git, head: Commit | None, ok: Ok, name: str) -> _Subject:
     commit_id = ranges.commit_named(git, name)
     if head is None or not history.contains(git, head.id, commit_id):
         raise CannotJudge(Problem(f"{name} is no commit of this branch", "switch to its branch first"))
-    return _Subject(ok._replace(commit=commit_id[:12]), files_of(git, commit_id), f"the commit {commit_id[:7]}")
+    content = change_names.names(git, history.commits(git, "-1", commit_id)).get(commit_id)
+    ok = ok._replace(commit=commit_id[:12], change=content)
+    return _Subject(ok, files_of(git, commit_id), f"the commit {commit_id[:7]}")
 
 
-def _for_next_commit(ok: Ok, staged: Sequence[FileChange]) -> _Subject:
+def _for_next_commit(ok: Ok, staged: Sequence[FileChange], what: str) -> _Subject:
     if ok.paths:
         return _Subject(ok, None, f"edits of {short_list(ok.paths)}")
     if staged or {"title", "branch"} & set(ok.rules):
-        return _Subject(ok, staged, f"what is staged: {short_list(file.path for file in staged) or 'nothing'}")
+        return _Subject(ok, staged, f"{what}: {short_list(file.path for file in staged) or 'nothing'}")
     raise CannotJudge(Problem("nothing is staged", "stage the change first, or approve ahead with --path PATH"))
 
 

@@ -12,7 +12,7 @@ from activemd.policy.ok import MalformedOk, Ok, read_ok, signed_statement, well_
 from activemd.repo import history, refs, state
 from activemd.repo.git import Git
 
-_STATE = "approvals"
+STATE_NAME = "approvals"
 
 
 class Grant(NamedTuple):
@@ -35,12 +35,12 @@ def store(git: Git, ok: Ok, trailer: str, files: Sequence[FileChange] | None) ->
     """Store a grant for the change of these files, or with None, for a later edit of the OK's paths."""
     tips = {*refs.tips(git, "refs/heads", "refs/remotes").values(), *filter(None, [history.resolve(git, "HEAD")])}
     grant = Grant(ok, None if files is None else _digest(ok, files), trailer, tuple(sorted(tips)))
-    with state.editing(git.git_dir, _STATE) as stored:
+    with state.editing(git.git_dir, STATE_NAME) as stored:
         stored["grants"] = [_as_record(each) for each in (*unspent(git), grant)]
 
 
 def unspent(git: Git) -> list[Grant]:
-    records = state.load(git.git_dir, _STATE).get("grants")
+    records = state.load(git.git_dir, STATE_NAME).get("grants")
     grants = filter(None, map(_from_record, records if isinstance(records, list) else ()))
     return [grant for grant in grants if not _is_spent(git, grant)]
 
@@ -48,7 +48,7 @@ def unspent(git: Git) -> list[Grant]:
 def matching(git: Git, written: Ok, files: Sequence[FileChange]) -> Ok | None:
     """The written OK, narrowed to the granted paths, if a person has granted it for these files."""
     for grant in unspent(git):
-        if _is_use_of(written, grant.ok) and grant.fits(files):
+        if _is_use_of(written, grant.ok) and _keeps_tags(written, grant.ok) and _is_for(grant, written, files):
             return written._replace(paths=grant.ok.paths or written.paths)
     return None
 
@@ -61,22 +61,23 @@ def lines_for(git: Git, files: Sequence[FileChange], broken: Sequence[Finding], 
 
 def store_push(git: Git) -> None:
     """Store the grant for one push, or one merge into a protected branch."""
-    with state.editing(git.git_dir, _STATE) as stored:
-        stored["push"] = True
+    with state.editing(git.git_dir, STATE_NAME) as stored:
+        stored.update(push=True, push_pass=None, push_seen=None)
 
 
 def has_push(git: Git) -> bool:
-    return bool(state.load(git.git_dir, _STATE).get("push"))
+    return bool(state.load(git.git_dir, STATE_NAME).get("push"))
 
 
 def spend_push(git: Git) -> bool:
     """Spend the grant for one push or merge, and return whether there was one."""
-    with state.editing(git.git_dir, _STATE) as stored:
+    with state.editing(git.git_dir, STATE_NAME) as stored:
+        stored.pop("push_seen", None)
         return bool(stored.pop("push", False))
 
 
 def withdraw_all(git: Git) -> None:
-    with state.editing(git.git_dir, _STATE) as stored:
+    with state.editing(git.git_dir, STATE_NAME) as stored:
         stored.clear()
 
 
@@ -86,6 +87,16 @@ def _is_use_of(written: Ok, granted: Ok) -> bool:
         and all(map(granted.names, written.rules))
         and (written.commit or "")[:7] == (granted.commit or "")[:7]
     )
+
+
+def _keeps_tags(written: Ok, granted: Ok) -> bool:
+    """Whether the written OK names no other person and no other change than the granted one."""
+    return written.person in (None, granted.person) and written.change in (None, granted.change)
+
+
+def _is_for(grant: Grant, written: Ok, files: Sequence[FileChange]) -> bool:
+    """Whether the grant is for these files, or for an earlier commit that the written OK names in the same way."""
+    return grant.fits(files) or bool(written.change and written.commit == grant.ok.commit)
 
 
 def _is_spent(git: Git, grant: Grant) -> bool:

@@ -5,36 +5,52 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from activemd.engine.overrides.trailers import MAX_OKS, AcceptedOk, accept
+from activemd.engine.overrides.named_commits import NamedCommits
+from activemd.engine.overrides.trailers import MAX_OKS, AcceptedOk, Landed, accept, unless_spent
 from activemd.policy.change import Change
 from activemd.policy.contract import Settings
-from activemd.policy.ok import well_formed_oks
+from activemd.policy.ok import Ok, well_formed_oks
+from activemd.repo.git import Git
 from activemd.repo.history import Ancestry, Commit
 
-_SHORT_ID = re.compile(r"@([0-9a-fA-F]{7})")
+_SHORT_ID = re.compile(r"@[0-9a-fA-F]{7}")
 
 
 class LaterOks:
-    """An index of the commits in a range, by the commit ids that their messages mention."""
+    """An index of the `@commit` OKs in a range, by the commit that each one approves.
 
-    def __init__(self, commits: Sequence[Commit], ancestry: Ancestry) -> None:
-        self._ancestry = ancestry
-        self._mentions: dict[str, list[Commit]] = {}
-        for commit in commits:
-            for short in set(_SHORT_ID.findall("\n".join(commit.message.body))):
-                self._mentions.setdefault(short.lower(), []).append(commit)
+    Without `git` it finds commits only by their ids, and takes no signature for spent.
+    """
+
+    def __init__(
+        self, commits: Sequence[Commit], ancestry: Ancestry, landed: Landed = tuple, *, git: Git | None = None
+    ) -> None:
+        self._git, self.landed = git, landed
+        self.named = NamedCommits(git, commits, ancestry)
+        self._carriers = [commit for commit in commits if _SHORT_ID.search("\n".join(commit.message.body))]
+        self._by_trailer: dict[str, dict[str, list[tuple[Commit, Ok]]]] = {}
 
     def oks_for(self, change: Change, settings: Settings) -> Iterator[AcceptedOk]:
         """The OKs from this commit's descendants that count for it.
 
         One that does not count is a finding of the commit that carries it, and not of this one.
         """
-        commit_id = change.commit or ""
-        for later in self._mentions.get(commit_id[:7], ()):
-            texts = later.message.trailers(settings.override_trailer)
-            if len(texts) > MAX_OKS or not self._ancestry.contains(later.parents, commit_id):
-                continue
-            for ok in well_formed_oks(texts):
-                if ok.commit and commit_id.startswith(ok.commit):
-                    result = accept(ok, later.author.name, change.files, settings)
-                    yield from [result] if isinstance(result, AcceptedOk) else []
+        for later, ok in self._index(settings.override_trailer).get(change.commit or "", ()):
+            result = accept(ok, later.author.name, change.files, settings)
+            if self._git and isinstance(result, AcceptedOk):
+                result = unless_spent(self._git, result, change.files, settings, self.landed, later.id)
+            yield from [result] if isinstance(result, AcceptedOk) else []
+
+    def _index(self, trailer: str) -> dict[str, list[tuple[Commit, Ok]]]:
+        """The OKs with this trailer key, each with the commit that carries it, by the id of the commit it approves."""
+        if trailer not in self._by_trailer:
+            index = self._by_trailer[trailer] = {}
+            for later in self._carriers:
+                texts = later.message.trailers(trailer)
+                oks = [ok for ok in well_formed_oks(texts if len(texts) <= MAX_OKS else ()) if ok.commit]
+                # Of commits with the same content, the latest is found first, and is usually listed last.
+                targets = {ok: self.named.find(ok, later.parents) for ok in reversed(oks)}
+                for ok in oks:
+                    if isinstance(target := targets[ok], str):
+                        index.setdefault(target, []).append((later, ok))
+        return self._by_trailer[trailer]

@@ -1,22 +1,29 @@
 """Decides which of the OKs in a commit message count."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from activemd.engine.report import Report
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Settings
 from activemd.policy.errors import Problem
-from activemd.policy.ok import MalformedOk, Ok, read_ok, signed_statement
+from activemd.policy.ok import UNUSED, MalformedOk, Ok, SpentSignature, read_ok, signed_statement
 from activemd.policy.wording import clip
 from activemd.repo import changes, history
 from activemd.repo.git import Git
+
+if TYPE_CHECKING:
+    from activemd.engine.overrides.named_commits import NamedCommits
+
+Landed = Callable[[], Sequence[str]]
+"""Gives the commit ids of the target's tips. It is called only when a valid signature is met."""
 
 MAX_OKS = 200
 _ASK = "remove that line, then stop and ask a person"
 
 
 class AcceptedOk(NamedTuple):
-    """An OK that counts. `signer` is the approver who signed it."""
+    """An OK that counts. `author` is who gave it, as far as is known, and `signer` the approver who signed it."""
 
     ok: Ok
     author: str
@@ -30,6 +37,11 @@ class RefusedOk(NamedTuple):
     problem: Problem
     well_formed: bool
 
+    @property
+    def spent(self) -> bool:
+        """Whether its only fault is a signature that the target's history already holds."""
+        return isinstance(self.problem, SpentSignature)
+
 
 class AgentShell(NamedTuple):
     """An agent's shell. `variable` marks it, and `granted` looks up what a person has granted of an OK."""
@@ -39,9 +51,18 @@ class AgentShell(NamedTuple):
 
 
 def read_oks(
-    git: Git, change: Change, settings: Settings, shell: AgentShell | None = None
+    git: Git,
+    change: Change,
+    settings: Settings,
+    shell: AgentShell | None = None,
+    landed: Landed = tuple,
+    *,
+    named: "NamedCommits | None" = None,
 ) -> tuple[list[AcceptedOk], list[RefusedOk]]:
-    """Sort the OKs in a change's message into those that count and those that do not."""
+    """Sort the OKs in a change's message into those that count and those that do not.
+
+    `named` finds the commits that they name. One for a whole range spares a search for each commit.
+    """
     accepted, refused = [], []
     texts = change.message.trailers(settings.override_trailer) if change.message else []
     if len(texts) > MAX_OKS:
@@ -51,7 +72,12 @@ def read_oks(
         ok = None
         try:
             ok = read_ok(text)
-            result = _accept_in_change(git, change, ok, settings, shell)
+            if ok.commit and named is None:
+                from activemd.engine.overrides.named_commits import NamedCommits
+
+                named = NamedCommits(git, (), history.Ancestry(()), change.parents)
+            target = named.find(ok, change.parents) if named and ok.commit else None
+            result = _accept_in_change(git, change, ok, target, settings, shell, landed)
         except MalformedOk as fault:
             fix = f"write it as `{settings.override_trailer}: RULE - why this is needed`"
             result = Problem(f'"{clip(text, 60)}" {fault}', fix)
@@ -65,7 +91,7 @@ def read_oks(
 def accept(ok: Ok, author: str, files: Sequence[FileChange], settings: Settings) -> AcceptedOk | Problem:
     """Accept an OK for these files. In `signed` mode it needs an approver's signature."""
     if settings.override != "signed":
-        return AcceptedOk(ok, author)
+        return AcceptedOk(ok, ok.person or author)
     source = settings.sources.get("override")
     fix = "an approver runs `activemd ok` and supplies the line that it prints"
     if ok.signature is None:
@@ -77,32 +103,51 @@ def accept(ok: Ok, author: str, files: Sequence[FileChange], settings: Settings)
     return Problem("has a signature that no approver in force made for this change", fix, source)
 
 
+def unless_spent(
+    git: Git, accepted: AcceptedOk, files: Sequence[FileChange], settings: Settings, landed: Landed, carrier: str | None
+) -> AcceptedOk | Problem:
+    """The OK, unless the target's history has spent its signature. `carrier` is the commit whose message holds it."""
+    if accepted.signer is None:
+        return accepted
+    from activemd.engine.overrides import spent
+
+    if holder := spent.holder(git, accepted.ok, files, settings.approvers, landed(), carrier):
+        message = f"has a signature that is spent: the commit {holder[:7]} has landed with it"
+        return SpentSignature(message, "an approver runs `activemd ok` again", settings.sources.get("override"))
+    return accepted
+
+
+def excuse_unused(report: Report) -> None:
+    """Turn the findings about unused OKs into notices, unless the change has other errors, which they explain."""
+    unused = [finding for finding in report.findings if finding.key == UNUSED and finding.rule == "override"]
+    if unused and set(report.broken) <= set(unused):
+        report.findings = [finding for finding in report.findings if finding not in unused]
+        report.note(finding.message for finding in unused)
+
+
 def files_of(git: Git, commit_id: str) -> tuple[FileChange, ...]:
     """The files that a commit changed."""
     return next(changes.committed(git, history.commits(git, "-1", commit_id))).files
 
 
 def _accept_in_change(
-    git: Git, change: Change, ok: Ok, settings: Settings, shell: AgentShell | None
+    git: Git,
+    change: Change,
+    ok: Ok,
+    target: str | Problem | None,
+    settings: Settings,
+    shell: AgentShell | None,
+    landed: Landed,
 ) -> AcceptedOk | Problem:
-    files: Sequence[FileChange] = change.files
-    if ok.commit:
-        target = _earlier_commit(git, change, ok.commit)
-        if target is None:
-            return Problem(f"names @{ok.commit}, which is no earlier commit here", "take the id from `git log`")
-        files = files_of(git, target) if shell or settings.override == "signed" else ()
+    """`target` is the earlier commit that the OK names, or why there is none. None if the OK is for the change."""
+    files: Sequence[FileChange] = () if target else change.files
+    if isinstance(target, str) and (shell or settings.override == "signed"):
+        files = files_of(git, target)
     if shell and settings.override == "human":
         granted = shell.granted(ok, files)
         if granted is None:
             message = f"was written in an agent's shell ({shell.variable} is set), and no person has approved it"
             return Problem(message, _ASK, settings.sources.get("override"))
         ok = granted
-    return accept(ok, change.author.name, files, settings)
-
-
-def _earlier_commit(git: Git, change: Change, short_id: str) -> str | None:
-    """The full id of the change's ancestor that starts with `short_id`. A branch of that name does not count."""
-    target = history.resolve(git, short_id)
-    if target and target.startswith(short_id) and any(history.contains(git, p, target) for p in change.parents):
-        return target
-    return None
+    result = target if isinstance(target, Problem) else accept(ok, change.author.name, files, settings)
+    return result if isinstance(result, Problem) else unless_spent(git, result, files, settings, landed, change.commit)

@@ -6,7 +6,7 @@ import random
 from activemd.policy import title
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.message import read_message
-from activemd.policy.ok import MalformedOk, Ok, read_ok
+from activemd.policy.ok import MalformedOk, Ok, read_ok, written_name
 from activemd.policy.rules import RULES
 from activemd.policy.text import decode
 from activemd.policy.wording import printable, shell_word
@@ -48,6 +48,9 @@ def test_a_written_trailer_reads_back_the_same():
             paths,
             rng.choice([None, "abcdef1"]),
             rng.choice([None, "v1:AA=="]),
+            written_name(f"{text} change={'a' * 24} sig=v1:x"[: rng.randint(0, 60)]),
+            rng.choice([None, "0" * 24]),
+            rng.choice([None, "1" * 8]),
         )
         (value,) = read_message(f"title\n\n{approval.line('User-OK')}\n").trailers("user-ok")
         assert read_ok(value) == approval

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, TITLE, checkpoint
 
 REASON = ("--reason", "Versand gehört zum Ergebnis")
@@ -44,6 +46,34 @@ def test_an_earlier_commit(project):
     assert project.check(None, message, **AGENT).rules == []
     project.commit({}, message)
     assert project.judge("audit").rules == []
+
+
+@pytest.mark.parametrize("name", ["Ada", 'Zoë [O\'Neil] - "Z" `x` (QA)', "a change=" + "0" * 24, "李 sig=v1:x"])
+def test_the_line_names_the_person_and_reports_show_them(project, name):
+    project.stage(OUT_OF_SCOPE)
+    message, shown = ok(project, "scope", GIT_AUTHOR_NAME=name), name.replace("=", "\\x3d")
+    assert project.check(None, message, **AGENT).rules == []
+    project.commit({}, message, GIT_AUTHOR_NAME="Agent")
+    verdict = project.judge("audit")
+    assert [(each["author"], each["reason"]) for each in verdict.report["waived"]] == [(shown, REASON[1])]
+    assert f"override by {shown}, unverified" in verdict.notices
+
+
+def test_a_name_stays_on_its_line(project):
+    project.stage(OUT_OF_SCOPE)
+    line = project.activemd("ok", "scope", *REASON, GIT_AUTHOR_NAME="A\rUser-OK: all - b\u2028c\nd").out
+    assert line == f"User-OK: scope - {REASON[1]} approved-by=A User-OK: all - b cd\n"
+
+
+def test_an_agent_cannot_put_another_name_on_a_grant(project):
+    message = ok(project, "scope", "--path", "shop/cart", GIT_AUTHOR_NAME="Ada")
+    assert project.check(OUT_OF_SCOPE, message.replace("=Ada", "=Bob"), **AGENT).rules == REFUSED
+    assert project.check(None, message.replace(" approved-by=Ada", ""), **AGENT).rules == []
+
+
+def test_phase_commit_names_the_person(project):
+    assert project.activemd("phase", "1", "--commit").code == 0
+    assert project.git("log", "-1", "--format=%b").endswith(" approved-by=Tëst")
 
 
 def test_withdrawing(project):

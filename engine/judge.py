@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from activemd.checks.registry import check_of
-from activemd.engine.overrides.trailers import AcceptedOk
+from activemd.engine.overrides.trailers import AcceptedOk, excuse_unused
 from activemd.engine.report import Report, Waived
 from activemd.policy import active_phase, authors
 from activemd.policy.change import Change
@@ -140,6 +140,7 @@ def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Ju
         findings, notices = [*of_contract, *findings], [*contract_notices, *notices]
 
     report.findings, report.waived = waive(findings, options.oks)
+    excuse_unused(report)
     report.note(notices)
     if report.broken and "override" not in options.rules:
         report.note(f"the OK {problem.message}" for problem in change.context.refused_oks)

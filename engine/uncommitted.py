@@ -68,7 +68,7 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
         contracts = contracts._replace(adopting=False)
     bookkeeping_paths = bookkeeping.of_change(git, change, contracts, contract)
     shell = AgentShell(agent, partial(_granted, git)) if agent else None
-    oks, refused = read_oks(git, change, contract.settings, shell)
+    oks, refused = read_oks(git, change, contract.settings, shell, partial(_landed, git))
     context = build_context(
         repository,
         change,
@@ -138,6 +138,11 @@ def _repeats_oks(head: Commit | None, change: Change, contract: Contract, refuse
         return False
     carried = head.message.trailers(contract.settings.override_trailer)
     return all(each.well_formed and each.text in carried for each in refused)
+
+
+def _landed(git: Git) -> Sequence[str]:
+    default = refs.default_branch(git)
+    return default.tips if default else ()
 
 
 def _granted(git: Git, written: Ok, files: Sequence[FileChange]) -> Ok | None:

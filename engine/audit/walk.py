@@ -78,7 +78,7 @@ class Walk:
         ancestry = Ancestry(commits)
         self.violations = OpenViolations(ancestry)
         self.in_force = InForce()
-        self._later_oks = LaterOks(commits, ancestry)
+        self._later_oks = LaterOks(commits, ancestry, lambda: commit_range.excluded, git=self._git)
         self._origins = CommitOrigins(self._git, commit_range, commits)
         self._checkpoints = CheckpointHistory(self._git, commit_range)
         self._states: dict[str, StateAfterCommit] = {}
@@ -112,7 +112,10 @@ class Walk:
         if contract is None:
             return JudgedCommit(replace(change, context=empty_context()), None, first.origin, Judgement())
         is_squash = self._origins.is_squash(change)
-        own, refused = ([], []) if is_squash else read_oks(self._git, change, contract.settings)
+        landed, named = self._later_oks.landed, self._later_oks.named
+        own, refused = (
+            ([], []) if is_squash else read_oks(self._git, change, contract.settings, None, landed, named=named)
+        )
         change = self._with_context(change, contracts, contract, first.checkpoint, refused)
         restored = frozenset(self.violations.restored(change))
         if is_squash:

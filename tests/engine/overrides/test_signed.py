@@ -9,11 +9,13 @@ from pathlib import Path
 
 import pytest
 
+from activemd.engine.overrides.trailers import files_of
 from activemd.policy.change import FileChange
-from activemd.policy.ok import Ok, signed_statement
+from activemd.policy.ok import Ok, read_ok, signed_statement
 from activemd.policy.tree import Entry
+from activemd.repo.git import Git
 
-from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, TITLE, approved, with_settings
+from support import AGENT, CART, IN_SCOPE, OUT_OF_SCOPE, TITLE, Project, approved, with_settings
 
 pytestmark = pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs the OpenSSH client")
 REFUSED = ["override", "scope"]
@@ -73,6 +75,86 @@ def test_a_signature_is_worthless_on_anything_else(signed, keys):
     signed.commit(OUT_OF_SCOPE, message)
     signed.commit({"web/a.js": "let a;\n"}, message)
     assert signed.judge("audit").found == [("override", None), ("scope", "web/a.js")]
+
+
+def undo_and_land(signed, key):
+    """Commit a signed change on main, and its signed undoing. Returns the first message."""
+    message = sign(signed, "scope", "--key", key)
+    signed.commit({}, message)
+    signed.stage(CART)
+    signed.commit({}, sign(signed, "scope", "--key", key))
+    signed.commit(IN_SCOPE)
+    signed.git("switch", "-qc", "work")
+    return message
+
+
+def test_a_landed_signature_is_spent_however_it_is_spelt(signed, keys):
+    message = undo_and_land(signed, keys[0])
+    with Git(signed.path) as git:
+        statement = signed_statement(read_ok(message.partition("User-OK:")[2].strip()), files_of(git, "HEAD~2"))
+    blob = message.partition("sig=v1:")[2].strip()
+    signed.write({"../statement": statement})
+    signed.run("ssh-keygen", "-Y", "sign", "-n", "activemd-ok", "-O", "hashalg=sha256", "-f", keys[0], "../statement")
+    other = "".join(signed.read("../statement.sig").split("\n")[1:-2])
+    respelt = message.replace("User-OK: scope - Versand ", "user-ok:  SCOPE,scope:Versand\n  ")
+    assert other != blob
+    for replay in (message, respelt, message.replace(blob, other)):
+        verdict = signed.check(OUT_OF_SCOPE, replay)
+        assert (verdict.rules, "is spent" in verdict.report["findings"][-1]["message"]) == (REFUSED, True)
+    bad = signed.commit({})
+    signed.commit({}, message.replace("scope -", f"scope @{bad[:7]} -"))
+    verdict = signed.judge("audit")
+    assert (verdict.rules, "is spent" in verdict.notices) == (["scope"], True)
+
+
+def test_approving_the_same_again_gives_a_fresh_line(signed, keys):
+    undo_and_land(signed, keys[0])
+    signed.stage(OUT_OF_SCOPE)
+    signed.commit({}, sign(signed, "scope", "--key", keys[0]))
+    assert signed.judge("audit").rules == []
+
+
+def test_a_squash_spends_the_signatures_in_its_message(signed, keys):
+    message = sign(signed, "scope", "--key", keys[0])
+    signed.commit(CART, f"{TITLE}\n\n* {message}".replace("User-OK", "    User-OK"))
+    assert signed.check(OUT_OF_SCOPE, message).rules == REFUSED
+
+
+def test_a_commit_does_not_spend_its_own_signature(signed, keys):
+    signed.commit({}, sign(signed, "scope", "--key", keys[0]))
+    assert signed.check(CART).rules == ["scope"], "it was no violation, so undoing it is not free"
+
+
+def test_a_spent_signature_that_is_not_needed_is_a_notice(signed, keys):
+    signed.git("reset", "-q", "--hard")
+    signed.stage(IN_SCOPE)
+    message = sign(signed, "scope", "--key", keys[0])
+    signed.commit({}, message)
+    signed.git("switch", "-qc", "old", "HEAD~1")
+    signed.commit(IN_SCOPE, message, GIT_COMMITTER_NAME="Another")
+    verdict = signed.judge("audit", "main..old")
+    assert (verdict.rules, "is spent" in verdict.notices) == ([], True)
+
+
+def test_a_shallow_clone_cannot_tell_what_is_spent(signed, keys, tmp_path):
+    message = undo_and_land(signed, keys[0])
+    signed.git("clone", "-q", "--depth=1", "-b", "main", signed.path.as_uri(), tmp_path / "clone")
+    assert "--unshallow" in Project(tmp_path / "clone").check(OUT_OF_SCOPE, message).error
+
+
+def test_the_signer_is_shown_and_the_written_name_is_signed(signed, keys):
+    message = sign(signed, "scope", "--key", keys[0], GIT_AUTHOR_NAME="Ada")
+    assert [each["author"] for each in signed.check(None, message).report["waived"]] == ["owner"]
+    assert signed.check(None, message.replace("=Ada", "=Bob")).rules == REFUSED
+
+
+def test_a_signed_later_ok_survives_a_rebase(signed, keys):
+    signed.git("switch", "-qc", "work")
+    signed.commit({}, sign(signed, "scope", f"@{signed.commit({})}", "--key", keys[0]))
+    signed.git("switch", "-q", "main")
+    signed.commit(IN_SCOPE)
+    signed.git("rebase", "-q", "main", "work")
+    assert signed.judge("audit").rules == []
 
 
 def test_an_unknown_key_and_a_key_that_the_same_commit_adds(signed, keys, tmp_path):

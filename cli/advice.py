@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from activemd.engine.report import Report
 from activemd.policy import active_phase, title
@@ -11,9 +12,13 @@ from activemd.policy.agent import agent_variable
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
-from activemd.policy.message import has_scissors, read_message
 from activemd.policy.ok import Ok
-from activemd.policy.wording import pathspec_word, shell_word
+from activemd.policy.wording import shell_word
+from activemd.repo import history
+from activemd.repo.git import Git
+
+if TYPE_CHECKING:
+    from activemd.cli.retry import RefusedCommit
 
 _REASON = "<reason>"
 _MOST_COMMITS = 5
@@ -27,20 +32,19 @@ def for_uncommitted(report: Report, change: Change, message: tuple[Path, str] | 
     if agent_variable(os.environ):
         given = ["A person has approved this. End the commit message with:", *(f"  {x}" for x in report.granted)]
         return given if report.granted else [_TO_AGENT]
-    settings, rules = report.contract.settings, _rules(report.broken)
-    if rules and settings.override != "signed":
-        return _how_to_add(Ok(rules, _REASON).line(settings.override_trailer), report, change, message)
-    how_to_sign = [
-        "If this is meant, an approver signs it and the message gets the line that this prints:",
-        f"  activemd ok {' '.join(rules)} --reason '{_REASON}'",
-    ]
-    kept = [f"Your message is kept: {_reuse(change, message, '-e')}"] if message else []
-    return [*how_to_sign, *kept] if rules else kept
+    from activemd.cli.retry import RefusedCommit
+
+    settings, rules, commit = report.contract.settings, _rules(report.broken), RefusedCommit(change, message)
+    if not rules:
+        return _kept_message(commit)
+    if settings.override == "signed":
+        return _how_to_sign(rules, commit)
+    return _how_to_add(Ok(rules, _REASON).line(settings.override_trailer), report, commit)
 
 
-def for_commits(report: Report) -> list[str]:
-    """The advice for an audit's findings."""
-    oks = _oks_by_commit(report.broken)[:_MOST_COMMITS]
+def for_commits(report: Report, git: Git | None = None) -> list[str]:
+    """The advice for an audit's findings. With `git`, each OK in it also names its commit by content."""
+    oks = _oks_by_commit(report.broken)
     if not oks or report.contract is None:
         return []
     if agent_variable(os.environ):
@@ -48,29 +52,51 @@ def for_commits(report: Report) -> list[str]:
     settings = report.contract.settings
     lines = ["A new commit that undoes a path or content finding clears it. To approve instead, with your own reason:"]
     if settings.override == "signed":
-        lines += [f"  activemd ok {' '.join(ok.rules)} @{ok.commit} --reason '{_REASON}'" for ok in oks]
+        lines += [f"  activemd ok {' '.join(ok.rules)} @{ok.commit} --reason '{_REASON}'" for ok in oks.values()]
         return [*lines, "and put the line that it prints into the message of a new commit."]
-    lines.append(f"  git commit --allow-empty -m {shell_word(_title(report.contract))} \\")
-    trailers = [f"    --trailer {shell_word(ok.line(settings.override_trailer))}" for ok in oks]
-    return [*lines, *(f"{trailer} \\" for trailer in trailers[:-1]), trailers[-1]]
+    from activemd.repo import change_names
+
+    names = change_names.names(git, history.commits(git, "--no-walk", *oks)) if git else {}
+    trailers = [ok._replace(change=names.get(commit)).line(settings.override_trailer) for commit, ok in oks.items()]
+    trailers += [f"{key}: <value>" for key in settings.required_trailers]
+    # `--only` keeps what is staged out of this commit.
+    command = [f"  git commit --allow-empty --only -m {shell_word(_title(report.contract))}"]
+    command += [f"    --trailer {shell_word(trailer)}" for trailer in trailers]
+    return [*lines, *(f"{line} \\" for line in command[:-1]), command[-1]]
 
 
-def _how_to_add(trailer: str, report: Report, change: Change, message: tuple[Path, str] | None) -> list[str]:
+def _how_to_add(trailer: str, report: Report, commit: RefusedCommit) -> list[str]:
     lines = ["If this is meant, add this line to the commit message, with your own reason:", f"  {trailer}"]
-    if message:
-        needs_edit = any(finding.rule in ("title", "override") for finding in report.broken)
-        options = "-e" if needs_edit else f"--trailer {shell_word(trailer)}"
-        lines += ["To reuse the message that you just wrote:", f"  {_reuse(change, message, options)}"]
-    return lines
+    needs_edit = any(finding.rule in ("title", "override") for finding in report.broken)
+    again = commit.again("-e" if needs_edit else f"--trailer {shell_word(trailer)}")
+    return [*lines, "To reuse the message that you just wrote:", f"  {again}"] if again else lines
 
 
-def _oks_by_commit(findings: list[Finding]) -> list[Ok]:
-    """For each commit, the OK that would waive its findings."""
+def _how_to_sign(rules: tuple[str, ...], commit: RefusedCommit) -> list[str]:
+    staging, chosen = commit.for_ok()
+    lines = [
+        "If this is meant, an approver signs it and the message gets the line that this prints:",
+        *(f"  {command}" for command in staging),
+        f"  activemd ok {' '.join(rules)} --reason '{_REASON}'{chosen}",
+    ]
+    if commit.amends:
+        lines.append("The signature is for this change alone, so it needs a commit of its own, and not an amend.")
+    return [*lines, *_kept_message(commit, as_signed=True)]
+
+
+def _kept_message(commit: RefusedCommit, *, as_signed: bool = False) -> list[str]:
+    again = commit.again("-e", as_signed=as_signed)
+    return [f"Your message is kept: {again}"] if again else []
+
+
+def _oks_by_commit(findings: list[Finding]) -> dict[str, Ok]:
+    """For the first few commits, by id, the OK that would waive their findings."""
     by_commit: dict[str, list[Finding]] = {}
     for finding in findings:
         if finding.commit:
-            by_commit.setdefault(finding.commit[:12], []).append(finding)
-    return [Ok(_rules(each) or ("override",), _REASON, commit=commit) for commit, each in by_commit.items()]
+            by_commit.setdefault(finding.commit, []).append(finding)
+    first = list(by_commit.items())[:_MOST_COMMITS]
+    return {commit: Ok(_rules(each) or ("override",), _REASON, commit=commit[:12]) for commit, each in first}
 
 
 def _rules(findings: list[Finding]) -> tuple[str, ...]:
@@ -81,18 +107,3 @@ def _title(contract: Contract) -> str:
     return (
         title.example(active_phase.select_on_track(contract, contract.tracks[0]), "approve earlier work") or "<title>"
     )
-
-
-def _reuse(change: Change, message: tuple[Path, str], options: str = "") -> str:
-    """The `git commit` command that tries again with the same message and files."""
-    file, text = message
-    words = ["git commit -F", shell_word(str(file.resolve() if os.environ.get("GIT_PREFIX") else file))]
-    if read_message(text) != change.message or has_scissors(text):
-        words += ["--cleanup=strip", "-v"] if has_scissors(text) else ["--cleanup=strip"]
-    # The index that git hands to a hook shows how the files were chosen.
-    index = os.path.basename(os.environ.get("GIT_INDEX_FILE", ""))
-    words += ["-a"] if index == "index.lock" else []
-    words += [options] if options else []
-    if index.startswith("next-index"):
-        words += ["--", *(pathspec_word(file.path) for file in change.files)]
-    return " ".join(words)

@@ -27,4 +27,4 @@ def run(args: argparse.Namespace) -> int:
     with open_repository(args) as repository:
         commit_range = ci.range_to_audit(repository, args.range, os.environ)
         report = audit_range(repository, commit_range, args.rule or RULES, progress.count_commits)
-    return output.show(report, args.format, advice.for_commits(report))
+    return output.show(report, args.format, advice.for_commits(report, repository.git))

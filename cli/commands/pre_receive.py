@@ -29,4 +29,4 @@ def run(args: argparse.Namespace) -> int:
         report = entry_points.audit_push(
             repository, updates, list(refs.tips(repository.git, *entry_points.AUDITED_REFS).values())
         )
-    return output.show(report, args.format or "text", advice.for_commits(report), quiet=True)
+    return output.show(report, args.format or "text", advice.for_commits(report, repository.git), quiet=True)

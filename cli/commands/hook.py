@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 from activemd.cli import advice, output
@@ -19,6 +20,7 @@ from activemd.cli.commands.check import check_staged
 from activemd.cli.hook_shortcut import hook_id
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
+from activemd.policy.agent import agent_variable
 from activemd.policy.rules import CONTENT_RULES, RULES
 from activemd.repo import stages
 
@@ -27,6 +29,7 @@ RULES_OF_HOOK = {
     **{rule: (rule,) for rule in ("todo", "shim", "layout", "title", "checkpoint")},
     "scan": CONTENT_RULES,
 }
+_PUSH_VARIABLES = tuple(f"PRE_COMMIT_{name}" for name in ("REMOTE_URL", "REMOTE_BRANCH", "FROM_REF", "TO_REF"))
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,11 +57,17 @@ def run(args: argparse.Namespace) -> int:
             ]
         else:
             report = _outside_a_commit(repository, rules)
-            lines = advice.for_commits(report)
+            lines = advice.for_commits(report, repository.git)
     return output.show(report, args.format, lines, quiet=True)
 
 
 def _outside_a_commit(repository: Repository, rules: Collection[str]) -> Report:
     from activemd.engine.audit import entry_points
 
-    return entry_points.audit_for_pre_commit(repository, rules, os.environ)
+    audit = partial(entry_points.audit_for_pre_commit, repository, rules, os.environ)
+    if not (os.environ.get("PRE_COMMIT_REMOTE_BRANCH") and agent_variable(os.environ)):
+        return audit()
+    from activemd.engine.overrides.push_grant import judge_agents_push
+
+    push = " ".join(os.environ.get(name, "") for name in _PUSH_VARIABLES)
+    return judge_agents_push(repository, audit, sends=True, push=push)

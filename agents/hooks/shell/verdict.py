@@ -50,7 +50,9 @@ def _push_denials(run: HookRun, effects: CommandEffects, commands: _GitCommands)
             continue
         branch = pushes.merged_protected_branch(repository, commands.get(repository, ()))
         what = f"merge into {branch}" if branch else "push, or merge on the remote"
-        if (branch or repository in pushed) and (reason := pushes.reason_to_deny(repository, what, run.call)):
+        if (branch or repository in pushed) and (
+            reason := pushes.reason_to_deny(repository, what, run.call, merges=bool(branch))
+        ):
             repository.record_denial()
             yield reason
 

@@ -125,6 +125,13 @@ def test_a_commit_does_not_spend_its_own_signature(signed, keys):
     assert signed.check(CART).rules == ["scope"], "it was no violation, so undoing it is not free"
 
 
+def test_rewording_on_a_default_branch_without_a_remote(signed, keys):
+    for args in (["scope"], ["scope", "@HEAD"]):
+        message = sign(signed, *args, "--key", keys[0])
+        signed.commit({}, message)
+        assert signed.check(None, message.replace(TITLE, "fix(cart): reworded")).rules == []
+
+
 def test_a_spent_signature_that_is_not_needed_is_a_notice(signed, keys):
     signed.git("reset", "-q", "--hard")
     signed.stage(IN_SCOPE)

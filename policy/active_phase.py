@@ -7,6 +7,7 @@ from dataclasses import replace
 from activemd.policy import branches
 from activemd.policy.contract import Contract, Phase, Scope, Track
 from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.paths import PathList
 from activemd.policy.wording import short_list
 
 
@@ -27,18 +28,38 @@ def tracks_of_branch(contract: Contract, branch: str | None) -> tuple[Track, ...
     return tuple(track for track in contract.tracks if branch and branches.matches(track.branches, branch))
 
 
+def has_no_track(contract: Contract, branch: str | None) -> bool:
+    """Whether there are parallel tracks, and neither `Current track` nor the branch selects any."""
+    return len(contract.tracks) > 1 and not (contract.current_track or tracks_of_branch(contract, branch))
+
+
 def select(contract: Contract, branch: str | None, phase: str | None = None) -> Contract:
     """The contract with its `scope` filled in for this branch. `phase` asks for another phase than the current one.
 
-    Raises CannotJudge if more than one track is possible.
+    Raises CannotJudge if several tracks name the branch, or if a phase is asked for and no track is selected.
     """
     tracks = possible_tracks(contract, branch)
-    if len(tracks) > 1 and not all(track.done for track in tracks):
-        where = f"the branch {branch}" if branch else "a detached HEAD"
-        message = f"no single track is current on {where}: there are {short_list(track.name for track in tracks)}"
-        fix = f"add the line `Current track: {tracks[0].name}`, or work on a branch that one track's `Branch:` names"
-        raise CannotJudge(Problem(message, fix, tracks[0].source))
-    return select_on_track(contract, tracks[0], phase)
+    if len(tracks) == 1 or all(track.done for track in tracks):
+        return select_on_track(contract, tracks[0], phase)
+    if has_no_track(contract, branch) and not phase:
+        return _select_common_lists(contract)
+    where = f"the branch {branch}" if branch else "a detached HEAD"
+    message = f"no single track is current on {where}: there are {short_list(track.name for track in tracks)}"
+    fix = f"add the line `Current track: {tracks[0].name}`, or work on a branch that one track's `Branch:` names"
+    raise CannotJudge(Problem(message, fix, tracks[0].source))
+
+
+def _select_common_lists(contract: Contract) -> Contract:
+    """The contract with only the lists that hold in every track."""
+    scopes = [select_on_track(contract, track).scope for track in contract.tracks]
+    allowed, frozen = _common([scope.allowed for scope in scopes]), _common([scope.frozen for scope in scopes])
+    source = allowed[0].source if allowed else contract.tracks[0].source
+    return replace(contract, scope=Scope(allowed, frozen, source=source, has_no_track=True))
+
+
+def _common(lists_by_track: list[tuple[PathList, ...]]) -> tuple[PathList, ...]:
+    in_each = [[paths.patterns() for paths in lists] for lists in lists_by_track]
+    return tuple(paths for paths in lists_by_track[0] if all(paths.patterns() in each for each in in_each))
 
 
 def select_on_track(contract: Contract, track: Track, phase: str | None = None) -> Contract:

@@ -122,6 +122,8 @@ class Settings:
     """By role: `design`, `review`, `implement`."""
     handoff_rounds: int = 12
     sources: Mapping[str, Source] = field(default_factory=dict, compare=False)
+    trunk_branches: tuple[str, ...] | None = None
+    """None means `develop`, or no further trunk in `signed` mode."""
 
 
 class Scope(NamedTuple):
@@ -133,10 +135,14 @@ class Scope(NamedTuple):
     phase: Phase | None = None
     done: bool = False
     source: Source | None = None
+    has_no_track: bool = False
+    """No track names the branch, so these are only the lists that hold in every track."""
 
     @property
     def label(self) -> str:
         """The scope's name for a message, such as `phase 2 "Fix"`."""
+        if self.has_no_track:
+            return "what every track allows, as no track names this branch"
         phase = self.phase and f"phase {self.phase.id}" + (f' "{self.phase.name}"' if self.phase.name else "")
         track = self.track.name and f"track {self.track.name}"
         return " of ".join(part for part in (phase, track) if part) or "the allowed files"

@@ -59,7 +59,8 @@ def setting_lines(settings: Settings) -> Iterator[tuple[str, Source | None]]:
 
 def _contract_lines(contract: Contract) -> Iterator[tuple[str, Source | None]]:
     if contract.pointers:
-        yield f"Contract: {contract.path}", Source(contract.pointers[-1])
+        # A file on the way is bookkeeping, so choosing it is a rule.
+        yield f"Contract: {' then '.join(contract.files[1:])}", Source(contract.pointers[-1])
     yield from _list_lines("", contract.allowed, contract.frozen)
     if contract.current_track:
         yield f"Current track: {contract.current_track.text}", contract.current_track.source

@@ -101,7 +101,8 @@ def _headline(contract: Contract) -> str:
         return f"There is no contract file. {contract.path} runs every rule but scope on its defaults."
     if scope.done:
         return f"{contract.path}: the work is done, so scope and checkpoint rest"
-    return f"{contract.path}: {scope.label}" if scope.phase or scope.track.name else contract.path
+    is_named = scope.phase or scope.track.name or scope.has_no_track
+    return f"{contract.path}: {scope.label}" if is_named else contract.path
 
 
 def _paths(lists: Iterable[PathList]) -> Iterator[Row]:

@@ -47,6 +47,7 @@ SETTINGS = {
     "warn_only": "Warn only, Nur warnen, Nur Warnung",
     "branches": "Branches, Zweige",
     "protected_branches": "Protected branches, Protected branch, Geschützte Branches, Geschützte Zweige",
+    "trunk_branches": "Trunk branches, Trunk branch, Trunk-Branches, Hauptzweige",
     "exempt_authors": "Exempt authors, Ausgenommene Autoren",
     "override": "Override, Override mode, Freigabe, Freigabe-Modus",
     "override_trailer": "Override trailer, Freigabe-Trailer",

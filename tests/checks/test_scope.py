@@ -68,7 +68,7 @@ def test_gradual_adoption(blank, setting):
 
 def test_the_branch_picks_the_track(blank):
     project = blank.start({"ACTIVE.md": TRACKS})
-    assert "Current track" in project.check(IN_SCOPE | OUT_OF_SCOPE).error
+    assert project.check(IN_SCOPE | OUT_OF_SCOPE).rules == ["scope", "scope"]
     project.git("switch", "-qc", "cart/free-shipping")
     assert project.check().found == [("scope", "shop/search/tokens.py")]
 

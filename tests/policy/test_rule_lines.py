@@ -53,6 +53,7 @@ SETTINGS = Settings(
     branches=("work/",),
     protected_branches=("main",),
     exempt_authors=("bot",),
+    trunk_branches=("next",),
     approvers=("ssh-ed25519 AAAA",),
     gates_before_commit=("unit",),
     handoff_commands={"review": "run"},

@@ -176,6 +176,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "warn_only": read_rules,
     "branches": _branches,
     "protected_branches": _listed,
+    "trunk_branches": _listed,
     "exempt_authors": lambda text: _listed(text, spaced=True),
     "override": lambda text: read_choice(text, "anyone", "human", "signed"),
     "override_trailer": _one_trailer,

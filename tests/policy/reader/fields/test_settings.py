@@ -43,6 +43,8 @@ def settings(*lines):
         ("Branches: `*`, `!release/*`", {"branches": ("*", "!release/*")}),
         ("Branches: all", {}),
         ("Protected branches:\n  - main\n  - `release/*`", {"protected_branches": ("main", "release/*")}),
+        ("Trunk branches: next, `release/*`", {"trunk_branches": ("next", "release/*")}),
+        ("Trunk branches: none", {"trunk_branches": ()}),
         ("Exempt authors: none", {"exempt_authors": ()}),
         ("Exempt authors: Zoë Bot, `x[bot]`", {"exempt_authors": ("Zoë Bot", "x[bot]")}),
         (

@@ -1,0 +1,78 @@
+"""Works out the three-way result of two sides' rule changes.
+
+Rules are compared as the lines of `rule_lines`. A line's *topic* is the list or setting that it belongs to, such as
+`Frozen` or `Max files`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from activemd.policy.contract import Contract
+from activemd.policy.rule_lines import rule_lines
+
+Rules = frozenset[str]
+NO_RULES: Rules = frozenset()
+
+# So that a contract with only default rules differs from no contract.
+_HAS_FILE = "Contract file: present"
+_LISTS = ("Allowed", "Frozen", "Approver", "Gates")
+_GATE_NUMBER = re.compile(r"^Gate \d+ ")
+
+
+def rules_of(contract: Contract | None) -> Rules:
+    """A contract's rules, or none if there is no contract file."""
+    return frozenset((_HAS_FILE, *rule_lines(contract))) if contract and not contract.implied else NO_RULES
+
+
+def topic_of(line: str) -> str:
+    return "Gates" if _GATE_NUMBER.match(line) else line.partition(": ")[0]
+
+
+def changed_topics(before: Rules, after: Rules) -> set[str]:
+    return set(map(topic_of, before ^ after))
+
+
+def merged(base: Rules, ours: Rules, theirs: Rules, wanted: Rules) -> Rules:
+    """The rules with every change that either side made to `base`.
+
+    Where both changed the same value, either is right. The result then has the one in `wanted`, or else theirs.
+    """
+    if not base and ours and theirs:
+        return ours if wanted == ours else theirs
+    disputed = changed_topics(base, ours) & changed_topics(base, theirs) & changed_topics(ours, theirs)
+    result = {line for line in _both_changes(base, ours, theirs) if topic_of(line) not in disputed}
+    for topic in disputed:
+        result |= _merged_topic(topic, *(_on(topic, rules) for rules in (base, ours, theirs, wanted)))
+    return frozenset(result)
+
+
+def _merged_topic(topic: str, base: Rules, ours: Rules, theirs: Rules, wanted: Rules) -> Rules:
+    """The result for one topic that both sides changed."""
+    if topic.partition(" in ")[0] not in _LISTS:
+        return ours if wanted == ours else theirs
+    old, one, other = _items(base), _items(ours), _items(theirs)
+    both, replaced = _both_changes(old, one, other), old - one - other
+    # Where both replaced the same entries, one side's replacements may go. A further freeze is no replacement.
+    optional = [side - old for side in (one, other) if replaced]
+    optional = [added for added in optional if not topic.startswith("Frozen") or len(added) <= len(replaced)]
+    right = [both, *(both - (added - (one & other)) for added in optional)]
+    return wanted if _items(wanted) in right else _both_changes(base, ours, theirs)
+
+
+def _both_changes(base: Rules, ours: Rules, theirs: Rules) -> Rules:
+    return (ours & theirs) | ((ours | theirs) - base)
+
+
+def _on(topic: str, rules: Rules) -> Rules:
+    return frozenset(line for line in rules if topic_of(line) == topic)
+
+
+def _items(lines: Iterable[str]) -> Rules:
+    """A list's entries and exceptions, each by itself, and gates without the numbers that a merge shifts."""
+    items = set()
+    for line in lines:
+        entry, _, excepted = _GATE_NUMBER.sub("", line).partition(" except ")
+        items |= {entry, *(f"except {pattern}" for pattern in excepted.split(", ") if pattern)}
+    return frozenset(items)

@@ -9,10 +9,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from activemd.policy.change import Change
+from activemd.policy.commands import joined
 from activemd.policy.contract import Contract, Track
 from activemd.policy.errors import Source
 from activemd.policy.finding import Finding, Notice
-from activemd.policy.rule_lines import changed_rules, rule_lines, same_rules
+from activemd.policy.rule_lines import changed_rules, same_rules
+from activemd.policy.rule_merge import Rules, rules_of
 from activemd.policy.wiring import is_wiring, our_entries
 from activemd.policy.wording import clip, short_list
 
@@ -28,51 +30,69 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
 
 def _rule_change(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     context, proposed = change.context, change.context.proposed
-    if contract.implied or context.adopting or proposed is context.stated:
+    if contract.implied or context.adopting or (proposed is context.stated and context.merged_rules is None):
         return
-    if proposed is None or proposed.implied:
+    rules = rules_of(proposed)
+    if rules in map(rules_of, context.accepted):
+        return
+    if context.merged_rules is not None:
+        yield from _not_merged(contract, change, context.merged_rules, rules)
+    elif proposed is None or proposed.implied:
         yield from _deletion(change)
-    elif not any(same_rules(proposed, known) for known in (contract, context.stated, *context.accepted)):
-        path = _changed_file(change, proposed, context.stated or contract)
+    elif rules not in (rules_of(contract), rules_of(context.stated)):
+        paths = _changed_files(change, proposed, context.stated or contract)
         if _is_one_step_forward(contract, proposed):
-            yield from _advance(contract, change, path)
-        elif not (change.is_merge and _is_both_sides(proposed, context.accepted, context.merge_base())):
-            yield _altered(contract, proposed, change, path)
+            yield from _advance(contract, change, paths[0])
+        else:
+            yield _altered(contract, proposed, change, paths)
+
+
+def _not_merged(contract: Contract, change: Change, expected: Rules, rules: Rules) -> Iterator[Finding]:
+    if rules == expected:
+        return
+    paths = _changed_files(change, change.context.proposed or contract, contract)
+    details = _difference(sorted(expected - rules), sorted(rules - expected), ("missing", "not merged in"))
+    is_gits_result = change.conflicts.isdisjoint(paths) and rules_of(change.context.stated) == expected
+    fix = _take_back(change, paths) if is_gits_result else f"edit {paths[0]} so that it has both sides' changes"
+    message = f"the merge does not leave both sides' rules: {'; '.join(details)}"
+    topic = "merged without both sides' rules"
+    yield Finding("contract", message, fix, paths[0], source=Source(contract.path), topic=topic, details=details)
 
 
 def _deletion(change: Change) -> Iterator[Finding]:
     stated = change.context.stated
     if stated and not stated.implied:
-        path = _changed_file(change, stated)
-        yield Finding("contract", "the change deletes the contract", change.take_back(path), path)
+        paths = _changed_files(change, stated)
+        yield Finding("contract", "the change deletes the contract", _take_back(change, paths), paths[0])
 
 
-def _altered(contract: Contract, proposed: Contract, change: Change, path: str) -> Finding:
-    removed, added = changed_rules(contract, proposed)
+def _altered(contract: Contract, proposed: Contract, change: Change, paths: list[str]) -> Finding:
+    (removed, added), path = changed_rules(contract, proposed), paths[0]
     line = next((source.line for source in added.values() if source and source.path == path), None)
     source = next(filter(None, removed.values()), Source(contract.path))
     details = _difference(removed, added)
     message = f"the change alters the rules: {'; '.join(details)}"
-    fix = change.take_back(path)
+    fix = _take_back(change, paths)
     return Finding("contract", message, fix, path, line, source, topic="changing the rules", details=details)
 
 
-def _changed_file(change: Change, *contracts: Contract) -> str:
-    files = [path for contract in contracts for path in reversed(contract.files)]
-    return next((path for path in files if path in change.by_path), files[0])
+def _changed_files(change: Change, *contracts: Contract) -> list[str]:
+    """The contracts' files that the change touches, or else the first one's own."""
+    files = dict.fromkeys(path for contract in contracts for path in reversed(contract.files))
+    return [path for path in files if path in change.by_path] or list(files)[:1]
 
 
-def _is_both_sides(proposed: Contract, parents: tuple[Contract, ...], base: Contract | None) -> bool:
-    """Whether a merge takes every rule change of every parent, and makes none of its own."""
-    if base is None or not parents:
-        return False
-    sides = [set(rule_lines(parent)) for parent in parents]
-    return set(rule_lines(proposed)) == set.intersection(*sides) | (set.union(*sides) - set(rule_lines(base)))
+def _take_back(change: Change, paths: list[str]) -> str:
+    """The fix for all of a contract's files at once, since a pointer and its file are of no use apart."""
+    fixes = joined(map(change.take_back, paths))
+    return (" && " if fixes[0].startswith("git ") else ", and ").join(fixes)
 
 
-def _difference(removed: Iterable[str], added: Iterable[str]) -> tuple[str, ...]:
+def _difference(
+    removed: Iterable[str], added: Iterable[str], labels: tuple[str, str] = ("before", "after")
+) -> tuple[str, ...]:
     lines: list[str] = []
-    for label, side in (("before", list(removed)), ("after", list(added))):
+    for label, side in zip(labels, (list(removed), list(added)), strict=True):
         lines += [f"{label}: {clip(line, 160)}" for line in side[:_SHOWN]]
         lines += [f"{label}: and {len(side) - _SHOWN:,} more"] if len(side) > _SHOWN else []
     return tuple(lines)

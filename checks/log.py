@@ -28,9 +28,6 @@ def check(contract: Contract, change: Change) -> Iterator[Finding]:
     before, after = change.context.stated, change.context.proposed
     if before is None or after is None or after.implied or before.path not in change.by_path:
         return
-    if before.path in change.conflicts:
-        # The automatic result holds both sides' rows, and either side may have archived some.
-        return
     for log, rows in lost_rows(before, after, change):
         yield Finding(
             "log",

@@ -2,7 +2,7 @@
 
 `moves` and `moved_names` say where each name went, `renames` which parameters and members have new names, and `members`
 supplies those that are gone. The finder below makes the old modules importable, and `lookup` follows the tables. Where
-that is not enough, `moved_names` points at an old-style version in `engine`, `hosts` or `reader`.
+that is not enough, `moved_names` points at an old-style version in one of the other modules here.
 
 Every start runs this file, so it imports next to nothing.
 """

@@ -55,6 +55,19 @@ class _CheckpointTrail:
         return replace(context, checkpoint_path=path, checkpoint_written=written, wrote_checkpoint=wrote)
 
 
+class _Walk:
+    @property
+    def ledger(self: Any) -> Any:
+        from activemd.compat.audit import ledger_of
+
+        return ledger_of(self)
+
+    def steps(self: Any) -> Any:
+        from activemd.compat.audit import steps_of
+
+        return steps_of(self)
+
+
 class _Block:
     @property
     def info(self: Any) -> Any:
@@ -66,6 +79,7 @@ class _Block:
 LOST_MEMBERS: dict[str, type] = {
     "agents.hooks.repositories:HookRepository": _Site,
     "engine.audit.checkpoints:CheckpointHistory": _CheckpointTrail,
+    "engine.audit.walk:Walk": _Walk,
     "engine.repository:Repository": _Library,
     "policy.reader.markdown.blocks:Block": _Block,
 }

@@ -9,25 +9,35 @@ from activemd.engine.loader import checkpoint_path
 from activemd.policy import wiring
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
-from activemd.policy.discovery import GOAL_CONFIG, HANDOFF_FOLDER, is_checkpoint, is_handoff
+from activemd.policy.discovery import GOAL_CONFIG, HANDOFF_FOLDER, is_checkpoint, is_contract, is_handoff
 from activemd.policy.tree import Tree
 from activemd.repo import worktree
 from activemd.repo.git import Git
 
 
 def of_change(git: Git, change: Change, contracts: BeforeAndAfter, contract: Contract) -> frozenset[str]:
-    """All bookkeeping paths of a change that `contract` judges."""
+    """All bookkeeping paths of a change that `contract` judges.
+
+    Only approved contracts name any. So a file that the change's own pointer or link leads to is not among them.
+    """
     before, after = contracts.before, contracts.after
-    paths = {*contract.files, *(after.contract.files if after.contract else ())}
+    approved = (contract, *(parent.contract for parent in contracts.parents if parent.contract))
+    paths = {path for each in approved for path in each.files}
+    paths.update(path for path in after.inputs if is_contract(path) or (after.problems and is_checkpoint(path)))
     if checkpoint := checkpoint_path(contract, after.documents):
         paths.add(checkpoint)
     if contract.settings.checkpoint is None:
         paths.update(filter(is_checkpoint, before.documents | after.documents))
-    if after.problems:
-        paths.update(after.inputs)
     if contracts.adopting:
         paths.update(file.path for file in change.files if file.new and wiring.is_setup(file.path))
-    return frozenset(paths | of_workflows(git, change, before.documents))
+    workflows = of_workflows(git, change, before.documents)
+    return frozenset(paths | {path for path in workflows if not _is_frozen_goal_file(contract, path)})
+
+
+def _is_frozen_goal_file(contract: Contract, path: str) -> bool:
+    """Whether `active_goal`, which takes no OK, points into a frozen folder other than the usual one."""
+    is_usual = path == GOAL_CONFIG or path.startswith(("goals/", f"{HANDOFF_FOLDER}/"))
+    return not is_usual and any(paths.match(path) for paths in contract.frozen)
 
 
 def of_workflows(git: Git, change: Change, documents: frozenset[str]) -> set[str]:

@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from activemd.engine.in_force import BeforeAndAfter, in_force_at
+from activemd.engine.in_force import BeforeAndAfter, merge_base_contract
 from activemd.engine.repository import Repository
 from activemd.policy.change import Change
 from activemd.policy.context import Context, Evidence, LastWritten
-from activemd.policy.contract import Contract
 from activemd.policy.errors import Problem
 from activemd.policy.tree import Tree
 from activemd.repo import history, refs
 from activemd.repo.git import Git
 from activemd.repo.refs import BranchCommits, DefaultBranch
-from activemd.repo.trees import StoredTree
+from activemd.repo.trees import tree_of_commit
 
 
 class CheckpointFacts(NamedTuple):
@@ -45,8 +44,9 @@ def build_context(
         stated=contracts.before.contract,
         proposed=contracts.after.contract,
         adopting=contracts.adopting,
-        accepted=tuple(parent.contract for parent in contracts.parents if parent.contract) if change.is_merge else (),
-        merge_base=partial(_merge_base_contract, repository, change),
+        accepted=(),
+        merged_rules=contracts.merged_rules,
+        merge_base=partial(merge_base_contract, repository, change),
         checkpoint_path=path,
         checkpoint=cache(lambda: repository.loader.checkpoint(checkpoint.tree, path) if path else None),
         checkpoint_written=checkpoint.last_written,
@@ -81,14 +81,9 @@ def made_on(git: Git, change: Change, branch: str) -> bool | None:
 
 
 def parent_trees(git: Git, change: Change) -> Sequence[Tree]:
-    return [StoredTree(git, history.tree_of(git, parent)) for parent in change.parents]
+    return [tree_of_commit(git, parent) for parent in change.parents]
 
 
 @lru_cache(maxsize=1)
 def _branch_commits(git: Git) -> BranchCommits:
     return BranchCommits(git)
-
-
-def _merge_base_contract(repository: Repository, change: Change) -> Contract | None:
-    base = history.merge_base(repository.git, *change.parents[:2])
-    return in_force_at(repository, base).contract if base else None

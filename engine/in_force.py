@@ -1,15 +1,18 @@
 """Decides which contract is in force: the last one that was readable and approved."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from activemd.engine.loader import ContractAtTree, is_written
 from activemd.engine.repository import Repository
+from activemd.policy import rule_merge
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.rule_lines import same_rules
+from activemd.policy.rule_merge import Rules, rules_of
 from activemd.repo import history
-from activemd.repo.trees import StoredTree
+from activemd.repo.trees import StoredTree, tree_of_commit
 
 _MAX_VERSIONS_TRIED = 100
 
@@ -26,6 +29,13 @@ class InForce(NamedTuple):
         return not self.stated.problems and same_rules(self.stated.contract, self.contract)
 
 
+class RuleChange(NamedTuple):
+    """The rules that a change starts from and those that it leaves. A merge starts from its sides' three-way result."""
+
+    old: Rules
+    new: Rules
+
+
 class BeforeAndAfter(NamedTuple):
     """The contracts around a change. `in_force` judges it, and is None if neither it nor a parent has a contract."""
 
@@ -34,6 +44,10 @@ class BeforeAndAfter(NamedTuple):
     after: ContractAtTree
     in_force: Contract | None
     adopting: bool
+    merged_rules: Rules | None = None
+    """For a merge, the three-way result of its sides' rules."""
+    rule_change: RuleChange | None = None
+    """None if the change leaves the rules as it finds them."""
 
 
 def in_force_at(repository: Repository, commit_id: str, tree_id: str | None = None) -> InForce:
@@ -53,9 +67,15 @@ def before_and_after(repository: Repository, change: Change, parents: Sequence[I
     after = loader.after(before, change) if parents else loader.read(change.after)
     if not after.log_rows:
         before = loader.with_log_rows(before, change.before)
-    in_force = first_in_force(parents)
-    adopting = not is_written(in_force) and (is_written(after.contract) or (in_force is None and bool(after.contract)))
-    return BeforeAndAfter(parents, before, after, after.contract if adopting else in_force, adopting)
+    in_force, merged = first_in_force(parents), None
+    if len(parents) > 1:
+        merged = _merged_rules(repository, change, parents, rules_of(after.contract))
+        before = _with_merged_logs(repository, change, before)
+    rule_change = _rule_change(before.contract, after.contract, merged)
+    is_first_file = rule_change is not None and bool(rule_change.new)
+    adopting = not is_written(in_force) and (is_first_file or (in_force is None and _is_implied(after.contract)))
+    in_force = after.contract if adopting else in_force
+    return BeforeAndAfter(parents, before, after, in_force, adopting, merged, rule_change)
 
 
 def first_in_force(parents: Sequence[InForce]) -> Contract | None:
@@ -64,20 +84,47 @@ def first_in_force(parents: Sequence[InForce]) -> Contract | None:
     return next(filter(is_written, contracts), contracts[0] if contracts else None)
 
 
-def in_force_after(contracts: BeforeAndAfter, rules_refused: bool) -> InForce:
-    """The contract in force after a judged commit. New rules take effect only if they are readable and approved."""
-    takes_effect = not (contracts.after.problems or rules_refused or _keeps_unapproved_rules(contracts))
-    return InForce(contracts.after, contracts.after.contract if takes_effect else contracts.in_force)
+def merge_base_contract(repository: Repository, change: Change) -> Contract | None:
+    """The contract that a merge's parents started from."""
+    base = history.merge_base(repository.git, *change.parents[:2])
+    return in_force_at(repository, base).contract if base else None
 
 
-def _keeps_unapproved_rules(contracts: BeforeAndAfter) -> bool:
-    """Whether the commit only carries on rules that an earlier commit stated without an OK."""
-    stated, parents = contracts.after.contract, contracts.parents
-    if contracts.adopting or all(parent.is_as_stated for parent in parents):
-        return False
-    if any(same_rules(stated, parent.contract) for parent in parents):
-        return False
-    return any(same_rules(stated, old.contract) for old in (contracts.before, *(parent.stated for parent in parents)))
+def _is_implied(contract: Contract | None) -> bool:
+    return contract is not None and contract.implied
+
+
+def _rule_change(before: Contract | None, after: Contract | None, merged: Rules | None) -> RuleChange | None:
+    if merged is None and before is after:
+        return None
+    old, new = rules_of(before) if merged is None else merged, rules_of(after)
+    return None if old == new else RuleChange(old, new)
+
+
+def _merged_rules(repository: Repository, change: Change, parents: Sequence[InForce], wanted: Rules) -> Rules:
+    """The three-way result of the rules that a merge's parents state. An octopus is merged pair by pair."""
+    ids = change.own_parents
+    ours, *others = (rules_of(each.contract if each.stated.problems else each.stated.contract) for each in parents)
+    for number, theirs in enumerate(others, 1):
+        if theirs != ours:
+            base = history.merge_base(repository.git, ids[number], *ids[:number])
+            ours = rule_merge.merged(
+                rules_of(in_force_at(repository, base).contract if base else None), ours, theirs, wanted
+            )
+    return ours
+
+
+def _with_merged_logs(repository: Repository, change: Change, before: ContractAtTree) -> ContractAtTree:
+    """If the contract had a conflict, replace git's automatic result by one that has the log rows to be kept."""
+    if before.inputs.isdisjoint(change.conflicts):
+        return before
+    sides = [in_force_at(repository, parent).contract for parent in change.own_parents]
+    written = [side for side in sides if side and not side.implied]
+    if not written:
+        return before
+    logs = rule_merge.merged_logs(merge_base_contract(repository, change), written)
+    ours = next((side for side in written if side.path in change.conflicts), written[0])
+    return before._replace(contract=replace(ours, logs=logs), problems=())
 
 
 def _last_readable(repository: Repository, commit_id: str, unreadable: ContractAtTree) -> Contract | None:
@@ -87,7 +134,7 @@ def _last_readable(repository: Repository, commit_id: str, unreadable: ContractA
     for edit in edits:
         if not edit.parents:
             return None
-        earlier = repository.loader.read(StoredTree(git, history.tree_of(git, edit.parents[0])))
+        earlier = repository.loader.read(tree_of_commit(git, edit.parents[0]))
         if not earlier.problems:
             return earlier.contract
     return None

@@ -10,10 +10,10 @@ from activemd.engine.report import Report, Waived
 from activemd.policy import active_phase, authors
 from activemd.policy.change import Change
 from activemd.policy.context import NO_CONTEXT
-from activemd.policy.contract import Contract
+from activemd.policy.contract import Contract, Settings
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding, Notice
-from activemd.policy.rule_lines import same_rules
+from activemd.policy.rule_merge import rules_of
 from activemd.policy.rules import RULES
 from activemd.policy.wiring import is_wiring
 
@@ -27,16 +27,28 @@ class JudgeOptions(NamedTuple):
     oks: Sequence[AcceptedOk] = ()
     branch: str | None = None
     in_agent_shell: bool = False
+    always_applies: bool = False
+    """The change is going into a branch where the contract applies, so its own branch does not matter."""
+    made_on_branch: bool = False
+    """The commit is known to have been made on `branch`."""
 
 
 class Undo(NamedTuple):
-    """What a change may undo without an OK: paths that it puts back, and the last approved rules."""
+    """What a change may undo without an OK: paths, and with `approved`, the rules that it may go back to."""
 
     paths: frozenset[str] = frozenset()
     approved: Contract | None = None
+    mended: frozenset[str] = frozenset()
+    """Those of the paths, and `THE_RULES`, in which it undoes a violation."""
+
+    def joined(self, other: "Undo") -> "Undo":
+        return Undo(self.paths | other.paths, self.approved or other.approved, self.mended | other.mended)
 
 
 NO_UNDO = Undo()
+THE_RULES = ""
+"""Stands for the rules, in a list of paths."""
+Waiving = tuple[list[Finding], list[Waived]]
 
 
 @dataclass(eq=False, repr=False)
@@ -46,6 +58,8 @@ class Judgement:
     report: Report = field(default_factory=Report)
     rules_refused: bool = False
     """The change alters the rules and may not, whether or not `contract` was among the rules asked for."""
+    undo: Undo = NO_UNDO
+    """What was free only because it undoes something."""
 
 
 def judge_change(
@@ -53,38 +67,61 @@ def judge_change(
     change: Change,
     options: JudgeOptions,
     undo: Undo = NO_UNDO,
-    find_undo: Callable[[Report], Undo] = lambda _refusal: NO_UNDO,
+    find_undo: Callable[[], Undo] = lambda: NO_UNDO,
+    on_target: Callable[[Contract, Change, JudgeOptions, Judgement], None] | None = None,
 ) -> Judgement:
     """Judge a change by the contract in force, whose track is not selected yet.
 
-    Undoing a violation is free. `undo` is what the change is known to undo. `find_undo` searches history for more,
-    which is slow, so it is called only after a refusal. If it finds something, the change is judged again.
+    Undoing is free. `undo` is what the change is known to undo. `find_undo` searches for more, which is slow, so it is
+    called only after a refusal. If it finds something, the change is judged again. `on_target` adds the target's
+    findings, for a change that was made under older rules.
     """
-    judgement = _judge_once(contract, _with_undo(change, undo), options)
-    found = find_undo(judgement.report) if judgement.report.broken else NO_UNDO
-    if found.paths or found.approved:
-        return _judge_once(contract, _with_undo(change, found._replace(paths=found.paths | undo.paths)), options)
-    return judgement
+
+    def judged(undo: Undo) -> Judgement:
+        free = _with_undo(change, undo)
+        judgement = _judge_once(contract, free, options)
+        if on_target:
+            on_target(contract, free, options, judgement)
+        excuse_unused(judgement.report)
+        judgement.undo = undo
+        return judgement
+
+    judgement = judged(undo)
+    is_refused = judgement.rules_refused or any(RULES[f.rule].judges != "message" for f in judgement.report.broken)
+    found = find_undo() if is_refused else NO_UNDO
+    return judged(undo.joined(found)) if found.paths or found.approved else judgement
 
 
-def apply_rules(contract: Contract, change: Change, rules: Iterable[str]) -> tuple[list[Finding], list[str]]:
-    """Run some rules, and return their findings and notices after `Off`, `Warn only` and `Exempt from`."""
+def find(contract: Contract, change: Change, options: JudgeOptions) -> list[Finding]:
+    """The findings of the rules in `options`, before any OK and whether or not the contract applies on the branch."""
+    return _on_best_track(contract, change, options, _binding_rules(contract, change, options, Report()))[0]
+
+
+def apply_rules(
+    contract: Contract, change: Change, rules: Iterable[str], settings: Settings | None = None
+) -> tuple[list[Finding], list[str]]:
+    """Run some rules, and return their findings and notices after the settings, by default the contract's own."""
     _require_context(change)
-    undone = change.context.undone
+    undone, settings = change.context.undone, settings or contract.settings
     rest = replace(change, files=tuple(file for file in change.files if file.path not in undone)) if undone else change
     findings, notices = [], []
-    for rule in (rule for rule in rules if rule not in contract.settings.off):
+    for rule in (rule for rule in rules if rule not in settings.off):
         # A content rule must see what is taken away, to tell code that moved from code that is new.
-        for result in check_of(rule)(contract, change if RULES[rule].judges == "content" else rest):
-            if isinstance(result, Notice):
-                notices.append(result.message)
-            elif not _is_excused(result.path, rule, contract, undone):
-                severity = "warning" if rule in contract.settings.warn_only else result.severity
-                findings.append(result._replace(severity=severity, commit=change.commit))
+        if results := list(check_of(rule)(contract, change if RULES[rule].judges == "content" else rest)):
+            notices += [each.message for each in results if isinstance(each, Notice)]
+            findings += after_settings([each for each in results if isinstance(each, Finding)], rule, change, settings)
     return findings, notices
 
 
-def waive(findings: list[Finding], oks: Sequence[AcceptedOk]) -> tuple[list[Finding], list[Waived]]:
+def after_settings(findings: list[Finding], rule: str, change: Change, settings: Settings) -> list[Finding]:
+    """One rule's findings in a change, after `Off`, `Warn only` and `Exempt from`."""
+    kept = (f for f in findings if not (rule in settings.off or _is_excused(f.path, rule, settings, change)))
+    return [
+        f._replace(severity="warning" if rule in settings.warn_only else f.severity, commit=change.commit) for f in kept
+    ]
+
+
+def waive(findings: list[Finding], oks: Sequence[AcceptedOk]) -> Waiving:
     """Split findings into those that stay and those that an OK waives."""
     waived: list[Waived] = []
     for ok, author, signer in oks:
@@ -115,17 +152,17 @@ def _with_undo(change: Change, undo: Undo) -> Change:
     return replace(change, context=replace(change.context, accepted=accepted, undone=undo.paths))
 
 
-def _is_excused(path: str | None, rule: str, contract: Contract, undone: frozenset[str]) -> bool:
+def _is_excused(path: str | None, rule: str, settings: Settings, change: Change) -> bool:
     """Whether a finding's path is exempt from its rule, or is one that the change puts back."""
     if not path:
         return False
-    exempt = contract.settings.exempt.get(rule)
-    return (RULES[rule].judges == "content" and path in undone) or bool(exempt and exempt.match(path))
+    exempt = settings.exempt.get(rule)
+    return (RULES[rule].judges == "content" and path in change.context.undone) or bool(exempt and exempt.match(path))
 
 
 def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Judgement:
     report = Report(contract=contract)
-    if not active_phase.applies(contract, options.branch):
+    if not (options.always_applies or active_phase.applies(contract, options.branch)):
         report.note([f"the contract does not apply on the branch {options.branch}, so nothing was judged"])
         return Judgement(report)
     rules = _binding_rules(contract, change, options, report)
@@ -133,14 +170,18 @@ def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Ju
     of_contract, contract_notices = apply_rules(contract, change, ["contract"])
     unwaived, _ = waive(of_contract, options.oks)
     rules_refused = any(finding.severity == "error" and is_rule_change(finding) for finding in unwaived)
+    approved = None if rules_refused else _new_rules(contract, change)
+    if approved:
+        change = replace(
+            change, context=replace(change.context, bookkeeping=change.context.bookkeeping.union(approved.files))
+        )
     findings, notices = _on_best_track(contract, change, options, [rule for rule in rules if rule != "contract"])
-    if findings and not rules_refused:
-        findings = _also_under_new_rules(contract, change, options, findings)
+    if findings and approved:
+        findings = _also_under_new_rules(approved, change, options, findings)
     if "contract" in rules:
         findings, notices = [*of_contract, *findings], [*contract_notices, *notices]
 
     report.findings, report.waived = waive(findings, options.oks)
-    excuse_unused(report)
     report.note(notices)
     if report.broken and "override" not in options.rules:
         report.note(f"the OK {problem.message}" for problem in change.context.refused_oks)
@@ -161,7 +202,8 @@ def _on_best_track(
 ) -> tuple[list[Finding], list[str]]:
     """Apply rules on the branch's track. For a commit whose track is unknown, take the one with the fewest findings."""
     tracks = active_phase.possible_tracks(contract, options.branch)
-    if len(tracks) == 1 or (change.work and change.commit is None):
+    is_known = change.commit is None or (options.made_on_branch and active_phase.has_no_track(contract, options.branch))
+    if len(tracks) == 1 or (change.work and is_known):
         return apply_rules(active_phase.select(contract, options.branch), change, rules)
     # History does not keep the branch that a commit was made on.
     results = [apply_rules(active_phase.select_on_track(contract, track), change, rules) for track in tracks]
@@ -171,12 +213,9 @@ def _on_best_track(
 
 
 def _also_under_new_rules(
-    contract: Contract, change: Change, options: JudgeOptions, findings: list[Finding]
+    proposed: Contract, change: Change, options: JudgeOptions, findings: list[Finding]
 ) -> list[Finding]:
     """Drop the errors that the change's own approved rules do not find. What passes before or after it, passes."""
-    proposed = _new_rules(contract, change)
-    if proposed is None:
-        return findings
     rules = {finding.rule for finding in findings} | {"scope", "frozen"}
     try:
         again, _ = _on_best_track(proposed, change, options, [rule for rule in RULES if rule in rules])
@@ -187,11 +226,12 @@ def _also_under_new_rules(
 
 
 def _new_rules(contract: Contract, change: Change) -> Contract | None:
-    """The contract that the change proposes, if its rules are neither those in force nor those stated before."""
-    stated, proposed = change.context.stated, change.context.proposed
-    if proposed is None or proposed.implied or proposed is stated:
+    """The contract that the change proposes, if it makes those rules itself, and not by merging or undoing."""
+    context, proposed = change.context, change.context.proposed
+    if proposed is None or proposed.implied or proposed is context.stated:
         return None
-    return None if same_rules(proposed, contract) or same_rules(proposed, stated) else proposed
+    known = (context.merged_rules, *map(rules_of, (contract, context.stated, *context.accepted)))
+    return None if rules_of(proposed) in known else proposed
 
 
 def _subject(finding: Finding) -> tuple[str, str | None, int | None]:

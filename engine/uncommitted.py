@@ -3,12 +3,15 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from activemd.engine import bookkeeping
+from activemd.engine.authority.older_rules import OlderRules, older_rules
+from activemd.engine.authority.target import Target, of_checkout
 from activemd.engine.context import CheckpointFacts, build_context, checkpoint_without_history, wrote_checkpoint
 from activemd.engine.in_force import BeforeAndAfter, before_and_after, in_force_at
-from activemd.engine.judge import NO_UNDO, JudgeOptions, Undo, judge_change
+from activemd.engine.judge import JudgeOptions, Undo, judge_change
 from activemd.engine.loader import checkpoint_path, is_written
 from activemd.engine.overrides.trailers import AcceptedOk, AgentShell, RefusedOk, read_oks
 from activemd.engine.report import Report
@@ -16,7 +19,7 @@ from activemd.engine.repository import Repository
 from activemd.policy import discovery
 from activemd.policy.change import Change, FileChange
 from activemd.policy.context import LastWritten
-from activemd.policy.contract import Contract
+from activemd.policy.contract import Contract, Settings
 from activemd.policy.errors import CannotJudge
 from activemd.policy.ok import Ok
 from activemd.policy.rules import RULES
@@ -33,6 +36,9 @@ class PreparedChange(NamedTuple):
     notices: list[str]
     oks: list[AcceptedOk]
     refused_oks: list[RefusedOk]
+    contracts: BeforeAndAfter
+    target: Target
+    older_rules: OlderRules | None
 
 
 def verdict(
@@ -43,9 +49,11 @@ def verdict(
     agent: str | None = None,
 ) -> Report:
     """Judge the change. `agent` is the variable that marks an agent's shell, if this is one."""
-    change, contract, notices, oks, refused = prepare(repository, head, change, agent)
+    prepared = prepare(repository, head, change, agent)
+    change, contract, notices, oks, refused, _, _, older = prepared
     options = JudgeOptions(rules, [each for each in oks if not each.ok.commit], change.branch, bool(agent))
-    report = judge_change(contract, change, options, find_undo=partial(_find_undo, repository, head, change)).report
+    find_undo, on_target = partial(_find_undo, repository, prepared), older.add_findings if older else None
+    report = judge_change(contract, change, options, find_undo=find_undo, on_target=on_target).report
     if {finding.rule for finding in report.broken} == {"override"} and _repeats_oks(head, change, contract, refused):
         report.findings = [finding for finding in report.findings if finding.rule != "override"]
     if agent and report.broken:
@@ -61,14 +69,15 @@ def verdict(
 def prepare(repository: Repository, head: Commit | None, change: Change, agent: str | None = None) -> PreparedChange:
     """Find the contract in force for a change, read its OKs and build its context."""
     git = repository.git
-    parents = [in_force_at(repository, p, head.tree if head and p == head.id else None) for p in change.parents]
+    parents = [in_force_at(repository, p, head.tree if head and p == head.id else None) for p in change.own_parents]
     contracts = before_and_after(repository, change, parents)
     contract, notices = _contract_for(repository, contracts)
     if contract is not contracts.in_force:
         contracts = contracts._replace(adopting=False)
     bookkeeping_paths = bookkeeping.of_change(git, change, contracts, contract)
     shell = AgentShell(agent, partial(_granted, git)) if agent else None
-    oks, refused = read_oks(git, change, contract.settings, shell, partial(_landed, git))
+    target = of_checkout(repository, head and head.id, change.branch)
+    oks, refused = read_oks(git, change, contract.settings, shell, target.tips)
     context = build_context(
         repository,
         change,
@@ -79,7 +88,16 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
         refused_oks=[each.problem for each in refused],
         previous_title=head.message.title if head and len(head.parents) > 1 else None,
     )
-    return PreparedChange(replace(change, context=context), contract, notices, oks, refused)
+
+    def origin() -> Contract | None:
+        ruling = (each for each, parent in zip(change.own_parents, parents, strict=True) if is_written(parent.contract))
+        return target.contract_at(target.fork(*islice(ruling, 1)))
+
+    def oks_under(settings: Settings) -> list[AcceptedOk]:
+        return [each for each in read_oks(git, change, settings, shell, target.tips)[0] if not each.ok.commit]
+
+    older = older_rules(git, target, change.branch, contracts, origin, oks_under)
+    return PreparedChange(replace(change, context=context), contract, notices, oks, refused, contracts, target, older)
 
 
 def _contract_for(repository: Repository, contracts: BeforeAndAfter) -> tuple[Contract, list[str]]:
@@ -118,16 +136,16 @@ def _written_on_this_branch(git: Git, change: Change, path: str, named: str) -> 
     return wrote_checkpoint(git, last.id if last else None, named, default)
 
 
-def _find_undo(repository: Repository, head: Commit | None, change: Change, refusal: Report) -> Undo:
-    """What the change undoes of earlier violations. That cannot clear a finding about the message."""
-    if head is None or all(finding.rule in ("title", "override") for finding in refusal.broken):
-        return NO_UNDO
-    from activemd.engine.audit.earlier_commits import EarlierCommits
-    from activemd.engine.audit.walk import replay
+def _find_undo(repository: Repository, prepared: PreparedChange) -> Undo:
+    """What the change undoes of earlier commits, and what it leaves as the target has it."""
+    from activemd.engine.audit.ranges import CommitRange
+    from activemd.engine.audit.walk import earlier_commits
+    from activemd.engine.authority.change_history import as_landed
 
-    git = repository.git
-    earlier = EarlierCommits(git, head.id, refs.default_branch(git), change.branch, partial(replay, repository, 1))
-    return earlier.undone_by(change)
+    change, target, rules = prepared.change, prepared.target, prepared.contracts.rule_change
+    here = CommitRange("HEAD", (), "", refs.default_branch(repository.git), checkout=change.branch)
+    earlier = earlier_commits(repository, here, target, change.own_parents).undone_by(change, rules)
+    return earlier.joined(as_landed(change, rules, target.versions(target.fork(*change.own_parents)), target))
 
 
 def _repeats_oks(head: Commit | None, change: Change, contract: Contract, refused: list[RefusedOk]) -> bool:
@@ -138,11 +156,6 @@ def _repeats_oks(head: Commit | None, change: Change, contract: Contract, refuse
         return False
     carried = head.message.trailers(contract.settings.override_trailer)
     return all(each.well_formed and each.text in carried for each in refused)
-
-
-def _landed(git: Git) -> Sequence[str]:
-    default = refs.default_branch(git)
-    return default.tips if default else ()
 
 
 def _granted(git: Git, written: Ok, files: Sequence[FileChange]) -> Ok | None:

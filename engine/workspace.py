@@ -37,6 +37,7 @@ class Workspace:
         """The tree of HEAD."""
         empty = replace(changes.proposal(self.git, self.head, ()), branch=self.branch)
         prepared = uncommitted.prepare(repository, self.head, empty)
+        self._older_rules = prepared.older_rules
         self._empty_change, self.in_force, self.notices = prepared.change, prepared.contract, prepared.notices
 
     @cached_property
@@ -88,6 +89,9 @@ class Workspace:
             report.note([f"the contract does not apply on the branch {self.branch}"])
             return report
         contract = active_phase.select(self.in_force, self.branch, phase) if phase else self.contract
-        report.findings, notices = judge.apply_rules(contract, self.proposal(paths), rules)
+        change, options = self.proposal(paths), judge.JudgeOptions(tuple(rules), branch=self.branch)
+        report.findings, notices = judge.apply_rules(contract, change, options.rules)
         report.note(notices)
+        if self._older_rules:
+            self._older_rules.add_findings(self.in_force, change, options, judge.Judgement(report))
         return report

@@ -88,9 +88,15 @@ class Change:
     parents: tuple[str, ...] = ()
     conflicts: frozenset[str] = frozenset()
     take_back: Callable[[str], str] = lambda path: f"leave {path} alone"
-    """Gives the command that takes one path out of this change."""
+    """Gives the command that takes one path out of this change, with the other end if it is a rename."""
     context: Context = NO_CONTEXT
     """The engine adds this before any rule runs."""
+    foreign: frozenset[str] = frozenset()
+    """The parents that belong to another project, as a subtree's do. What they bring is among `files`."""
+
+    @property
+    def own_parents(self) -> tuple[str, ...]:
+        return tuple(parent for parent in self.parents if parent not in self.foreign)
 
     @property
     def is_merge(self) -> bool:

@@ -44,7 +44,9 @@ class Context:
     adopting: bool
     """Whether this change adds the first contract."""
     accepted: tuple[Contract, ...]
-    """Other rules that this change may take without an OK, such as those of a merge's parents."""
+    """Other rules that this change may take without an OK, since that undoes an earlier change."""
+    merged_rules: frozenset[str] | None
+    """For a merge, the rules that it must leave: the three-way result of both sides' changes."""
     merge_base: Callable[[], Contract | None]
     """For a merge, the contract that its parents started from."""
 
@@ -55,7 +57,7 @@ class Context:
     """Given the branch that the checkpoint names: did this branch write it, rather than inherit it?"""
 
     undone: frozenset[str]
-    """The paths that the change puts back as they were before a violation. They are not judged."""
+    """The paths in which the change undoes earlier work, or that it leaves as the target has them. They are free."""
     evidence: Evidence | None
     """None in an audit, since evidence stays on the author's machine."""
     refused_oks: tuple[Problem, ...]
@@ -76,6 +78,7 @@ def empty_context(bookkeeping: frozenset[str] = frozenset(), documents: frozense
         proposed=None,
         adopting=False,
         accepted=(),
+        merged_rules=None,
         merge_base=lambda: None,
         checkpoint_path=None,
         checkpoint=lambda: None,

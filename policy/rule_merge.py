@@ -1,4 +1,4 @@
-"""Works out the three-way result of two sides' rule changes.
+"""Works out the three-way result of two sides' changes to the rules and the logs.
 
 Rules are compared as the lines of `rule_lines`. A line's *topic* is the list or setting that it belongs to, such as
 `Frozen` or `Max files`.
@@ -7,9 +7,12 @@ Rules are compared as the lines of `rule_lines`. A line's *topic* is the list or
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import and_, or_
 
-from activemd.policy.contract import Contract
+from activemd.policy.contract import Contract, Log
 from activemd.policy.rule_lines import rule_lines
 
 Rules = frozenset[str]
@@ -46,6 +49,20 @@ def merged(base: Rules, ours: Rules, theirs: Rules, wanted: Rules) -> Rules:
     for topic in disputed:
         result |= _merged_topic(topic, *(_on(topic, rules) for rules in (base, ours, theirs, wanted)))
     return frozenset(result)
+
+
+def merged_logs(base: Contract | None, sides: Sequence[Contract]) -> tuple[Log, ...]:
+    """The logs with the rows that a merge must keep: those that a side has added, and those that all sides have."""
+    had, *has = (Counter(row.cells for log in each.logs for row in log.rows) for each in (base or Contract(""), *sides))
+    wanted = reduce(and_, has) | reduce(or_, (rows - had for rows in has))
+    logs = []
+    for log in (log for side in sides for log in side.logs):
+        rows = []
+        for row in log.rows:
+            wanted[row.cells] -= 1
+            rows += [row] if wanted[row.cells] >= 0 else []
+        logs.append(log._replace(rows=tuple(rows)))
+    return tuple(logs)
 
 
 def _merged_topic(topic: str, base: Rules, ours: Rules, theirs: Rules, wanted: Rules) -> Rules:

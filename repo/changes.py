@@ -1,53 +1,60 @@
 """Builds a `Change` from the index, the working tree, a commit or a merge."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from activemd.policy.change import Change, FileChange, Identity
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.message import Message, read_message
 from activemd.policy.text import decode
-from activemd.policy.wording import pathspec_word, shell_word, short_list
-from activemd.repo import diffs, history, refs
+from activemd.policy.wording import short_list
+from activemd.repo import diffs, history, merges, refs, take_back
 from activemd.repo.git import Git, as_text
 from activemd.repo.history import Commit
 from activemd.repo.trees import StagedTree, StoredTree
 
 _T = TypeVar("_T")
-_RESTORE = "git restore --staged --worktree --source="
-_FIXED_IDENTITY = {
-    f"GIT_{role}_{part}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for part, value in (("NAME", "activemd"), ("EMAIL", "activemd@invalid"), ("DATE", "@0 +0000"))
-}
+
+
+class _Start(NamedTuple):
+    """A change's parents, those of them that are foreign, the tree to compare it with, and a merge's conflicts."""
+
+    parents: tuple[str, ...]
+    foreign: frozenset[str]
+    tree: str
+    conflicts: frozenset[str] = frozenset()
 
 
 def staged(git: Git, head: Commit | None, message: Message | None = None) -> Change:
     """The change that `git commit` would record now. Inside a hook, GIT_INDEX_FILE names the index to read."""
     git.object_reader()
-    parents, before, conflicts = _starting_point(git, head)
+    parents, foreign, tree, conflicts = _next_start(git, head)
+    before = StoredTree(git, tree)
     arguments = ("diff-index", "--cached", "--ita-invisible-in-index", *diffs.PATCH, before.id, "--")
     output, author, branch = _with_author_and_branch(git, lambda: git.run(*diffs.SETTINGS, *arguments))
     if unmerged := [record.path for record in diffs.read_records(output)[0] if record.unmerged]:
         cause = f"there are unresolved conflicts in {short_list(unmerged)}"
         raise CannotJudge(Problem(cause, "resolve them and `git add`"))
     files = diffs.read_changes(git, output)
-    after, take_back = StagedTree(git, before, files), _path_command(git, _unstage_command(parents, before))
-    return Change(files, before, after, author, _nobody_now(), message, branch, None, parents, conflicts, take_back)
+    if len(parents) > 1:
+        fix = take_back.from_staged_merge(git, files, parents, tree, conflicts)
+    else:
+        fix = take_back.from_index(git, files, parents)
+    after, now = StagedTree(git, before, files), _nobody_now()
+    return Change(files, before, after, author, now, message, branch, None, parents, conflicts, fix, foreign=foreign)
 
 
 def uncommitted(git: Git, head: Commit | None, *, untracked: bool = False) -> Change:
     """The change that `git commit -a` would record now, or with `untracked`, after `git add -A`."""
-    parents, before, conflicts = _starting_point(git, head)
+    parents, foreign, tree, conflicts = _next_start(git, head)
+    before = StoredTree(git, tree)
     after = _working_tree(git, untracked)
     files, author, branch = _with_author_and_branch(git, lambda: between(git, before.id, after.id))
-    take_back = _path_command(git, "git stash push")
-    return Change(files, before, after, author, _nobody_now(), None, branch, None, parents, conflicts, take_back)
+    fix, now = take_back.from_working_tree(git, files, untracked=untracked), _nobody_now()
+    return Change(files, before, after, author, now, None, branch, None, parents, conflicts, fix, foreign=foreign)
 
 
 def proposal(git: Git, head: Commit | None, paths: Iterable[str]) -> Change:
@@ -71,18 +78,17 @@ def committed(git: Git, commits: Sequence[Commit]) -> Iterator[Change]:
     """The change of each commit, in order. One git process serves all of them, merges aside."""
     outputs = each_diff(git, [commit for commit in commits if len(commit.parents) < 2], diffs.PATCH)
     trees = {commit.id: commit.tree for commit in commits}
+    foreign_by_merge = merges.foreign_parents(git, commits)
     after = StoredTree(git, git.empty_tree)
     for commit in commits:
-        conflicts: frozenset[str] = frozenset()
+        foreign, conflicts = foreign_by_merge.get(commit.id, frozenset()), frozenset[str]()
         if len(commit.parents) > 1:
-            before, conflicts = automatic_merge(git, commit.parents)
+            _, _, before, conflicts = _merge_start(git, commit.parents, foreign)
             files = between(git, before, commit.tree)
-            take_back = _take_back_from_merge(git, commit, before)
         else:
             parent = commit.parents[0] if commit.parents else None
             before = (trees.get(parent) or history.tree_of(git, parent)) if parent else git.empty_tree
             files = diffs.read_changes(git, next(outputs))
-            take_back = _path_command(git, f"{_RESTORE}{parent[:7] if parent else before}")
         start = after if after.id == before else StoredTree(git, before)
         after = start.followed_by(commit.tree, files)
         yield Change(
@@ -95,7 +101,8 @@ def committed(git: Git, commits: Sequence[Commit]) -> Iterator[Change]:
             commit=commit.id,
             parents=commit.parents,
             conflicts=conflicts,
-            take_back=take_back,
+            take_back=take_back.from_commit(git, files, commit.id, commit.parents),
+            foreign=foreign,
         )
 
 
@@ -104,6 +111,12 @@ def between(git: Git, before: str, after: str) -> tuple[FileChange, ...]:
     if before == after:
         return ()
     return diffs.read_changes(git, git.run(*diffs.SETTINGS, "diff-tree", *diffs.PATCH, before, after, "--"))
+
+
+def between_trees(git: Git, before: StoredTree, after: StoredTree, commit_id: str) -> Change:
+    """The change between two trees, which no single commit has made. `commit_id` is the last one that took part."""
+    files, now = diffs.without_lines(git, diffs.records_between(git, before.id, after.id)), _nobody_now()
+    return Change(files, before, after, now, now, commit=commit_id)
 
 
 def each_diff(git: Git, commits: Sequence[Commit], options: Sequence[str]) -> Iterator[bytes]:
@@ -149,31 +162,6 @@ def _cleaned(text: str, listed: str) -> Message:
     return read_message(text, comment if strips else None)
 
 
-def merge_heads(git: Git) -> list[str]:
-    """The commits that are being merged into HEAD."""
-    try:
-        return (git.git_dir / "MERGE_HEAD").read_text("ascii").split()
-    except FileNotFoundError:
-        # The pre-merge-commit hook runs before that file is written.
-        return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
-
-
-def automatic_merge(git: Git, parents: Sequence[str]) -> tuple[str, frozenset[str]]:
-    """The tree that git makes of a merge by itself, and its conflicted paths. An octopus is merged pair by pair."""
-    ours, conflicts = parents[0], set[str]()
-    tree = ""
-    for number, theirs in enumerate(parents[1:], 2):
-        options = ("--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages", "-z")
-        tree, *paths = as_text(git.run("merge-tree", *options, ours, theirs, worst=1)).split("\0")
-        conflicts.update(filter(None, paths))
-        if number < len(parents):
-            step = git.run(
-                "commit-tree", "--no-gpg-sign", "-m", "step", "-p", ours, "-p", theirs, tree, env=_FIXED_IDENTITY
-            )
-            ours = step.decode().strip()
-    return tree, frozenset(conflicts)
-
-
 def _working_tree(git: Git, untracked: bool) -> StoredTree:
     # A commit hook never comes here, and is spared the import.
     from activemd.repo import snapshots
@@ -181,13 +169,23 @@ def _working_tree(git: Git, untracked: bool) -> StoredTree:
     return StoredTree(git, snapshots.write_tree(git, untracked=untracked))
 
 
-def _starting_point(git: Git, head: Commit | None) -> tuple[tuple[str, ...], StoredTree, frozenset[str]]:
-    """The next commit's parents, the tree to compare it with, and the conflicted paths if it is a merge."""
+def _next_start(git: Git, head: Commit | None) -> _Start:
+    """Where the next commit starts from."""
     if head is None:
-        return (), StoredTree(git, git.empty_tree), frozenset()
-    parents = (head.id, *merge_heads(git))
-    tree, conflicts = automatic_merge(git, parents) if len(parents) > 1 else (head.tree, frozenset())
-    return parents, StoredTree(git, tree), conflicts
+        return _Start((), frozenset(), git.empty_tree)
+    parents = (head.id, *merges.merge_heads(git))
+    if len(parents) == 1:
+        return _Start(parents, frozenset(), head.tree)
+
+    def arriving() -> set[str]:
+        output = git.run("diff-index", "--cached", *diffs.RAW, head.id, "--")
+        return {record.path for record in diffs.read_records(output)[0]}
+
+    return _merge_start(git, parents, merges.foreign_among(git, parents, arriving))
+
+
+def _merge_start(git: Git, parents: tuple[str, ...], foreign: frozenset[str]) -> _Start:
+    return _Start(parents, foreign, *merges.automatic_merge(git, [each for each in parents if each not in foreign]))
 
 
 def _with_author_and_branch(git: Git, work: Callable[[], _T]) -> tuple[_T, Identity, str | None]:
@@ -198,38 +196,6 @@ def _with_author_and_branch(git: Git, work: Callable[[], _T]) -> tuple[_T, Ident
     finally:
         author, ref = [answer() for answer in questions]
     return result, history.read_identity(author) if author else _nobody_now(), refs.branch_at_head(git, ref)
-
-
-def _unstage_command(parents: tuple[str, ...], before: StoredTree) -> str:
-    if len(parents) > 1:
-        return f"git restore --staged --source={before.id[:12]}"
-    if os.environ.get("GIT_INDEX_FILE", "").endswith(".lock"):
-        # `commit -a` and `commit PATH` stage into a temporary index, so there is nothing to unstage.
-        return "git stash push"
-    return "git restore --staged" if parents else "git rm --cached -q"
-
-
-def _take_back_from_merge(git: Git, merge: Commit, automatic: str) -> Callable[[str], str]:
-    """Build the command that restores a path to git's automatic result.
-
-    It names a parent where one has that content, since the automatic tree exists only in the clone that computed it.
-    """
-
-    def command(path: str) -> str:
-        wanted = StoredTree(git, automatic).entry(path)
-        parents = (p for p in merge.parents if StoredTree(git, history.tree_of(git, p)).entry(path) == wanted)
-        return _path_command(git, f"{_RESTORE}{next(parents, automatic)[:12]}")(path)
-
-    return command
-
-
-def _path_command(git: Git, start: str) -> Callable[[str], str]:
-    """Build the command `start -- PATH`, with a path that works from the user's folder.
-
-    Git runs hooks at the root, and tells them in GIT_PREFIX where the user is.
-    """
-    from_root = not (git.in_subfolder or os.environ.get("GIT_PREFIX"))
-    return lambda path: f"{start} -- {pathspec_word(path) if from_root else shell_word(f':(top,literal){path}')}"
 
 
 def _nobody_now() -> Identity:

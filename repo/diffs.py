@@ -5,6 +5,7 @@ Paths come from the raw records and hunks are found by their blob ids, so no pat
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -49,6 +50,20 @@ def read_records(output: bytes) -> tuple[list[RawRecord], int]:
         records.append(RawRecord(as_text(path), old, new, as_text(source) if source else None, status == b"U"))
         end = found.end()
     return records, end
+
+
+def records_between(git: Git, before: str, after: str) -> list[RawRecord]:
+    """The paths that differ between two trees or commits, without their lines. A rename is two records."""
+    return read_records(git.run("diff-tree", *RAW, "--no-renames", "--end-of-options", before, after, "--"))[0]
+
+
+def changed_paths(git: Git, before: str, after: str) -> set[str]:
+    return {record.path for record in records_between(git, before, after)}
+
+
+def without_lines(git: Git, records: Iterable[RawRecord]) -> tuple[FileChange, ...]:
+    """The records as file changes, whose lines are compared only if they are asked for."""
+    return tuple(FileChange(path, old, new, BlobDiff(git, old, new)) for path, old, new, *_ in records)
 
 
 def read_changes(git: Git, output: bytes) -> tuple[FileChange, ...]:

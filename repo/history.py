@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta, timezone
+from itertools import pairwise
 from typing import NamedTuple
 
 from activemd.policy.change import Identity
@@ -30,7 +31,7 @@ class Ancestry:
     def __init__(self, commits: Sequence[Commit]) -> None:
         self._order = {commit.id: number for number, commit in enumerate(commits)}
         self._parents = {commit.id: commit.parents for commit in commits}
-        self._linear = all(len(commit.parents) < 2 for commit in commits)
+        self._linear = all(later.parents == (earlier.id,) for earlier, later in pairwise(commits))
 
     def contains(self, tips: Iterable[str], commit_id: str) -> bool:
         """Whether the commit is one of the tips or an ancestor of one."""
@@ -55,9 +56,9 @@ def commits(git: Git, *arguments: str, revisions: Sequence[str] = (), paths: Seq
     return [_commit(*fields[start : start + len(_FIELDS)]) for start in range(0, len(fields), len(_FIELDS))]
 
 
-def between(git: Git, tip: str, excluded: Sequence[str]) -> list[Commit]:
+def between(git: Git, tip: str, excluded: Sequence[str], more_tips: Sequence[str] = ()) -> list[Commit]:
     """The commits of `tip` that none of `excluded` has, parents before their children."""
-    return commits(git, "--topo-order", "--reverse", revisions=[tip, *(f"^{base}" for base in excluded)])
+    return commits(git, "--topo-order", "--reverse", revisions=[tip, *more_tips, *(f"^{base}" for base in excluded)])
 
 
 def find(git: Git, revision: str) -> Commit | None:
@@ -84,8 +85,14 @@ def contains(git: Git, tip: str, commit_id: str) -> bool:
     return git.ask("merge-base", "--is-ancestor", commit_id, tip) is not None
 
 
-def merge_base(git: Git, one: str, other: str) -> str | None:
-    return git.ask("merge-base", one, other)
+def merge_base(git: Git, one: str, other: str, *more: str) -> str | None:
+    """The newest commit that `one` shares with `other`, or with a merge of `other` and `more`."""
+    return git.ask("merge-base", one, other, *more)
+
+
+def count_between(git: Git, base: str, tip: str) -> int:
+    """How many commits `tip` has that `base` lacks."""
+    return int(git.run("rev-list", "--count", tip, f"^{base}", "--"))
 
 
 def shallow_commits(git: Git) -> frozenset[str]:
@@ -121,6 +128,12 @@ def commits_made(git: Git, since: float, start: str | None) -> list[Commit]:
     tips = ["HEAD", *([f"^{start}"] if start else [])]
     listed = commits(git, "--ignore-missing", "--first-parent", f"-{_MAX_REFLOG_ENTRIES}", *tips)
     return [commit for commit in listed if commit.id in made]
+
+
+def made_on(git: Git, branch: str) -> frozenset[str]:
+    """The commits that a local branch's reflog shows to have been made on it, merges aside."""
+    listed = git.ask("log", "-g", "--no-show-signature", "--format=%H %gs", f"refs/heads/{branch}", "--") or ""
+    return frozenset(re.findall(r"(?m)^(\w+) (?:commit|commit \(amend\)|revert):", listed))
 
 
 def _made_in_reflog(git: Git, since: float, start: str | None) -> set[str]:

@@ -1,21 +1,27 @@
 """Reads branches: the current one, the default one, their tips and the commits that were made on each."""
 
 import os
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from activemd.repo.git import Git, as_text
 
 HEAD_REF_QUERY = ("symbolic-ref", "--quiet", "HEAD")
+_BRANCH_REFS = ("refs/heads", "refs/remotes")
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
 class DefaultBranch(NamedTuple):
-    """The default branch. `tips` are its commits on the remotes that have it, or else the local branch's."""
+    """The default branch, or another trunk. `tips` are its commits on the remotes, or else the local branch's."""
 
     name: str
     label: str
     tips: tuple[str, ...]
+
+    @property
+    def is_remote(self) -> bool:
+        return self.label != self.name
 
 
 def current_branch(git: Git) -> str | None:
@@ -34,6 +40,12 @@ def branch_at_head(git: Git, ref: str | None) -> str | None:
 def branch_of(ref: str | None) -> str | None:
     """The branch name in a full ref name, or None for another kind of ref."""
     return ref.removeprefix("refs/heads/") if ref and ref.startswith("refs/heads/") else None
+
+
+def branch_named(git: Git, name: str) -> str | None:
+    """The branch that a name such as `main` or `origin/main` stands for, or None if it names no branch."""
+    ref = git.ask("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name) or ""
+    return ref.split("/", 3)[3] if ref.startswith("refs/remotes/") and ref.count("/") > 2 else branch_of(ref)
 
 
 def remotes(git: Git) -> list[str]:
@@ -56,27 +68,51 @@ def tips_named(git: Git, branch: str) -> list[str]:
 
 def default_branch(git: Git, name: str | None = None) -> DefaultBranch | None:
     """Find the default branch. `name` is its name, if the CI provider has said it."""
-    known = remotes(git)
-    known_tips = tips(git, "refs/heads", "refs/remotes")
-    for candidate in [name] if name else _default_names(git, known):
-        refs = [ref for remote in known[:2] if (ref := f"refs/remotes/{remote}/{candidate}") in known_tips]
-        if refs := refs or [ref for ref in [f"refs/heads/{candidate}"] if ref in known_tips]:
-            return DefaultBranch(candidate, refs[0].split("/", 2)[2], tuple(known_tips[ref] for ref in refs))
-    return None
+    return BranchList(git).default(name)
 
 
-def _default_names(git: Git, known_remotes: list[str]) -> list[str]:
-    """The names that the default branch may have, the most likely first."""
-    declared = [_remote_head(git, remote) for remote in known_remotes[:1]]
-    if not git.has_work_tree or os.environ.get("GIT_QUARANTINE_PATH"):
-        declared.append(current_branch(git))
-    guesses = [*declared, *_USUAL_DEFAULTS[:2], git.ask("config", "init.defaultBranch"), *_USUAL_DEFAULTS[2:]]
-    return list(filter(None, guesses))
+class BranchList:
+    """The local and remote branches, read once."""
 
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        listed = git.ask_later("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *_BRANCH_REFS)
+        self.remotes = remotes(git)
+        rows = [line.split(" ") for line in (listed() or "").split("\n") if line]
+        self._tips = {ref: object_id for ref, object_id, link in rows if not link}
+        self._links = {ref: link for ref, _, link in rows if link}
 
-def _remote_head(git: Git, remote: str) -> str | None:
-    target = git.ask("symbolic-ref", "--quiet", f"refs/remotes/{remote}/HEAD")
-    return target and target.removeprefix(f"refs/remotes/{remote}/")
+    def default(self, name: str | None = None) -> DefaultBranch | None:
+        """The default branch, as the remotes have it or else as the local branch does."""
+        names = [name] if name else self._default_names()
+        return next(filter(None, (self._find(each, True) or self._find(each, False) for each in names)), None)
+
+    def beside(self, default: DefaultBranch, is_wanted: Callable[[str], bool]) -> list[DefaultBranch]:
+        """The other branches with a wanted name. They are the remotes' if the default branch is, and else local."""
+        places = self._places(default.is_remote)
+        names = {ref.removeprefix(place) for ref in self._tips for place in places if ref.startswith(place)}
+        found = (self._find(name, default.is_remote) for name in sorted(names - {default.name}) if is_wanted(name))
+        return list(filter(None, found))
+
+    def _find(self, name: str, on_remotes: bool) -> DefaultBranch | None:
+        found = [place + name for place in self._places(on_remotes) if place + name in self._tips]
+        return (
+            DefaultBranch(name, found[0].split("/", 2)[2], tuple(map(self._tips.__getitem__, found))) if found else None
+        )
+
+    def _places(self, on_remotes: bool) -> list[str]:
+        return [f"refs/remotes/{remote}/" for remote in self.remotes[:2]] if on_remotes else ["refs/heads/"]
+
+    def _default_names(self) -> Iterator[str]:
+        """The names that the default branch may have, the most likely first."""
+        git = self._git
+        for place in self._places(True)[:1]:
+            yield self._links.get(f"{place}HEAD", "").removeprefix(place)
+        if not git.has_work_tree or os.environ.get("GIT_QUARANTINE_PATH"):
+            yield current_branch(git) or ""
+        yield from _USUAL_DEFAULTS[:2]
+        yield git.ask("config", "init.defaultBranch") or ""
+        yield from _USUAL_DEFAULTS[2:]
 
 
 class BranchCommits:
@@ -105,7 +141,7 @@ class BranchCommits:
 
     @cached_property
     def _tips(self) -> dict[str, str]:
-        return tips(self._git, "refs/heads", "refs/remotes")
+        return tips(self._git, *_BRANCH_REFS)
 
     @cached_property
     def _default(self) -> DefaultBranch | None:

@@ -54,7 +54,6 @@ def differences(git: Git, before: str, after: str) -> dict[str, Entry | None] | 
     if before == after:
         return {}
     try:
-        output = git.run("diff-tree", *diffs.RAW, "--no-renames", "--end-of-options", before, after, "--")
+        return {record.path: record.new for record in diffs.records_between(git, before, after)}
     except CannotJudge:
         return None
-    return {record.path: record.new for record in diffs.read_records(output)[0]}

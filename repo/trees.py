@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from activemd.policy.change import FileChange
 from activemd.policy.discovery import files_below
 from activemd.policy.tree import FOLDER, SUBMODULE, Entry
+from activemd.repo import history
 from activemd.repo.git import Git, as_text
 
 _DOCUMENTS = (".md", ".yml")
@@ -163,3 +164,7 @@ def _children(git: Git, tree_id: str) -> Mapping[str, Entry]:
 @cache
 def _record(id_length: int) -> re.Pattern[bytes]:
     return re.compile(rb"0*(\d+) ([^\0]+)\0(.{%d})" % id_length, re.DOTALL)
+
+
+def tree_of_commit(git: Git, commit_id: str) -> StoredTree:
+    return StoredTree(git, history.tree_of(git, commit_id))

@@ -16,7 +16,7 @@ from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.handoff.model import Handoff
 from activemd.policy.message import read_message
 from activemd.policy.rules import RULES
-from activemd.policy.wording import clip, pathspec_word
+from activemd.policy.wording import clip
 from activemd.repo import changes
 
 
@@ -38,7 +38,6 @@ def check_step(workspace: Workspace, message: str | None = None, rules: Collecti
         change = replace(
             changes.uncommitted(workspace.git, workspace.head, untracked=True),
             message=read_message(message) if message else None,
-            take_back=lambda path: f"git stash push --include-untracked -- {pathspec_word(path)}",
         )
         return uncommitted.verdict(workspace.repository, workspace.head, change, rules, agent_variable(os.environ))
     except CannotJudge as error:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from activemd.engine.report import Report, Waived
+from activemd.policy.commands import joined
 from activemd.policy.finding import Finding
 from activemd.policy.rules import RULES
 from activemd.policy.wording import clip, count, short_list
 
 _MOST_ITEMS = 10
 _MOST_GROUPS = 5
-_MOST_FIXES = 4
 _MOST_NOTICES = 20
 _RED, _YELLOW, _GREEN = "1;31", "1;33", "32"
 
@@ -88,14 +88,8 @@ def _source_suffix(finding: Finding) -> str:
 
 
 def _fixes(findings: list[Finding]) -> Iterator[str]:
-    """The fixes, with git commands that differ only in their path joined into one. Each path gets its oldest fix."""
-    oldest = {finding.path: finding.fix for finding in reversed(findings)}
-    commands: dict[str, list[str]] = {}
-    for fix in reversed(oldest.values()):
-        start, dashes, path = fix.partition(" -- ") if fix.startswith("git ") else (fix, "", "")
-        commands.setdefault(start + dashes, []).append(path)
-    for start, paths in list(commands.items())[:_MOST_FIXES]:
-        yield f"fix: {start}{' '.join(filter(None, paths))}"
+    """The fixes, with git commands that differ only in their paths joined into one."""
+    return (f"fix: {fix}" for fix in joined(finding.fix for finding in findings)[:_MOST_ITEMS])
 
 
 def _waived(waived: list[Waived]) -> Iterator[OutputLine]:

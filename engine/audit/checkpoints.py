@@ -13,7 +13,7 @@ from activemd.policy.text import decode
 from activemd.policy.tree import Tree
 from activemd.repo import history, worktree
 from activemd.repo.git import Git
-from activemd.repo.trees import StoredTree
+from activemd.repo.trees import tree_of_commit
 
 
 class CheckpointState(NamedTuple):
@@ -62,7 +62,7 @@ class CheckpointHistory:
     def _writes(self, change: Change, path: str | None) -> bool:
         if path is None or not change.is_merge:
             return path in change.by_path
-        first_parent = StoredTree(self._git, history.tree_of(self._git, change.parents[0]))
+        first_parent = tree_of_commit(self._git, change.parents[0])
         return first_parent.entry(path) != change.after.entry(path)
 
     def _last_written(self, state: CheckpointState, path: str) -> LastWritten | None:
@@ -71,7 +71,7 @@ class CheckpointHistory:
 
     def _written_on_this_branch(self, state: CheckpointState, path: str, named: str) -> bool:
         default = self._range.default
-        if default and default.name == self._range.branch:
+        if any(trunk.name == self._range.branch for trunk in self._range.all_trunks):
             # A fast-forward or a rebase brings other branches' commits here, and history does not record that.
             return False
         if state.commit and default is None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from activemd.engine.audit import ranges
 from activemd.engine.audit.ranges import CommitRange
+from activemd.engine.authority.trunks import Trunks
 from activemd.engine.repository import Repository
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.repo import history, refs
@@ -17,6 +18,8 @@ from activemd.repo.refs import DefaultBranch
 
 Environment = Mapping[str, str]
 _MAX_LISTED_BY_GITHUB = 2048
+# Azure Pipelines, Jenkins and TeamCity may not set `CI`.
+_CI_VARIABLES = ("CI", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION")
 _MERGE_REQUEST_VARIABLES = (
     *("TARGET_BRANCH_NAME", "TARGET_BRANCH_SHA", "SOURCE_BRANCH_NAME", "SOURCE_BRANCH_SHA", "DIFF_BASE_SHA"),
     *("PROJECT_ID", "SOURCE_PROJECT_ID"),
@@ -31,14 +34,17 @@ def range_to_audit(repository: Repository, named: str | None, env: Environment) 
 
 
 def default_range(repository: Repository, env: Environment) -> CommitRange:
-    """The range to audit if none is named: the CI provider's, or else the commits that the default branch lacks."""
+    """The range to audit if none is named: the CI provider's, or else the commits that no trunk has."""
     git = repository.git
     tip = ranges.commit_named(git, "HEAD")
     if env.get("GITHUB_ACTIONS") == "true":
         return _github(repository, env, tip)
     if env.get("GITLAB_CI") == "true":
         return _gitlab(repository, env, tip)
-    return ranges.not_on_default(repository, tip, refs.default_branch(git))._replace(checkout=refs.current_branch(git))
+    default, branch = refs.default_branch(git), refs.current_branch(git)
+    if any(env.get(name, "").lower() not in ("", "0", "false") for name in _CI_VARIABLES):
+        return _without_event(repository, tip, default, branch)
+    return ranges.not_on_default(repository, tip, default)._replace(checkout=branch)
 
 
 def with_ci_branch(repository: Repository, commit_range: CommitRange, env: Environment) -> CommitRange:
@@ -49,7 +55,8 @@ def with_ci_branch(repository: Repository, commit_range: CommitRange, env: Envir
         return commit_range
     if known is None or commit_range.tip not in (known.tip, history.resolve(repository.git, "HEAD")):
         return commit_range
-    return commit_range._replace(tip=known.tip, branch=known.branch, checkout=known.checkout, landing=known.landing)
+    found = commit_range._replace(tip=known.tip, branch=known.branch, checkout=known.checkout, landing=known.landing)
+    return found._replace(target_branch=known.target_branch or found.target_branch)
 
 
 def _github(repository: Repository, env: Environment, head: str) -> CommitRange:
@@ -61,7 +68,7 @@ def _github(repository: Repository, env: Environment, head: str) -> CommitRange:
     if before := _field(event, "before"):
         listed = [_field(commit, "id") or "" for commit in event.get("commits") or ()]
         return _push(repository, head, before, branch, default, listed)
-    return ranges.not_on_default(repository, head, default)._replace(checkout=branch)
+    return _without_event(repository, head, default, branch)
 
 
 def _github_merge_queue(git: Git, event: object, head: str, default: DefaultBranch | None) -> CommitRange | None:
@@ -70,7 +77,8 @@ def _github_merge_queue(git: Git, event: object, head: str, default: DefaultBran
         return None
     tip = history.resolve(git, _field(event, "merge_group", "head_sha") or head) or head
     base = _base(git, None, base_sha)
-    return CommitRange(tip, base, "in the merge queue", default, target=base[0], landing=True)
+    into = refs.branch_of(_field(event, "merge_group", "base_ref"))
+    return CommitRange(tip, base, "in the merge queue", default, target=base[0], landing=True, target_branch=into)
 
 
 def _github_request(
@@ -94,14 +102,16 @@ def _gitlab(repository: Repository, env: Environment, head: str) -> CommitRange:
     target = request["TARGET_BRANCH_NAME"]
     if target or request["DIFF_BASE_SHA"]:
         tip, _ = _request_tip(git, head, request["SOURCE_BRANCH_SHA"], synthetic=False)
-        base = _base(git, target, request["TARGET_BRANCH_SHA"], request["DIFF_BASE_SHA"])
         fork = request["SOURCE_PROJECT_ID"] != request["PROJECT_ID"]
-        return _request(tip, base, default, request["SOURCE_BRANCH_NAME"], target, fork)
+        # A pipeline that runs in the fork has the fork's branches, which are not where the request is going.
+        in_fork = fork and env.get("CI_PROJECT_ID") != request["PROJECT_ID"]
+        base = _base(git, None if in_fork else target, request["TARGET_BRANCH_SHA"], request["DIFF_BASE_SHA"])
+        return _request(tip, base, None if in_fork else default, request["SOURCE_BRANCH_NAME"], target, fork)
     branch, before = env.get("CI_COMMIT_BRANCH") or None, env.get("CI_COMMIT_BEFORE_SHA")
     # Scheduled and manual pipelines also have an all-zero "before".
     if before and (before.strip("0") or env.get("CI_PIPELINE_SOURCE", "push") == "push"):
         return _push(repository, head, before, branch, default, [])
-    return ranges.not_on_default(repository, head, default)._replace(checkout=branch)
+    return _without_event(repository, head, default, branch)
 
 
 def _request(
@@ -111,7 +121,7 @@ def _request(
     label = f"of the pull request into {into}" if into else "of the pull request"
     # A fork's `main` is not the protected `main` here.
     own_branch = None if fork or branch == into else branch
-    return CommitRange(tip, base, label, default, own_branch, checkout=branch, target=base[0])
+    return CommitRange(tip, base, label, default, own_branch, checkout=branch, target=base[0], target_branch=into)
 
 
 def _request_tip(git: Git, head: str, named: str | None, synthetic: bool) -> tuple[str, str | None]:
@@ -132,9 +142,8 @@ def _base(git: Git, branch: str | None, *commit_ids: str | None) -> tuple[str, .
     found = _existing(git, *on_remote, *commit_ids) or _existing(git, branch and f"refs/heads/{branch}")
     if not found:
         wanted = branch or next(filter(None, commit_ids), "")
-        raise CannotJudge(
-            Problem(f"this checkout lacks the base {wanted}, so the range is unknown", ranges.FETCH_ALL_HISTORY)
-        )
+        message = f"this checkout lacks the base {wanted}, so the range is unknown"
+        raise CannotJudge(Problem(message, ranges.fetch_command(git)))
     return found
 
 
@@ -146,19 +155,26 @@ def _push(
     repository: Repository, tip: str, before: str, branch: str | None, default: DefaultBranch | None, listed: list[str]
 ) -> CommitRange:
     """The range of a push event. `listed` are the commits that the event names."""
-    git = repository.git
-    on_default = default is not None and default.name == branch
+    git, trunks = repository.git, Trunks(repository, default)
+    on_trunk = trunks.includes(branch)
     old = history.resolve(git, before) if before.strip("0") else None
     if old and old != tip:
-        landed = default.tips if default and not on_default else ()
-        found = CommitRange(tip, (old, *landed), f"pushed to {branch}" if branch else "pushed", default)
-    elif not on_default:
+        found = ranges.moved_from(old, tip, branch, trunks, trunks.tips)
+    elif not on_trunk:
         found = ranges.not_on_default(repository, tip, default)
     else:
-        # The default branch is new or was force-pushed, and nothing says where it stood before.
+        # The trunk is new or was force-pushed, and nothing says where it stood before.
         found = _listed(git, tip, listed, default) or ranges.since_adoption(repository, tip, default)
-    is_own = found.excluded != (f"{tip}^@",)
-    return found._replace(branch=branch if is_own else None, checkout=branch, landing=on_default)
+    is_own = found != ranges.last_commit(tip, default)
+    return found._replace(branch=branch if is_own else None, checkout=branch, landing=on_trunk)
+
+
+def _without_event(repository: Repository, tip: str, default: DefaultBranch | None, branch: str | None) -> CommitRange:
+    """The range of a job that is not told what is new. On a trunk, any commit since adoption may be."""
+    found = ranges.not_on_default(repository, tip, default)
+    if found == ranges.last_commit(tip, default) and (branch is None or Trunks(repository, default).includes(branch)):
+        found = ranges.since_adoption(repository, tip, default)
+    return found._replace(checkout=branch)
 
 
 def _listed(git: Git, tip: str, ids: list[str], default: DefaultBranch | None) -> CommitRange | None:

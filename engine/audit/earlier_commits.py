@@ -1,63 +1,129 @@
-"""Finds out whether a refused change undoes a violation in the commits before it."""
+"""Finds out what a refused change undoes of the commits before it: those that have not landed, and a trunk's last."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
-from activemd.engine.audit.ranges import CommitRange
-from activemd.engine.audit.violations import OpenViolations
+from activemd.engine.audit.ranges import adoption_of
+from activemd.engine.authority.change_history import ChangeHistory
+from activemd.engine.authority.target import Target
+from activemd.engine.in_force import RuleChange
 from activemd.engine.judge import NO_UNDO, Undo
-from activemd.policy.change import Change
-from activemd.policy.contract import Contract
-from activemd.policy.discovery import is_contract
-from activemd.policy.tree import Entry
-from activemd.repo import changes, diffs, history
-from activemd.repo.git import Git
+from activemd.engine.repository import Repository
+from activemd.policy.change import Change, FileChange
+from activemd.policy.discovery import is_document
+from activemd.policy.wiring import is_wiring
+from activemd.repo import changes, diffs, history, merges
+from activemd.repo.diffs import RawRecord
 from activemd.repo.history import Commit
-from activemd.repo.refs import DefaultBranch
 
-Replay = Callable[[CommitRange, Sequence[Commit]], tuple[OpenViolations, Contract | None]]
+Replay = Callable[[Sequence[Commit], bool], ChangeHistory]
+"""Judges commits, parents first. The flag says whether they have landed."""
+
+# A trunk's last commit is no violation if it undoes one, so the commits before it are judged too.
+_LANDED_COMMITS_JUDGED = 20
 
 
 class EarlierCommits:
-    """The commits up to `tip` that the default branch lacks, or else that one commit.
+    """The history of `tips`. `replay` judges a part of it, but only if a change may undo something there."""
 
-    `replay` judges them, but only if a change edits the rules again, or restores content that one of them replaced.
-    """
+    def __init__(self, repository: Repository, target: Target, tips: tuple[str, ...], replay: Replay) -> None:
+        self._repository, self._git, self._target = repository, repository.git, target
+        self._tips, self._replay = tips, replay
 
-    def __init__(self, git: Git, tip: str, default: DefaultBranch | None, branch: str | None, replay: Replay) -> None:
-        self._git, self._replay = git, replay
-        landed = default.tips if default else (tip,)
-        self._range = CommitRange(tip, landed, "", default, checkout=branch)
+    def undone_by(self, change: Change, rules: RuleChange | None) -> Undo:
+        if not (self._tips and self._target.tip):
+            return NO_UNDO
+        return self._of_unlanded(change, rules).joined(self._of_last_landed(change, rules))
 
-    def undone_by(self, change: Change) -> Undo:
-        """What the change undoes of these commits' violations."""
-        contracts = change.context.stated.files if change.context.stated else ()
-        for file in change.files:
-            is_rules = file.path in self._edited and (file.path in contracts or is_contract(file.path))
-            if is_rules or (file.path, file.new) in self._replaced:
-                violations, approved = self._replayed
-                return Undo(frozenset(violations.restored(change, [self._range.tip])), approved)
+    def _of_unlanded(self, change: Change, rules: RuleChange | None) -> Undo:
+        edits = self._unlanded_edits
+        if any(_may_undo(file, edits.get(file.path, ())) for file in change.files) or _edits_rules(
+            change, rules, edits
+        ):
+            return self._unlanded_history.undone_by(change, rules, self._tips)
         return NO_UNDO
 
+    def _of_last_landed(self, change: Change, rules: RuleChange | None) -> Undo:
+        """What the change takes back of a violation in the trunk's last commit."""
+        last, edits = self._last_landed, self._last_edits
+        files = [f for f in change.files if any((r.new, r.old) == (f.old, f.new) for r in edits.get(f.path, ()))]
+        if last is None or not (files or _edits_rules(change, rules, edits)):
+            return NO_UNDO
+        if self._target.is_signed:
+            files, rules = [file for file in files if self._cannot_have_been_free(last, file)], None
+        steps = self._landed_history
+        files = [file for file in files if file.path in steps.paths and steps.paths[file.path].last_is_open(last.id)]
+        rules = rules if steps.rules.last_is_open(last.id) else None
+        return steps.undone_by(replace(change, files=tuple(files)), rules, [last.id], on_trunk=True)
+
+    def _cannot_have_been_free(self, last: Commit, file: FileChange) -> bool:
+        """Whether the last commit gave the path a version that it has never had since the contract was added.
+
+        Otherwise that commit may have undone a violation that was made to look allowed, and this would bring it back.
+        """
+        if last.id != self._target.tip or last.parents[1:] or is_wiring(file.path):
+            return False
+        start, path = adoption_of(self._repository, last.id), f":(top,literal){file.path}"
+        commits = history.commits(self._git, "--full-history", last.id, *([f"^{start}"] if start else []), paths=[path])
+        return all(record.old != file.old for record in self._records(commits, "-m", "--", path))
+
     @cached_property
-    def _commits(self) -> list[Commit]:
-        commits = history.between(self._git, self._range.tip, self._range.excluded)
-        commits = commits or history.commits(self._git, "-1", self._range.tip)
+    def _unlanded(self) -> list[Commit]:
+        commits = history.between(self._git, self._tips[0], self._target.landed, self._tips[1:])
+        return merges.without_foreign(self._git, self._with_parents(commits))
+
+    @cached_property
+    def _unlanded_edits(self) -> dict[str, list[RawRecord]]:
+        return self._edits(self._unlanded)
+
+    @cached_property
+    def _unlanded_history(self) -> ChangeHistory:
+        return self._replay(self._unlanded, False)
+
+    @cached_property
+    def _last_landed(self) -> Commit | None:
+        fork = self._target.fork(*self._tips)
+        is_landed = fork and all(commit.id != fork for commit in self._unlanded)
+        return (
+            next(iter(self._with_parents(history.commits(self._git, "-1", fork))), None) if fork and is_landed else None
+        )
+
+    @cached_property
+    def _last_edits(self) -> dict[str, list[RawRecord]]:
+        return self._edits([self._last_landed] if self._last_landed else [])
+
+    @cached_property
+    def _landed_history(self) -> ChangeHistory:
+        assert self._last_landed
+        options = ("--topo-order", "--reverse", f"-{_LANDED_COMMITS_JUDGED}")
+        return self._replay(self._with_parents(history.commits(self._git, *options, self._last_landed.id)), True)
+
+    def _with_parents(self, commits: list[Commit]) -> list[Commit]:
+        """The commits without those whose parents a shallow clone lacks."""
         shallow = history.shallow_commits(self._git)
         return [commit for commit in commits if commit.id not in shallow]
 
-    @cached_property
-    def _replaced(self) -> set[tuple[str, Entry | None]]:
-        """Each path that the commits changed, with what was there before."""
-        outputs = changes.each_diff(self._git, self._commits, (*diffs.RAW, "--diff-merges=first-parent"))
-        return {(record.path, record.old) for output in outputs for record in diffs.read_records(output)[0]}
+    def _edits(self, commits: Sequence[Commit]) -> dict[str, list[RawRecord]]:
+        edits: dict[str, list[RawRecord]] = {}
+        for record in self._records(commits, "-m"):
+            edits.setdefault(record.path, []).append(record)
+        return edits
 
-    @cached_property
-    def _edited(self) -> set[str]:
-        return {path for path, _ in self._replaced}
+    def _records(self, commits: Sequence[Commit], *options: str) -> Iterator[RawRecord]:
+        outputs = changes.each_diff(self._git, commits, (*diffs.RAW, *options)) if commits else ()
+        return (record for output in outputs for record in diffs.read_records(output)[0])
 
-    @cached_property
-    def _replayed(self) -> tuple[OpenViolations, Contract | None]:
-        return self._replay(self._range, self._commits)
+
+def _may_undo(file: FileChange, edits: Sequence[RawRecord]) -> bool:
+    """Whether the change restores an earlier version of the file, or edits one that was edited before."""
+    return any(edit.old == file.new or all((edit.old, edit.new, file.old, file.new)) for edit in edits)
+
+
+def _edits_rules(change: Change, rules: RuleChange | None, edits: dict[str, list[RawRecord]]) -> bool:
+    """Whether the change alters the rules, and earlier commits have edited a file that may hold them."""
+    contracts = (change.context.stated, change.context.proposed)
+    files = {path for contract in contracts if contract for path in contract.files}
+    return rules is not None and any(path in files or is_document(path) for path in edits)

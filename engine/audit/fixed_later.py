@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from activemd.checks.log import lost_rows
 from activemd.engine import judge
-from activemd.engine.audit.walk import JudgedCommit
+from activemd.engine.audit.commit_judge import JudgedCommit
 from activemd.engine.loader import ContractAtTree
 from activemd.engine.repository import Repository
 from activemd.policy import active_phase
@@ -16,12 +16,13 @@ from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
 from activemd.policy.rules import CONTENT_RULES
 from activemd.policy.tree import Tree
+from activemd.policy.wiring import our_entries
 from activemd.repo import changes
 from activemd.repo.trees import StoredTree
 
 
 class FixedLater:
-    """Collects findings about content, lost log rows and deleted checkpoints, and checks them again at the end."""
+    """Collects findings about content, log rows, wiring and deleted checkpoints, and checks them again at the end."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
@@ -32,6 +33,8 @@ class FixedLater:
         self._lost_rows: dict[Finding, Contract] = {}
         """Each `log` finding, with a contract whose logs hold only the lost rows."""
         self._deleted_checkpoints: list[Finding] = []
+        self._lost_wiring: dict[Finding, frozenset[str]] = {}
+        """Each finding about wiring, with our entries that the file had before."""
 
     def add(self, judged: JudgedCommit) -> None:
         """Take note of the next commit of the range."""
@@ -41,6 +44,8 @@ class FixedLater:
         if report.findings:
             self._add_content(change, judged.contract, report.findings)
             self._add_lost_rows(change, report.findings)
+            unwired = (f for f in report.findings if f.rule == "contract" and not judge.is_rule_change(f))
+            self._lost_wiring.update((finding, our_entries(change.before, finding.path or "")) for finding in unwired)
             deleted = {file.path for file in change.files if not file.new}
             self._deleted_checkpoints += [f for f in report.findings if f.rule == "checkpoint" and f.path in deleted]
 
@@ -50,7 +55,8 @@ class FixedLater:
         if last is None:
             return set()
         restored = (finding for finding in self._deleted_checkpoints if last.after.entry(finding.path or ""))
-        return {*restored, *self._restored_rows(last, final), *self._removed_content(last)}
+        rewired = (f for f, had in self._lost_wiring.items() if had <= our_entries(last.after, f.path or ""))
+        return {*restored, *rewired, *self._restored_rows(last, final), *self._removed_content(last)}
 
     def _add_content(self, change: Change, contract: Contract | None, findings: list[Finding]) -> None:
         content = [finding for finding in findings if finding.rule in CONTENT_RULES and finding.path]

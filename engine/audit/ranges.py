@@ -1,12 +1,18 @@
 """Works out which commits to audit, outside CI. `ci` does it for the CI providers."""
 
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
+from activemd.engine.authority.target import Target
+from activemd.engine.authority.trunks import Trunks
 from activemd.engine.repository import Repository
 from activemd.policy import discovery
 from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.wording import shell_word
 from activemd.repo import changes, diffs, history, refs
 from activemd.repo.git import Git
+from activemd.repo.history import Commit
 from activemd.repo.refs import DefaultBranch
 
 FETCH_ALL_HISTORY = (
@@ -30,11 +36,29 @@ class CommitRange(NamedTuple):
     checkout: str | None = None
     """The checked-out branch, if the range is its own. It only tells whether the contract applies."""
     target: str | None = None
-    """The tip of the branch that a pull request goes into."""
+    """The tip of the trunk that the commits are going into. Without it, `target_of` works that out."""
     landing: bool = False
-    """Whether the hosting provider is putting these commits on the default branch."""
+    """Whether the hosting provider is putting these commits on a trunk."""
     by_hand: bool = False
     """Whether a person named the range."""
+    target_branch: str | None = None
+    """The target's name, if a request, a push or a person has named it."""
+    replaces_target: bool = False
+    """Whether a push is making `tip` the target's new tip."""
+    trunks: tuple[DefaultBranch, ...] = ()
+    """All trunks, once `audit_range` has looked for them."""
+    made_on_trunk: frozenset[str] = frozenset()
+    """The commits that are known to have been made on the trunk itself, so that all before each one had landed."""
+
+    @property
+    def all_trunks(self) -> tuple[DefaultBranch, ...]:
+        return self.trunks or ((self.default,) if self.default else ())
+
+    @property
+    def is_on_a_work_branch(self) -> bool:
+        """Whether its branch is known and is no trunk. A trunk's commits were made on many branches."""
+        branch = self.deciding_branch
+        return branch not in (None, self.target_branch, *(trunk.name for trunk in self.all_trunks))
 
     @property
     def deciding_branch(self) -> str | None:
@@ -49,37 +73,44 @@ def from_text(git: Git, text: str) -> CommitRange:
     base = commit_named(git, start or "HEAD") if dots else None
     excluded = (base,) if base else (f"{tip}^@",)
     checkout = refs.current_branch(git) if tip == history.resolve(git, "HEAD") else None
-    return CommitRange(tip, excluded, text, refs.default_branch(git), checkout=checkout, target=base, by_hand=True)
+    found = CommitRange(tip, excluded, text, refs.default_branch(git), checkout=checkout, target=base, by_hand=True)
+    return found._replace(target_branch=refs.branch_named(git, start or "HEAD") if dots else None)
 
 
 def not_on_default(repository: Repository, tip: str, default: DefaultBranch | None) -> CommitRange:
-    """The commits that the default branch lacks.
+    """The commits that no trunk has.
 
-    If there are none: the last commit where there is a remote, and all since adoption where there is not.
+    If there are none: the last commit where the trunks are a remote's, and all since adoption where they are not.
     """
-    git = repository.git
-    if default and not any(history.contains(git, each, tip) for each in default.tips):
-        return CommitRange(tip, default.tips, f"not on {default.label}", default, target=default.tips[0])
-    if default is None and history.shallow_commits(git):
-        raise CannotJudge(
-            Problem("this shallow clone lacks the default branch, so the range is unknown", FETCH_ALL_HISTORY)
-        )
-    if refs.remotes(git):
-        return CommitRange(tip, (f"{tip}^@",), "the last commit", default)
-    return since_adoption(repository, tip, default)
+    git, trunks = repository.git, Trunks(repository, default)
+    if default is None and (refs.remotes(git) or history.shallow_commits(git)):
+        raise CannotJudge(Problem("this clone lacks the default branch, so the range is unknown", fetch_command(git)))
+    if trunks.all and not trunks.having(tip):
+        return CommitRange(tip, trunks.tips, f"not on {' or '.join(each.label for each in trunks.all[:3])}", default)
+    return last_commit(tip, default) if default and default.is_remote else since_adoption(repository, tip, default)
+
+
+def last_commit(tip: str, default: DefaultBranch | None) -> CommitRange:
+    return CommitRange(tip, (f"{tip}^@",), "the last commit", default)
 
 
 def since_adoption(repository: Repository, tip: str, default: DefaultBranch | None) -> CommitRange:
     """The commits after the first one that added a contract, so that deleting and adding it again hides nothing."""
-    git = repository.git
-    if history.shallow_commits(git):
+    if history.shallow_commits(repository.git):
         raise CannotJudge(Problem("this shallow clone hides the commit that added the contract", FETCH_ALL_HISTORY))
+    if (first := adoption_of(repository, tip)) is None:
+        return last_commit(tip, default)
+    # Only a reflog tells a commit that was made on a trunk from one that a fast-forward has brought.
+    made = history.made_on(repository.git, default.name) if default and not default.is_remote else frozenset()
+    return CommitRange(tip, (first,), "since the contract was added", default, target=first, made_on_trunk=made)
+
+
+def adoption_of(repository: Repository, tip: str) -> str | None:
+    """The first commit that added a contract, or else a checkpoint or a goal."""
     wanted = (lambda path: path == repository.loader.named) if repository.loader.named else discovery.is_contract
-    additions = _additions(git, tip, repository.loader.named)
-    for matches in (wanted, discovery.is_document):
-        if first := next((commit for commit, paths in additions if any(map(matches, paths))), None):
-            return CommitRange(tip, (first,), "since the contract was added", default)
-    return CommitRange(tip, (f"{tip}^@",), "the last commit", default)
+    additions = _additions(repository.git, tip, repository.loader.named)
+    tests = (wanted, discovery.is_document)
+    return next((commit for matches in tests for commit, paths in additions if any(map(matches, paths))), None)
 
 
 def of_push(repository: Repository, old: str | None, new: str, ref: str | None, known: list[str]) -> CommitRange:
@@ -87,12 +118,70 @@ def of_push(repository: Repository, old: str | None, new: str, ref: str | None, 
     default, branch = refs.default_branch(repository.git), refs.branch_of(ref)
     if not (old or known):
         return since_adoption(repository, new, default)._replace(checkout=branch)
-    # A branch that merged the default branch, or was rebased on it, is not judged for that branch's commits.
-    landed = default.tips if default and default.name != branch and set(default.tips) <= set(known) else ()
-    excluded = (old, *landed) if old else tuple(known)
-    return CommitRange(
-        new, excluded, f"pushed to {branch or ref}", default, branch, target=landed[0] if landed else None
+    trunks, label = Trunks(repository, default), f"pushed to {branch or ref}"
+    landed = [tip for tip in trunks.tips if tip in known]
+    old = old or next((tip for tip in trunks.tips_of(branch) if tip in landed), None)
+    if old:
+        return moved_from(old, new, branch, trunks, landed)._replace(label=label)
+    # A new trunk answers for all that the other trunks lack, wherever else it has been pushed.
+    excluded = landed if landed and trunks.includes(branch) else known
+    return CommitRange(new, tuple(excluded), label, default, branch)
+
+
+def moved_from(old: str, new: str, branch: str | None, trunks: Trunks, landed: Sequence[str]) -> CommitRange:
+    """The range of a push that moves a branch. `landed` are the trunks' tips on the receiving side.
+
+    A branch that has caught up with a trunk does not answer for that trunk's commits, but the default branch does.
+    """
+    default, label = trunks.default, f"pushed to {branch}" if branch else "pushed"
+    if default is None or not trunks.includes(branch):
+        return CommitRange(new, (old, *landed), label, default, branch)
+    caught_up = () if branch == default.name else [tip for tip in default.tips if tip in landed]
+    found = CommitRange(new, (old, *caught_up), label, default, branch)
+    return found._replace(target=old, target_branch=branch, replaces_target=True)
+
+
+def target_of(repository: Repository, commit_range: CommitRange, commits: Sequence[Commit]) -> Target:
+    """The range's target. If none is named, it is the nearest trunk, or the range's base if the range has landed."""
+    git, tip, named = repository.git, commit_range.tip, commit_range.target
+    trunks = Trunks(repository, commit_range.default)
+    having_tip = cache(partial(trunks.having, tip))
+    base = named or (
+        _base_of(tip, commits) if having_tip() or not trunks.all else _related_trunk(git, trunks, commit_range)
     )
+
+    def landed() -> list[str]:
+        is_landed = having_tip() or not (commit_range.by_hand and trunks.all)
+        return [*(each for each in trunks.tips if each not in having_tip()), *([base] if base and is_landed else [])]
+
+    is_dropped = bool(base) and commit_range.replaces_target and not history.contains(git, tip, base or "")
+    return Target(repository, base, landed, commit_range.target_branch, is_dropped)
+
+
+def fetch_command(git: Git) -> str:
+    """The fix for a clone that lacks a branch."""
+    remote = next(iter(refs.remotes(git)), "origin")
+    words = ["git fetch", *(["--unshallow"] if history.shallow_commits(git) else [])]
+    words += [shell_word(remote), shell_word(f"+refs/heads/*:refs/remotes/{remote}/*")]
+    return (
+        f"{' '.join(words)} # in CI, set fetch-depth: 0 or GIT_DEPTH: 0; "
+        f"if the default branch has an unusual name, also run git remote set-head {shell_word(remote)} --auto"
+    )
+
+
+def _base_of(tip: str, commits: Sequence[Commit]) -> str | None:
+    """Where the tip's line of first parents leaves the range."""
+    first_parents = {commit.id: next(iter(commit.parents), None) for commit in commits}
+    base: str | None = tip
+    while base in first_parents:
+        base = first_parents[base]
+    return base
+
+
+def _related_trunk(git: Git, trunks: Trunks, commit_range: CommitRange) -> str | None:
+    """The nearest trunk, unless the range has no history in common with it, as a branch of web pages has none."""
+    nearest = trunks.nearest(commit_range.tip, commit_range.deciding_branch)
+    return nearest if nearest and history.merge_base(git, nearest, commit_range.tip) else None
 
 
 def commit_named(git: Git, name: str) -> str:

@@ -29,14 +29,18 @@ class CommitOrigins:
             self._first_parents.add(commit_id)
             commit_id = next(iter(self._by_id[commit_id].parents), None)
 
+    def is_own(self, commit_id: str) -> bool:
+        """Whether a commit is on the range's own line, and was not merged in from another branch."""
+        return commit_id in self._first_parents
+
     def branch_of(self, commit: Commit) -> str | None:
         """The range's branch, or None for a commit that was merged in from another one."""
-        return self._range.branch if commit.id in self._first_parents else None
+        return self._range.branch if self.is_own(commit.id) else None
 
     def is_squash(self, change: Change) -> bool:
         """Whether the provider squashed a pull request into this commit.
 
-        Anybody can copy the provider's marks, so they count only on the default branch.
+        Anybody can copy the provider's marks, so they count only on a trunk.
         """
         if change.is_merge or change.message is None:
             return False
@@ -54,8 +58,8 @@ class CommitOrigins:
 
     @cached_property
     def _unlanded(self) -> set[str]:
-        """The commits of the range that the default branch lacks."""
-        landed = self._range.default.tips if self._range.default else ()
+        """The commits of the range that no trunk has."""
+        landed = [tip for trunk in self._range.all_trunks for tip in trunk.tips]
         return {commit.id for commit in history.between(self._git, self._range.tip, [*self._range.excluded, *landed])}
 
 

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 
-from activemd.engine import judge
+from activemd.engine.audit.commit_judge import JudgedCommit
 from activemd.engine.audit.fixed_later import FixedLater
+from activemd.engine.audit.fixes import Fixes
+from activemd.engine.audit.net_change import judge_net_change
 from activemd.engine.audit.ranges import FETCH_ALL_HISTORY, CommitRange
-from activemd.engine.audit.violations import OpenViolations
-from activemd.engine.audit.walk import JudgedCommit, Walk
+from activemd.engine.audit.walk import Walk
+from activemd.engine.authority.trunks import Trunks
 from activemd.engine.in_force import InForce, in_force_at
 from activemd.engine.loader import checkpoint_path, is_written
 from activemd.engine.overrides.trailers import AcceptedOk
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
-from activemd.policy import active_phase, discovery
-from activemd.policy.change import FileChange
-from activemd.policy.contract import Contract, Scope
+from activemd.policy import discovery
+from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.finding import Finding
+from activemd.policy.ok import UNUSED
 from activemd.policy.rules import RULES
 from activemd.policy.wording import count, short_list
-from activemd.repo import history, worktree
+from activemd.repo import history, merges, worktree
 from activemd.repo.git import Git
 from activemd.repo.history import Commit
 
@@ -41,25 +42,40 @@ def audit_range(
     commits = _commits_of(git, commit_range)
     on_disk = _uncommitted_contract(repository, commit_range)
     untracked = on_disk if on_disk and (commit_range.by_hand or worktree.ignored(git, [on_disk.path])) else None
-    target = in_force_at(repository, commit_range.target).contract if commit_range.target else None
+    commit_range = commit_range._replace(trunks=Trunks(repository, commit_range.default).all)
 
     walk = Walk(repository, commit_range, commits, rules, untracked)
-    summary, fixed_later = _Summary(), FixedLater(repository)
+    summary, fixed_later, fixes = _Summary(), FixedLater(repository), Fixes(repository, commit_range.tip, commits, walk)
     for number, judged in enumerate(walk.judged_commits(), 1):
-        if "frozen" in rules:
-            _add_frozen_on_target(judged, target, commit_range.deciding_branch, walk.violations)
-        summary.add(judged)
-        fixed_later.add(judged)
+        for collector in (summary, fixed_later, fixes):
+            collector.add(judged)
         if progress:
             progress(number, len(commits))
 
-    final = walk.in_force if commits else in_force_at(repository, commit_range.tip)
-    if not any((summary.judged, final.contract, target, on_disk, final.stated.problems)):
+    final, target = walk.state.in_force if commits else in_force_at(repository, commit_range.tip), walk.target.contract
+    if not any(
+        (
+            summary.judged,
+            final.contract,
+            target,
+            on_disk,
+            final.stated.problems,
+            _trunk_contract(repository, commit_range),
+        )
+    ):
         raise repository.loader.missing_error()
-    report = summary.report(commit_range.label, walk.violations.undone | fixed_later.fixed(final.stated), final)
+    net = judge_net_change(repository, commit_range, commits, walk)
+    report = summary.report(commit_range.label, walk.history.undone | fixed_later.fixed(final.stated), final)
+    report.findings = fixes.for_the_tip(report.findings)
+    report.absorb(net)
     report.contract = final.contract or untracked or target
     report.note(_not_in_git(git, untracked, final, rules))
     return report
+
+
+def _trunk_contract(repository: Repository, commit_range: CommitRange) -> Contract | None:
+    default = commit_range.default
+    return in_force_at(repository, default.tips[0]).contract if default else None
 
 
 class _Summary:
@@ -78,6 +94,8 @@ class _Summary:
         notices = report.notices
         if judged.contract is None:
             notices = ["older than the contract, or made with none in force"]
+        elif judged.skipped and judged.change.context.adopting:
+            notices = ["adds the first contract, which holds from the next commit on"]
         elif judged.skipped:
             notices = ["skipped as the hosting provider's squash of a pull request, which was judged by itself"]
         else:
@@ -89,6 +107,8 @@ class _Summary:
     def report(self, label: str, undone: set[Finding], final: InForce) -> Report:
         """The report without the undone findings. An unreadable last contract is an error, unless a finding says so."""
         report = Report([finding for finding in self._all.findings if finding not in undone], self._all.waived)
+        needed = {finding.commit for finding in report.broken if finding.key != UNUSED}
+        report.findings = [f for f in report.findings if f.key != UNUSED or f.commit in needed]
         if not any(finding.rule == "contract" for finding in report.broken):
             report.errors += final.stated.problems
         report.note([f"judged {count(self.judged, 'commit')} ({label})", *self._ok_notices])
@@ -106,13 +126,13 @@ def _ok_notices(commit: str, oks: Sequence[AcceptedOk], trailer: str) -> list[st
 
 
 def _commits_of(git: Git, commit_range: CommitRange) -> list[Commit]:
-    """The commits of a range. Raises CannotJudge if a shallow clone hides some."""
+    """The commits of a range, without those of another project. Raises CannotJudge if a shallow clone hides some."""
     commits, shallow = history.between(git, commit_range.tip, commit_range.excluded), history.shallow_commits(git)
     # A clone can also hide where the range starts, by cutting the base's history short.
     if shallow and any(commit.id in shallow or not commit.parents for commit in commits):
         message = f"this clone is shallow, and hides a part of the range ({commit_range.label})"
         raise CannotJudge(Problem(message, FETCH_ALL_HISTORY))
-    return commits
+    return merges.without_foreign(git, commits)
 
 
 def _uncommitted_contract(repository: Repository, commit_range: CommitRange) -> Contract | None:
@@ -126,41 +146,6 @@ def _uncommitted_contract(repository: Repository, commit_range: CommitRange) -> 
     if stated.problems:
         raise CannotJudge(*stated.problems)
     return stated.contract if is_written(stated.contract) else None
-
-
-def _add_frozen_on_target(
-    judged: JudgedCommit, target: Contract | None, branch: str | None, violations: OpenViolations
-) -> None:
-    """Add findings for the paths that the target branch has frozen since this work branched off it."""
-    if target is None or judged.skipped or judged.origin is target or not active_phase.applies(target, branch):
-        return
-    change = replace(judged.change, files=_files_to_check_on_target(judged, target, branch))
-    findings, _ = judge.apply_rules(replace(target, scope=_frozen_scope(target, branch)), change, ["frozen"])
-    where = " on the target branch"
-    findings = [f._replace(message=f.message + where, topic=f.topic + where) for f in findings]
-    findings, waived = judge.waive(findings, judged.oks)
-    judged.judgement.report.findings += findings
-    judged.judgement.report.waived += waived
-    if findings:
-        violations.record(judged.change, target, findings, None)
-
-
-def _files_to_check_on_target(judged: JudgedCommit, target: Contract, branch: str | None) -> tuple[FileChange, ...]:
-    """A commit's files, without those that are reported, restored, documents, or frozen on its own branch too."""
-    report = judged.judgement.report
-    reported = (finding.path for finding in (*report.findings, *(each.finding for each in report.waived)))
-    settled = {*reported, *judged.restored, *target.files}
-    known = _frozen_scope(judged.origin, branch).frozen if judged.origin else ()
-    files = (file for file in judged.change.files if not (file.path in settled or discovery.is_document(file.path)))
-    return tuple(file for file in files if not any(paths.match(file.path) for paths in known))
-
-
-def _frozen_scope(contract: Contract, branch: str | None) -> Scope:
-    """The scope of the branch's track or, if that is not known, the frozen lists that hold in every track."""
-    tracks = active_phase.possible_tracks(contract, branch)
-    return (
-        active_phase.select_on_track(contract, tracks[0]).scope if len(tracks) == 1 else Scope(frozen=contract.frozen)
-    )
 
 
 def _not_in_git(git: Git, untracked: Contract | None, final: InForce, rules: Collection[str]) -> list[str]:

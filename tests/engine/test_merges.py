@@ -33,8 +33,16 @@ def test_incoming_files_are_free_and_hidden_edits_are_not(merging):
     assert verdict(merging(OUT_OF_SCOPE, IN_SCOPE), {"web/a.js": "let a;\n"}) == [("scope", "web/a.js")]
 
 
-def test_dropping_the_other_side_is_an_edit(merging):
-    assert verdict(merging(OUT_OF_SCOPE, IN_SCOPE, "-s", "ours")) == [("scope", "shop/cart/total.py")]
+def test_dropping_work_that_has_not_landed_is_free(merging):
+    assert verdict(merging(OUT_OF_SCOPE, IN_SCOPE, "-s", "ours")) == []
+
+
+def test_dropping_what_has_landed_is_an_edit(project):
+    project.git("branch", "work")
+    project.commit(OUT_OF_SCOPE, approved("scope"))
+    project.git("switch", "-q", "work")
+    project.git("merge", "--no-ff", "--no-commit", "-s", "ours", "main")
+    assert verdict(project) == [("scope", "shop/cart/total.py")]
 
 
 def test_resolving_a_conflict_is_free_of_scope_but_not_of_content_rules(merging):

@@ -24,8 +24,9 @@ def test_the_staged_change_once_and_only_that(project):
     assert project.check(None, message.replace("scope", "all"), **AGENT).rules == REFUSED
     assert project.check({"shop/cart/total.py": "SHIPPING = 1\n"}, message, **AGENT).rules == REFUSED
     assert project.check(OUT_OF_SCOPE, message, **AGENT).rules == []
+    project.git("switch", "-qc", "once")
     project.commit({}, message)
-    project.git("switch", "-qc", "again", "HEAD~1")
+    project.git("switch", "-qc", "again", "main")
     assert project.check(OUT_OF_SCOPE, message, **AGENT).rules == REFUSED
 
 

@@ -72,11 +72,18 @@ def test_another_change_is_not_approved(work, other):
 
 
 def test_the_same_change_made_afterwards_is_not_approved(work):
-    work.commit({}, ok(work, work.commit(OUT_OF_SCOPE)))
+    work.commit(
+        {},
+        ok(
+            work,
+            work.commit(OUT_OF_SCOPE),
+        ),
+    )
     work.commit(CART, approved("scope"))
     work.commit(OUT_OF_SCOPE)
     rebase(work)
-    assert [each["commit"] for each in fresh_audit(work).report["findings"]] == [work.git("rev-parse", "HEAD")]
+    waived = [each["commit"] for each in fresh_audit(work).report["waived"]]
+    assert waived == work.git("rev-parse", "HEAD~3", "HEAD~1").split()
 
 
 def test_each_line_approves_one_of_the_commits_with_the_same_content(work):

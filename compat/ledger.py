@@ -1,4 +1,4 @@
-"""Keeps track of the violations in a range, and of the later commits that undo them."""
+"""The release's `Ledger`. It takes no repository, so it knows a violation as undone only by an exact restoring."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class _RuleViolation(_Violation):
 _T = TypeVar("_T", bound=_Violation)
 
 
-class OpenViolations:
+class Ledger:
     """The violations so far that no commit has undone. `undone` has the findings of the others."""
 
     def __init__(self, ancestry: Ancestry) -> None:
@@ -78,16 +78,16 @@ class OpenViolations:
             return set()
         return {f.path for f in change.files if any(map(is_ancestor, self._paths.get(f.path, {}).get(f.new, ())))}
 
-    def close_undone(self, change: Change, restored: Iterable[str], in_force: InForce) -> None:
+    def settle(self, change: Change, restored: Iterable[str], standing: InForce) -> None:
         """Close the violations that this commit has undone, and add their findings to `undone`."""
         is_ancestor = self._ancestor_of(change.parents)
         for path in restored:
             self._close_path(change, path, is_ancestor)
         for path in self._wiring.keys() & change.by_path.keys():
             self._close_wiring(path, our_entries(change.after, path), is_ancestor)
-        stated = in_force.stated.contract
+        stated = standing.stated.contract
         if self._rules and stated and (change.is_merge or stated is not change.context.stated):
-            rules, approved = set(rule_lines(stated)), in_force.is_as_stated
+            rules, approved = set(rule_lines(stated)), standing.is_as_stated
             self._rules = self._close(
                 self._rules, lambda each: each.is_undone_by(rules, approved) and is_ancestor(each)
             )

@@ -1,0 +1,166 @@
+"""Keeps what each commit of a range did to each path and to the rules, and which violations are still open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from activemd.engine.authority.steps import BEFORE_THE_RANGE, Step, Steps, V
+from activemd.engine.authority.target import Target
+from activemd.engine.authority.versions import FileVersions, RuleVersions
+from activemd.engine.in_force import RuleChange
+from activemd.engine.judge import THE_RULES, Judgement, Undo, is_rule_change
+from activemd.policy.change import Change, FileChange
+from activemd.policy.contract import Contract
+from activemd.policy.finding import Finding
+from activemd.policy.rule_merge import Rules, changed_topics, rules_of
+from activemd.policy.rules import RULES
+from activemd.policy.tree import Entry, Tree
+from activemd.repo.git import Git
+from activemd.repo.history import Ancestry
+
+
+class ChangeHistory:
+    """The steps of a range. `undone` has the findings that later commits have cleared."""
+
+    def __init__(self, git: Git, ancestry: Ancestry) -> None:
+        self._ancestry = ancestry
+        self.files, self.rule_versions = FileVersions(git), RuleVersions()
+        self.paths: dict[str, Steps[Entry | None]] = {}
+        self.rules: Steps[Rules] = Steps(ancestry, self.rule_versions)
+        self.undone: set[Finding] = set()
+        self._violated: dict[str, Steps[Entry | None]] = {}
+
+    def undone_by(self, change: Change, rules: RuleChange | None, tips: Sequence[str], on_trunk: bool = False) -> Undo:
+        """What a change takes back of the steps in the history of `tips`. On a trunk, only violations count."""
+        undone: dict[str, Sequence[Step[Entry | None]] | Sequence[Step[Rules]]] = {
+            file.path: self._steps_undone(change, file, tips, on_trunk)
+            for file in change.files
+            if file.path in self.paths
+        }
+        if rules:
+            undone[THE_RULES] = self.rules.undone_by(*rules, tips, on_trunk or _guards_rules(change, rules))
+        mended = (name for name, steps in undone.items() if any(step.is_violation for step in steps))
+        return undo_of(change, (name for name, steps in undone.items() if steps), mended)
+
+    def note_merge(
+        self, change: Change, parent_trees: Callable[[], Sequence[Tree]], rules_by_parent: Iterable[Rules]
+    ) -> None:
+        """Before a merge is judged, note the versions that it brings in of all that has an open violation."""
+        commit, parents = change.commit or "", change.own_parents
+        if self.rules.open:
+            self.rules.note_merge(commit, zip(parents, rules_by_parent, strict=True))
+        self._violated = {path: steps for path, steps in self._violated.items() if steps.open}
+        trees = dict(zip(change.parents, parent_trees(), strict=True)) if self._violated else {}
+        for path, steps in self._violated.items():
+            steps.note_merge(commit, ((parent, trees[parent].entry(path)) for parent in parents))
+            if path not in change.by_path and change.after.entry(path) in steps.clean_versions([commit]):
+                self._close(steps, steps.open_in([commit]))
+
+    def record_paths(self, change: Change, judgement: Judgement, landed: Sequence[str], target: Target) -> None:
+        """Add a judged commit's steps, and clear what they undo. `landed` are the target's versions."""
+        commit, report = change.commit or "", judgement.report
+        violations = _violations_by_path(change, report.broken)
+        waived = {each.finding.path for each in report.waived}
+        for file in change.files:
+            steps = self.paths.get(file.path) or self.paths.setdefault(file.path, Steps(self._ancestry, self.files))
+            mends = None
+            if steps.open:
+                is_reset = any(target.tree(each).entry(file.path) == file.new for each in landed)
+                gone = steps.open_in([commit]) if is_reset else self._steps_undone(change, file, [commit], False)
+                mends = self._close(steps, gone)
+                if file.path not in violations and file.path not in waived and file.path not in judgement.undo.paths:
+                    # An allowed edit may have mended a violation by hand.
+                    mends = next((step.number for step in steps.open_in([commit])), mends)
+            steps.add(commit, file.old, file.new, _mends(judgement, file.path, mends), violations.get(file.path))
+            if steps.open:
+                self._violated[file.path] = steps
+
+    def record_rules(
+        self, commit: str, rules: RuleChange, judgement: Judgement, landed: Iterable[Rules], is_approved: bool
+    ) -> None:
+        """Add a commit's change to the rules, and clear what it undoes. `landed` are the target's versions."""
+        steps, mends = self.rules, None
+        if steps.open and rules.new and not judgement.rules_refused:
+            clean = [*landed, *steps.clean_versions([commit])]
+            gone = [step for step in steps.open_in([commit]) if _is_gone(step, rules.new, clean, is_approved)]
+            mends = self._close(steps, [*gone, *steps.undone_by(*rules, [commit], False)])
+        elif steps.open and not judgement.rules_refused:
+            mends = self._close(steps, steps.undone_by(*rules, [commit], True))
+        if rules.old != rules.new:
+            findings = list(filter(is_rule_change, judgement.report.broken)) if judgement.rules_refused else None
+            steps.add(commit, *rules, _mends(judgement, THE_RULES, mends), findings)
+
+    def clear_paths(self, differing: set[str]) -> None:
+        """Clear the violations of all paths but those that differ from the target's in the end."""
+        for path in self._violated.keys() - differing:
+            self._close(self.paths[path], self.paths[path].open.values())
+
+    def _steps_undone(
+        self, change: Change, file: FileChange, tips: Sequence[str], on_trunk: bool
+    ) -> list[Step[Entry | None]]:
+        only_violations = on_trunk or is_guarded(change, file.path)
+        return self.paths[file.path].undone_by(file.old, file.new, tips, only_violations)
+
+    def _close(self, steps: Steps[V], gone: Iterable[Step[V]]) -> int | None:
+        """Close violations, and return the number of the earliest."""
+        closed = steps.close(gone)
+        self.undone.update(finding for step in closed for finding in step.findings)
+        return min((step.number for step in closed), default=None)
+
+
+def as_landed(change: Change, rules: RuleChange | None, landed: Sequence[str], target: Target) -> Undo:
+    """What a change leaves as it is in one of the `landed` commits, which are the target's versions."""
+    trees = list(map(target.tree, landed))
+    files = (file for file in change.files if not is_guarded(change, file.path))
+    names = [file.path for file in files if any(tree.entry(file.path) == file.new for tree in trees)]
+    if rules and not _guards_rules(change, rules) and rules.new in (rules_of(target.contract_at(c)) for c in landed):
+        names.append(THE_RULES)
+    return undo_of(change, names, ())
+
+
+def undo_of(change: Change, names: Iterable[str], mended: Iterable[str]) -> Undo:
+    """The `Undo` for these paths of a change, among which `THE_RULES` stands for its rules."""
+    undone = frozenset(names)
+    rules = (change.context.proposed or Contract("", implied=True)) if THE_RULES in undone else None
+    return Undo(undone - {THE_RULES}, rules, frozenset(mended))
+
+
+def is_guarded(change: Change, path: str) -> bool:
+    """Whether only a violation of this path may be undone for free.
+
+    That holds for a checkpoint, a handoff and a goal, or taking one back would end it. In a merge it holds for the
+    contract too, which must keep both sides' changes.
+    """
+    context = change.context
+    is_contract = not change.is_merge and any(path in each.files for each in (context.stated, context.proposed) if each)
+    return path in context.bookkeeping and not is_contract
+
+
+def _guards_rules(change: Change, rules: RuleChange) -> bool:
+    return change.is_merge or not rules.new
+
+
+def _mends(judgement: Judgement, name: str, closed: int | None) -> int | None:
+    return BEFORE_THE_RANGE if closed is None and name in judgement.undo.mended else closed
+
+
+def _is_gone(step: Step[Rules], rules: Rules, clean: Sequence[Rules], is_approved: bool) -> bool:
+    """Whether later rules have nothing left of a refused change, or an approved change has replaced it."""
+    topics, added = changed_topics(step.old, step.new), step.new - step.old
+    if any(topics.isdisjoint(changed_topics(each, rules)) for each in (step.old, *clean)):
+        return True
+    return is_approved and added.isdisjoint(rules) and bool(added or not step.new)
+
+
+def _violations_by_path(change: Change, broken: Sequence[Finding]) -> dict[str, list[Finding]]:
+    """Each path that the change has broken a rule with, and the findings that taking the path back clears."""
+    # Taking back a commit that was too large is no new violation, though its size is never undone.
+    is_too_large = any(finding.rule == "size" for finding in broken)
+    by_path: dict[str, list[Finding]] = {path: [] for path in change.by_path} if is_too_large else {}
+    for finding in broken:
+        if file := change.by_path.get(finding.path or ""):
+            for path in filter(None, (file.path, file.moved_from, file.moved_to)):
+                by_path.setdefault(path, [])
+            is_cleared = RULES[finding.rule].judges == "path" or (finding.rule == "checkpoint" and not file.new)
+            by_path[file.path] += [finding] if is_cleared and not is_rule_change(finding) else []
+    return by_path

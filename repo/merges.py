@@ -1,0 +1,110 @@
+"""Works out what git makes of a merge by itself, and which of a merge's parents belong to another project."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+
+from activemd.policy import discovery
+from activemd.repo import diffs, history
+from activemd.repo.git import Git, as_text
+from activemd.repo.history import Commit
+from activemd.repo.trees import tree_of_commit
+
+_FIXED_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "activemd"), ("EMAIL", "activemd@invalid"), ("DATE", "@0 +0000"))
+}
+
+
+def merge_heads(git: Git) -> list[str]:
+    """The commits that are being merged into HEAD."""
+    try:
+        return (git.git_dir / "MERGE_HEAD").read_text("ascii").split()
+    except FileNotFoundError:
+        # The pre-merge-commit hook runs before that file is written.
+        return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+
+
+def automatic_merge(git: Git, parents: Sequence[str]) -> tuple[str, frozenset[str]]:
+    """The tree that git makes of a merge by itself, and its conflicted paths. An octopus is merged pair by pair."""
+    ours, conflicts = parents[0], set[str]()
+    tree = history.tree_of(git, ours)
+    for number, theirs in enumerate(parents[1:], 2):
+        options = ("--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages", "-z")
+        tree, *paths = as_text(git.run("merge-tree", *options, ours, theirs, worst=1)).split("\0")
+        conflicts.update(filter(None, paths))
+        if number < len(parents):
+            step = git.run(
+                "commit-tree", "--no-gpg-sign", "-m", "step", "-p", ours, "-p", theirs, tree, env=_FIXED_IDENTITY
+            )
+            ours = step.decode().strip()
+    return tree, frozenset(conflicts)
+
+
+def merged_text(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
+    """The three-way merge of one file's versions. None if they conflict or are binary."""
+    import tempfile
+
+    if ours in (base, theirs) or theirs == base:
+        return theirs if ours == base else ours
+    with tempfile.TemporaryDirectory(prefix="activemd-") as folder:
+        files = [Path(folder, name) for name in ("ours", "base", "theirs")]
+        for file, data in zip(files, (ours, base, theirs), strict=True):
+            file.write_bytes(data)
+        return None if git.ask("merge-file", "--quiet", *map(str, files)) is None else files[0].read_bytes()
+
+
+def foreign_parents(git: Git, commits: Sequence[Commit]) -> dict[str, frozenset[str]]:
+    """For each merge among the commits, by id, those of its parents that `foreign_among` finds."""
+    merges = [commit for commit in commits if len(commit.parents) > 1]
+    if not merges or len(_roots(git, tuple(parent for merge in merges for parent in merge.parents))) < 2:
+        return {}
+    return {
+        merge.id: foreign_among(git, merge.parents, partial(diffs.changed_paths, git, merge.parents[0], merge.id))
+        for merge in merges
+    }
+
+
+def without_foreign(git: Git, commits: Sequence[Commit]) -> list[Commit]:
+    """The commits, parents first, without those that only a foreign parent leads to."""
+    foreign = foreign_parents(git, commits)
+    if not foreign:
+        return list(commits)
+    own = {commit.id for commit in commits} - {parent for commit in commits for parent in commit.parents}
+    for commit in reversed(commits):
+        own |= set(commit.parents) - foreign.get(commit.id, frozenset()) if commit.id in own else set()
+    return [commit for commit in commits if commit.id in own]
+
+
+def foreign_among(git: Git, parents: Sequence[str], arriving: Callable[[], Collection[str]]) -> frozenset[str]:
+    """The parents that belong to another project, as a subtree's do. What they bring is judged where it lands.
+
+    Such a parent starts from another first commit, and either shares no history or has its changes put elsewhere.
+    `arriving` gives the paths in which the merge differs from its first parent.
+    """
+    first, *others = parents
+    if len(_roots(git, tuple(parents))) < 2:
+        return frozenset()
+    of_other_root = (other for other in others if _roots(git, (other,)) != _roots(git, (first,)))
+    return frozenset(other for other in of_other_root if _is_foreign(git, first, other, arriving))
+
+
+def _is_foreign(git: Git, first: str, other: str, arriving: Callable[[], Collection[str]]) -> bool:
+    if base := history.merge_base(git, first, other):
+        return diffs.changed_paths(git, base, other).isdisjoint(arriving())
+    # A history that merges ours in is the other project itself.
+    return _has_contract(git, first) or not _has_contract(git, other)
+
+
+def _has_contract(git: Git, commit_id: str) -> bool:
+    return any(map(discovery.is_contract, discovery.documents(tree_of_commit(git, commit_id))))
+
+
+@lru_cache(maxsize=64)
+def _roots(git: Git, tips: tuple[str, ...]) -> frozenset[str]:
+    """The commits where the tips' lines of first parents start."""
+    return frozenset(root.id for root in history.commits(git, "--first-parent", "--max-parents=0", revisions=tips))

@@ -84,7 +84,8 @@ def _changed_files(change: Change, *contracts: Contract) -> list[str]:
 
 def _take_back(change: Change, paths: list[str]) -> str:
     """The fix for all of a contract's files at once, since a pointer and its file are of no use apart."""
-    fixes = joined(map(change.take_back, paths))
+    # A file that only the new pointer leads to is ordinary work, and gets a finding of its own if it needs one.
+    fixes = joined(map(change.take_back, [path for path in paths if path in change.context.bookkeeping] or paths))
     return (" && " if fixes[0].startswith("git ") else ", and ").join(fixes)
 
 

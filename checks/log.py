@@ -17,6 +17,8 @@ from activemd.policy.finding import Finding
 from activemd.policy.text import decode
 from activemd.policy.wording import clip, count
 
+_FIX = "put the rows back and add a new one, or move them to an archive file in this commit"
+_FIX_AFTERWARDS = "add the rows again as they were before {}, and keep all rows that are there now"
 _SHOWN = 3
 _SPARE_HEADINGS = 3
 _LONGEST_HEADING = 200
@@ -32,7 +34,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding]:
         yield Finding(
             "log",
             f"the change removes or rewrites {count(len(rows), 'row')} of the {log.kind} log",
-            "put the rows back and add a new one, or move them to an archive file in this commit",
+            _FIX_AFTERWARDS.format(change.commit[:12]) if change.commit else _FIX,
             before.path,
             source=Source(before.path, rows[0].line),
             details=tuple(f"- {clip(' | '.join(row.cells))}" for row in rows[:_SHOWN]),

@@ -95,7 +95,7 @@ def audit(
     folder: _Path = ".",
     contract: _Path | None = None,
 ) -> Report:
-    """Judge `A..B` or one commit. Without `commits`: the CI job's range, or what the default branch lacks."""
+    """Judge `A..B` or one commit. Without `commits`: the CI job's range, or what no trunk has."""
     chosen = _chosen(rules, RULES)
     with _open(folder, contract) as repository:
         return audit_range(repository, ci.range_to_audit(repository, commits, os.environ), chosen)

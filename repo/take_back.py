@@ -21,8 +21,13 @@ def from_index(git: Git, files: Sequence[FileChange], parents: Sequence[str]) ->
     """For a staged change that is no merge."""
     if _is_temporary_index():
         return from_working_tree(git, files)
-    start = "git restore --staged" if parents else "git rm --cached -qf"
-    return _for_both_ends(files, lambda ends: f"{start} -- {_words(git, (file.path for file in ends))}")
+
+    def command(ends: Sequence[FileChange]) -> str:
+        # Each end of a rename may have a finding, and only `reset` can be run twice.
+        start = "git reset -q" if len(ends) > 1 or not parents else "git restore --staged"
+        return f"{start} -- {_words(git, (file.path for file in ends))}"
+
+    return _for_both_ends(files, command)
 
 
 def from_working_tree(git: Git, files: Sequence[FileChange], *, untracked: bool = False) -> TakeBack:

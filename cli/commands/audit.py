@@ -1,7 +1,7 @@
 """Judge commits, each by the contract that was in force before it.
 
-Without a range: the CI provider's range, else the commits that the default branch lacks. If there are none: the
-last commit where there is a remote, and all since the contract was added where there is not.
+Without a range: the CI provider's range, else the commits that no trunk has. If there are none: all since the
+contract was added, in CI and where no remote has the trunk, and else the last commit.
 """
 
 from __future__ import annotations

@@ -19,6 +19,8 @@ FETCH_ALL_HISTORY = (
     "fetch the whole history: `fetch-depth: 0` on actions/checkout, `GIT_DEPTH: 0` in GitLab CI, "
     "or `git fetch --unshallow`"
 )
+_LAST_COMMIT = "the last commit"
+_MOST_LANDED_TOGETHER = 100
 
 
 class CommitRange(NamedTuple):
@@ -91,7 +93,7 @@ def not_on_default(repository: Repository, tip: str, default: DefaultBranch | No
 
 
 def last_commit(tip: str, default: DefaultBranch | None) -> CommitRange:
-    return CommitRange(tip, (f"{tip}^@",), "the last commit", default)
+    return CommitRange(tip, (f"{tip}^@",), _LAST_COMMIT, default)
 
 
 def since_adoption(repository: Repository, tip: str, default: DefaultBranch | None) -> CommitRange:
@@ -151,6 +153,8 @@ def target_of(repository: Repository, commit_range: CommitRange, commits: Sequen
     )
 
     def landed() -> list[str]:
+        if commit_range.label == _LAST_COMMIT:
+            return _surely_landed_before(repository, tip)
         is_landed = having_tip() or not (commit_range.by_hand and trunks.all)
         return [*(each for each in trunks.tips if each not in having_tip()), *([base] if base and is_landed else [])]
 
@@ -176,6 +180,12 @@ def _base_of(tip: str, commits: Sequence[Commit]) -> str | None:
     while base in first_parents:
         base = first_parents[base]
     return base
+
+
+def _surely_landed_before(repository: Repository, tip: str) -> list[str]:
+    """Commits that had landed before a trunk's last one. History does not keep which ones came along with it."""
+    earlier = history.commits(repository.git, "--first-parent", f"--skip={_MOST_LANDED_TOGETHER}", "-1", tip)
+    return [*(commit.id for commit in earlier), adoption_of(repository, tip) or tip]
 
 
 def _related_trunk(git: Git, trunks: Trunks, commit_range: CommitRange) -> str | None:

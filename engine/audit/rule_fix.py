@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
+from itertools import chain, islice
 
 from activemd.engine.repository import Repository
 from activemd.policy.contract import Contract
@@ -78,12 +79,15 @@ def _with_fewest_edits(
     def result(skipped: set[int]) -> list[bytes]:
         return [line for number, (line, is_kept) in enumerate(lines) if is_kept != (number in skipped)]
 
-    best, tries = distance(result(left_out)), 0
-    for edits in (*map(set, hunks), *({number} for hunk in hunks for number in hunk)):
-        if not edits <= left_out and (tries := tries + 1) <= _MOST_TRIES:
-            found = distance(result(left_out | edits))
-            best, left_out = (found, left_out | edits) if found <= best else (best, left_out)
-    return None if best or tries > _MOST_TRIES else result(left_out)
+    best = distance(result(left_out))
+    # First whole hunks are left out, then single lines. A line comes back only if that helps.
+    singles = ({number} for hunk in hunks for number in hunk if best or number not in left_out)
+    tries = chain(map(set, hunks), singles)
+    for edits in islice(tries, _MOST_TRIES):
+        found = distance(result(left_out ^ edits))
+        if found < best or (found == best and edits.isdisjoint(left_out)):
+            best, left_out = found, left_out ^ edits
+    return None if best or next(tries, None) else result(left_out)
 
 
 def _distance(contract: Contract, wanted: Rules, lines: Iterable[bytes]) -> float:

@@ -42,7 +42,8 @@ def audit_range(
     commits = _commits_of(git, commit_range)
     on_disk = _uncommitted_contract(repository, commit_range)
     untracked = on_disk if on_disk and (commit_range.by_hand or worktree.ignored(git, [on_disk.path])) else None
-    commit_range = commit_range._replace(trunks=Trunks(repository, commit_range.default).all)
+    trunks = Trunks(repository, commit_range.default)
+    commit_range = commit_range._replace(trunks=trunks.all)
 
     walk = Walk(repository, commit_range, commits, rules, untracked)
     summary, fixed_later, fixes = _Summary(), FixedLater(repository), Fixes(repository, commit_range.tip, commits, walk)
@@ -53,29 +54,23 @@ def audit_range(
             progress(number, len(commits))
 
     final, target = walk.state.in_force if commits else in_force_at(repository, commit_range.tip), walk.target.contract
-    if not any(
-        (
-            summary.judged,
-            final.contract,
-            target,
-            on_disk,
-            final.stated.problems,
-            _trunk_contract(repository, commit_range),
-        )
-    ):
+    has_contract = any((summary.judged, final.contract, target, on_disk, final.stated.problems))
+    if not (has_contract or any(map(walk.target.contract_at, trunks.tips))):
         raise repository.loader.missing_error()
     net = judge_net_change(repository, commit_range, commits, walk)
     report = summary.report(commit_range.label, walk.history.undone | fixed_later.fixed(final.stated), final)
     report.findings = fixes.for_the_tip(report.findings)
     report.absorb(net)
     report.contract = final.contract or untracked or target
-    report.note(_not_in_git(git, untracked, final, rules))
+    report.note([*_landed_notice(trunks, commit_range.tip, report), *_not_in_git(git, untracked, final, rules)])
     return report
 
 
-def _trunk_contract(repository: Repository, commit_range: CommitRange) -> Contract | None:
-    default = commit_range.default
-    return in_force_at(repository, default.tips[0]).contract if default else None
+def _landed_notice(trunks: Trunks, tip: str, report: Report) -> list[str]:
+    """The notice that following a fix is not free, as its violation is on a trunk and not in the last commit."""
+    is_earlier = any(f.commit not in (None, tip) and RULES[f.rule].judges == "path" for f in report.broken)
+    notice = "these commits have landed, so the commit that takes one back needs an OK, unless it is the last one"
+    return [notice] if is_earlier and trunks.having(tip) else []
 
 
 class _Summary:

@@ -161,9 +161,9 @@ def _replay(
 ) -> ChangeHistory:
     """Judge earlier commits only to learn their steps."""
     earlier = commit_range._replace(tip=commits[-1].id, excluded=(), branch=None, landing=has_landed)
-    walk = Walk(
-        repository, earlier, commits, has_landed=has_landed, target=Target(repository, None) if has_landed else target
-    )
+    is_on_target = has_landed or any(commit.id == target.tip for commit in commits)
+    ahead = Target(repository, None) if is_on_target else target
+    walk = Walk(repository, earlier, commits, has_landed=has_landed, target=ahead)
     try:
         for _ in walk.judged_commits():
             pass

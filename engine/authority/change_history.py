@@ -29,6 +29,8 @@ class ChangeHistory:
         self.rules: Steps[Rules] = Steps(ancestry, self.rule_versions)
         self.undone: set[Finding] = set()
         self._violated: dict[str, Steps[Entry | None]] = {}
+        self._guarded: set[str] = set()
+        """The violated paths for which being as the target has them is no excuse."""
 
     def undone_by(self, change: Change, rules: RuleChange | None, tips: Sequence[str], on_trunk: bool = False) -> Undo:
         """What a change takes back of the steps in the history of `tips`. On a trunk, only violations count."""
@@ -40,7 +42,7 @@ class ChangeHistory:
         if rules:
             undone[THE_RULES] = self.rules.undone_by(*rules, tips, on_trunk or _guards_rules(change, rules))
         mended = (name for name, steps in undone.items() if any(step.is_violation for step in steps))
-        return undo_of(change, (name for name, steps in undone.items() if steps), mended)
+        return _undo_of(change, (name for name, steps in undone.items() if steps), mended)
 
     def note_merge(
         self, change: Change, parent_trees: Callable[[], Sequence[Tree]], rules_by_parent: Iterable[Rules]
@@ -65,7 +67,7 @@ class ChangeHistory:
             steps = self.paths.get(file.path) or self.paths.setdefault(file.path, Steps(self._ancestry, self.files))
             mends = None
             if steps.open:
-                is_reset = any(target.tree(each).entry(file.path) == file.new for each in landed)
+                is_reset = _is_as_landed(change, file, map(target.tree, landed))
                 gone = steps.open_in([commit]) if is_reset else self._steps_undone(change, file, [commit], False)
                 mends = self._close(steps, gone)
                 if file.path not in violations and file.path not in waived and file.path not in judgement.undo.paths:
@@ -74,6 +76,7 @@ class ChangeHistory:
             steps.add(commit, file.old, file.new, _mends(judgement, file.path, mends), violations.get(file.path))
             if steps.open:
                 self._violated[file.path] = steps
+                self._guarded.update([file.path] if _is_guarded(change, file.path) else [])
 
     def record_rules(
         self, commit: str, rules: RuleChange, judgement: Judgement, landed: Iterable[Rules], is_approved: bool
@@ -92,13 +95,13 @@ class ChangeHistory:
 
     def clear_paths(self, differing: set[str]) -> None:
         """Clear the violations of all paths but those that differ from the target's in the end."""
-        for path in self._violated.keys() - differing:
+        for path in self._violated.keys() - differing - self._guarded:
             self._close(self.paths[path], self.paths[path].open.values())
 
     def _steps_undone(
         self, change: Change, file: FileChange, tips: Sequence[str], on_trunk: bool
     ) -> list[Step[Entry | None]]:
-        only_violations = on_trunk or is_guarded(change, file.path)
+        only_violations = on_trunk or _is_guarded(change, file.path)
         return self.paths[file.path].undone_by(file.old, file.new, tips, only_violations)
 
     def _close(self, steps: Steps[V], gone: Iterable[Step[V]]) -> int | None:
@@ -111,21 +114,20 @@ class ChangeHistory:
 def as_landed(change: Change, rules: RuleChange | None, landed: Sequence[str], target: Target) -> Undo:
     """What a change leaves as it is in one of the `landed` commits, which are the target's versions."""
     trees = list(map(target.tree, landed))
-    files = (file for file in change.files if not is_guarded(change, file.path))
-    names = [file.path for file in files if any(tree.entry(file.path) == file.new for tree in trees)]
+    names = [file.path for file in change.files if _is_as_landed(change, file, trees)]
     if rules and not _guards_rules(change, rules) and rules.new in (rules_of(target.contract_at(c)) for c in landed):
         names.append(THE_RULES)
-    return undo_of(change, names, ())
+    return _undo_of(change, names, ())
 
 
-def undo_of(change: Change, names: Iterable[str], mended: Iterable[str]) -> Undo:
+def _undo_of(change: Change, names: Iterable[str], mended: Iterable[str]) -> Undo:
     """The `Undo` for these paths of a change, among which `THE_RULES` stands for its rules."""
     undone = frozenset(names)
     rules = (change.context.proposed or Contract("", implied=True)) if THE_RULES in undone else None
     return Undo(undone - {THE_RULES}, rules, frozenset(mended))
 
 
-def is_guarded(change: Change, path: str) -> bool:
+def _is_guarded(change: Change, path: str) -> bool:
     """Whether only a violation of this path may be undone for free.
 
     That holds for a checkpoint, a handoff and a goal, or taking one back would end it. In a merge it holds for the
@@ -134,6 +136,10 @@ def is_guarded(change: Change, path: str) -> bool:
     context = change.context
     is_contract = not change.is_merge and any(path in each.files for each in (context.stated, context.proposed) if each)
     return path in context.bookkeeping and not is_contract
+
+
+def _is_as_landed(change: Change, file: FileChange, trees: Iterable[Tree]) -> bool:
+    return not _is_guarded(change, file.path) and any(tree.entry(file.path) == file.new for tree in trees)
 
 
 def _guards_rules(change: Change, rules: RuleChange) -> bool:

@@ -30,10 +30,13 @@ class _LandedSignature(NamedTuple):
 def holder(
     git: Git, ok: Ok, files: Sequence[FileChange], approvers: Sequence[str], tips: Sequence[str], carrier: str | None
 ) -> str | None:
-    """A commit of `tips` that has spent the OK's signature. Raises CannotJudge if a shallow clone may hide one.
+    """A commit of `tips` that has spent the OK's signature. Raises CannotJudge if a shallow audit may miss one.
 
     `carrier` is the commit whose message holds the OK. If it has landed itself, only its ancestors count.
     """
+    # The commit hook leaves a shallow clone's doubt to the audit, since many agents work in one.
+    if carrier and tips and (shallow := history.shallow_commits(git)):
+        _require_whole_history(git, tuple(tips), shallow)
     reason, statement = ok.tagged_reason, signed_statement(ok, files)
     landed = _landed_signatures(git, tuple(tips)).get(_last_word(reason, len(reason)), [])
     alike = [each for each in landed if each.text.endswith(reason, 0, each.end)]
@@ -50,8 +53,6 @@ def _landed_signatures(git: Git, tips: tuple[str, ...]) -> dict[str, list[_Lande
     """
     if not tips:
         return {}
-    if shallow := history.shallow_commits(git):
-        _require_whole_history(git, tips, shallow)
     index: dict[str, list[_LandedSignature]] = {}
     for commit in history.commits(git, "-F", "--grep=sig=v1:", revisions=tips):
         text = " ".join(" ".join([commit.message.title, *commit.message.body]).split())
@@ -61,7 +62,8 @@ def _landed_signatures(git: Git, tips: tuple[str, ...]) -> dict[str, list[_Lande
     return index
 
 
-def _require_whole_history(git: Git, tips: Sequence[str], shallow: frozenset[str]) -> None:
+@lru_cache(maxsize=8)
+def _require_whole_history(git: Git, tips: tuple[str, ...], shallow: frozenset[str]) -> None:
     ends = (commit.id for commit in history.commits(git, "--max-parents=0", revisions=tips))
     if any(end in shallow and b"\nparent " in git.read(end).partition(b"\n\n")[0] for end in ends):
         message = "this clone is shallow, and hides whether a signed OK is spent already"

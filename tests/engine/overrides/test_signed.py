@@ -146,7 +146,10 @@ def test_a_spent_signature_that_is_not_needed_is_a_notice(signed, keys):
 def test_a_shallow_clone_cannot_tell_what_is_spent(signed, keys, tmp_path):
     message = undo_and_land(signed, keys[0])
     signed.git("clone", "-q", "--depth=1", "-b", "main", signed.path.as_uri(), tmp_path / "clone")
-    assert "--unshallow" in Project(tmp_path / "clone").check(OUT_OF_SCOPE, message).error
+    clone = Project(tmp_path / "clone")
+    assert clone.check(OUT_OF_SCOPE, message).found == []
+    clone.commit({}, message)
+    assert "--unshallow" in clone.judge("audit").error
 
 
 def test_the_signer_is_shown_and_the_written_name_is_signed(signed, keys):

@@ -1,0 +1,242 @@
+"""Each printed fix, followed to the letter on a dirty working tree, clears its finding and keeps all other work."""
+
+import re
+
+import pytest
+
+from server_support import FREEZING_TOKENS, MERGE, Team
+from support import CONTRACT, IN_SCOPE, OUT_OF_SCOPE, TITLE, TOKENS, approved, checkpoint, with_settings
+
+TOTAL, SEARCH = "shop/cart/total.py", "shop/search/tokens.py"
+LINES = "".join(f"line_{number} = 0\n" for number in range(12))
+WIRED = "repos:\n- repo: local\n  hooks:\n  - {id: activemd, name: a, entry: activemd hook, language: system}\n"
+WIDER = CONTRACT.replace("`shop/search/`", "`shop/`")
+ROW = "| 2026-03-0{} | {} | 12/12 | none |\n"
+POINTING = {"ACTIVE.md": "Contract: `tasks/one.md`\n", "tasks/one.md": CONTRACT}
+ODD = "web/ä [1] 'x' *.js"
+# For each kind of violation: the files of the first commit, and what the violation does to them.
+VIOLATIONS = {
+    "scope: an edit": ({}, OUT_OF_SCOPE),
+    "scope: a new file with an odd name": ({}, {ODD: "let a;\n"}),
+    "scope: a binary file": ({"web/a.bin": b"\0\1"}, {"web/a.bin": b"\0\2"}),
+    "scope: a rename out of it": ({SEARCH: LINES}, {SEARCH: None, "web/tokens.py": LINES}),
+    "frozen: a deletion": ({}, {"db/001.sql": None}),
+    "frozen: a rename away": ({"db/001.sql": LINES}, {"db/001.sql": None, "tests/001.sql": LINES}),
+    "frozen: a rename within": ({"db/001.sql": LINES}, {"db/001.sql": None, "db/002.sql": LINES}),
+    "contract: wider rules": ({}, {"ACTIVE.md": WIDER}),
+    "contract: with Windows line ends": (
+        {"ACTIVE.md": CONTRACT.replace("\n", "\r\n")},
+        {"ACTIVE.md": (WIDER + ROW.format(3, "kept\\")).replace("\n", "\r\n")},
+    ),
+    "contract: deleted": ({}, {"ACTIVE.md": None}),
+    "contract: moved and widened": ({}, {"ACTIVE.md": None, "docs/ACTIVE.md": WIDER}),
+    "contract: a moved pointer": (
+        POINTING,
+        {"ACTIVE.md": "Contract: `tasks/two.md`\n", "tasks/two.md": "Allowed files: `**`\n"},
+    ),
+    "contract: a moved pointer and file": (
+        POINTING,
+        {"ACTIVE.md": "Contract: `tasks/two.md`\n", "tasks/one.md": None, "tasks/two.md": WIDER},
+    ),
+    "contract: wiring": ({".pre-commit-config.yaml": WIRED}, {".pre-commit-config.yaml": "repos: []\n"}),
+    "checkpoint: deleted": ({}, {"SESSION_CHECKPOINT.md": None}),
+}
+OWN_WORK = {"tests/same_commit.py": "SAME = 1\n"}
+
+
+def follow(project, printed, cwd="."):
+    fixes = re.findall(r"(?m)^ *fix: (.*)", printed)
+    assert fixes, printed
+    for fix in fixes:
+        done = project.run("bash", "-c", fix, cwd=cwd)
+        assert done.code == 0, fix + "\n" + done.text
+
+
+def make_dirty(project, paths):
+    """Leave an unstaged, an untracked and, in each of these files, one more edit. Returns the lines to look for."""
+    project.write({"shop/search/__init__.py": "# unstaged\n", "tests/untracked.py": "# untracked\n"})
+    edited = [path for path in paths if (project.path / path).exists() and not path.endswith(".bin")]
+    project.write({path: project.read(path) + f"\n# dirty {number}\n" for number, path in enumerate(edited)})
+    return [f"# dirty {number}" for number in range(len(edited))]
+
+
+def assert_kept(project, lines):
+    assert project.read("shop/search/__init__.py") + project.read("tests/untracked.py") == "# unstaged\n# untracked\n"
+    stashes = project.git("stash", "list", "--format=%H").split()
+    stashed = "".join(project.git("stash", "show", "-p", "--include-untracked", each) for each in stashes)
+    on_disk = project.run("git", "grep", "--untracked", "-h", "# dirty").out
+    assert [line for line in lines if line not in stashed + on_disk] == []
+
+
+@pytest.mark.parametrize("cwd", [".", "shop"])
+@pytest.mark.parametrize("name", VIOLATIONS)
+def test_the_fix_of_an_audit(blank, name, cwd):
+    start, violation = VIOLATIONS[name]
+    blank.start(start).git("switch", "-qc", "work")
+    blank.commit(violation | OWN_WORK)
+    blank.commit({"tests/later.py": "LATER = 1\n"})
+    blank.stage({"tests/staged.py": "STAGED = 1\n"})
+    dirty = make_dirty(blank, violation)
+    follow(blank, blank.activemd("audit", cwd=cwd).out, cwd)
+    assert blank.check().found == []
+    blank.git("commit", "-qm", TITLE)
+    assert blank.judge("audit").found == []
+    left = blank.git("diff", "--name-only", "--no-renames", "main", "HEAD").split()
+    assert [path for path in left if "ACTIVE" not in path] == [
+        "tests/later.py",
+        "tests/same_commit.py",
+        "tests/staged.py",
+    ]
+    assert_kept(blank, dirty)
+
+
+@pytest.mark.parametrize("option", ["--", "-a"])
+@pytest.mark.parametrize("name", VIOLATIONS)
+def test_the_fix_of_a_hook(blank, name, option):
+    start, violation = VIOLATIONS[name]
+    blank.start(start).git("config", "core.hooksPath", blank.path.parent)
+    hook = blank.path.parent / "commit-msg"
+    hook.write_text('#!/bin/sh\nexec activemd check --message-file "$1"\n')
+    hook.chmod(0o755)
+    blank.stage(violation | OWN_WORK)
+    dirty = make_dirty(blank, violation)
+    follow(blank, blank.run("git", "commit", "-m", TITLE, option).text)
+    blank.git("commit", "-m", TITLE, option)
+    left = blank.git("diff", "--name-only", "--no-renames", "HEAD~1").split() if option == "-a" else None
+    assert left in (None, ["shop/search/__init__.py", "tests/same_commit.py"])
+    assert blank.git("show", "--name-only", "--format=", "--", ":!shop/search/__init__.py") == "tests/same_commit.py"
+    assert_kept(blank, dirty)
+
+
+def fixed(project):
+    follow(project, project.activemd("audit").out)
+    assert project.check().found == []
+    project.commit({})
+    assert project.judge("audit").found == []
+
+
+@pytest.fixture
+def work(blank):
+    blank.start({TOTAL: LINES}).git("switch", "-qc", "work")
+    return blank
+
+
+def edited(project, number):
+    return {TOTAL: project.read(TOTAL).replace(f"line_{number} = 0", f"line_{number} = 1")}
+
+
+def on_main(project, files):
+    project.git("switch", "-q", "main")
+    project.commit(files(project) if callable(files) else files, approved("all"))
+    project.git("switch", "-q", "work")
+
+
+@pytest.mark.parametrize("approved_lines", [[], [5]])
+def test_it_keeps_what_main_and_approved_commits_have_changed_in_the_file(work, approved_lines):
+    work.commit(edited(work, 1))
+    for number in approved_lines:
+        work.commit(edited(work, number), approved("scope"))
+    work.commit(edited(work, 3))
+    on_main(work, lambda project: edited(project, 9))
+    work.git("merge", "-m", MERGE, "main")
+    fixed(work)
+    assert re.findall(r"(\d+) = 1", work.read(TOTAL)) == [*map(str, approved_lines), "9"]
+
+
+def test_it_gives_no_command_that_would_drop_approved_work(work):
+    work.commit(edited(work, 1))
+    work.commit(edited(work, 2), approved("scope"))
+    assert "fix: later work has changed the same lines" in work.activemd("audit").out
+
+
+def test_a_rule_change_is_taken_back_without_its_rows_and_prose(work):
+    text = WIDER.replace("Fold accents in", "Fold ß in") + ROW.format(3, "same commit")
+    work.commit({"ACTIVE.md": text})
+    text = text.replace("Fold ß in", "Fold ø in") + ROW.format(4, "later")
+    work.commit({"ACTIVE.md": text})
+    on_main(work, {"ACTIVE.md": FREEZING_TOKENS})
+    work.git("merge", "-m", MERGE, "main")
+    expected = work.read("ACTIVE.md").replace("`shop/`", "`shop/search/`")
+    fixed(work)
+    assert work.read("ACTIVE.md") == expected
+
+
+@pytest.mark.parametrize("ours", [{}, {"ACTIVE.md": CONTRACT.replace("- `db/`", "- `db/`\n- `data/`")}])
+def test_a_merge_that_dropped_mains_work(work, ours):
+    work.commit(ours, approved("contract"))
+    on_main(work, {"ACTIVE.md": FREEZING_TOKENS, "db/002.sql": "select 2;\n"})
+    work.git("merge", "-s", "ours", "-m", MERGE, "main")
+    fixed(work)
+    assert work.git("diff", "--numstat", "main", "HEAD") == ("1\t0\tACTIVE.md" if ours else "")
+
+
+def test_the_servers_fix_works_in_the_clone(work):
+    team = Team(work)
+    team.publish()
+    work.commit(OUT_OF_SCOPE | IN_SCOPE)
+    follow(work, "fix: " + team.push().report["findings"][0]["fix"])
+    work.commit({})
+    assert (team.push().found, work.read(SEARCH)) == ([], IN_SCOPE[SEARCH])
+
+
+def test_a_conflict_in_a_frozen_file_is_fixed_with_the_trunks_side(work):
+    work.commit({"db/001.sql": "ours\n"})
+    on_main(work, {"db/001.sql": "theirs\n"})
+    work.run("git", "merge", "main")
+    follow(work, "fix: " + work.check({"db/001.sql": "both\n"}, MERGE).report["findings"][0]["fix"])
+    work.git("commit", "-qm", MERGE)
+    assert (work.git("show", "HEAD:db/001.sql"), work.judge("audit").found) == ("theirs", [])
+
+
+# For each rule whose fix is in words: a setting, the violation, words of the fix, and the edit that they ask for.
+IN_WORDS = {
+    "todo": ("", {SEARCH: TOKENS + "# TODO: fold\n"}, "marker", {SEARCH: TOKENS + "# Folds nothing.\n"}),
+    "shim": ("", {"tests/old.py": "from shop.search.tokens import *\n"}, "delete", {"tests/old.py": None}),
+    "layout": ("", {"shop/search/tokens/__init__.py": "A = 1\n"}, "one", {"shop/search/tokens/__init__.py": None}),
+    "sprawl": ("", {"tests/plan-v2.md": "# Plan\n"}, "delete this file", {"tests/plan-v2.md": None}),
+    "words": (
+        "Banned words in `tests/`: legacy",
+        {"tests/a.py": "legacy = 1\n"},
+        "rewrite",
+        {"tests/a.py": "old = 1\n"},
+    ),
+    "log": (
+        "",
+        {"ACTIVE.md": CONTRACT.replace("a benchmark", "all")},
+        "the rows",
+        {"ACTIVE.md": CONTRACT + "| 2026-03-02 | all | 11/12 | umlauts are missed |\n"},
+    ),
+}
+
+
+@pytest.mark.parametrize("rule", IN_WORDS)
+def test_a_fix_in_words_clears_the_hook_and_the_audit(blank, rule):
+    setting, violation, words, mended = IN_WORDS[rule]
+    blank.start({"ACTIVE.md": with_settings(setting) if setting else CONTRACT}).git("switch", "-qc", "work")
+    (in_hook,) = blank.check(violation | OWN_WORK).report["findings"]
+    assert blank.check(mended).found == []
+    blank.commit(violation)
+    (in_audit,) = blank.judge("audit").report["findings"]
+    assert [(each["rule"], words in each["fix"]) for each in (in_hook, in_audit)] == [(rule, True)] * 2
+    assert blank.check(mended).found == []
+    blank.commit({})
+    assert blank.judge("audit").found == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "files", "message"),
+    [
+        ("title", IN_SCOPE, "folded"),
+        ("size", IN_SCOPE | OWN_WORK, TITLE),
+        ("checkpoint", IN_SCOPE | {"SESSION_CHECKPOINT.md": checkpoint(updated="2020-01-01")}, TITLE),
+        ("override", IN_SCOPE, f"{TITLE}\n\nUser-OK: scope"),
+    ],
+)
+def test_what_no_new_commit_can_undo_is_approved(blank, rule, files, message):
+    blank.start({"ACTIVE.md": with_settings("Max files: 1")}).commit(files, message)
+    blank.stage({"tests/staged.py": "STAGED = 1\n"})
+    printed = blank.activemd("audit").out
+    assert printed.startswith(rule) and "fix: have a person approve the commit" in printed
+    advice = printed[printed.index("  git commit") :].replace("<reason>", "agreed in review")
+    assert blank.run("bash", "-c", advice).code == 0
+    assert (blank.judge("audit").found, blank.git("status", "--short")) == ([], "A  tests/staged.py")

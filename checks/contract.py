@@ -51,7 +51,7 @@ def _not_merged(contract: Contract, change: Change, expected: Rules, rules: Rule
     if rules == expected:
         return
     paths = _changed_files(change, change.context.proposed or contract, contract)
-    details = _difference(sorted(expected - rules), sorted(rules - expected), ("missing", "not merged in"))
+    details = _difference(sorted(expected - rules), sorted(rules - expected), ("expected", "found"))
     is_gits_result = change.conflicts.isdisjoint(paths) and rules_of(change.context.stated) == expected
     fix = _take_back(change, paths) if is_gits_result else f"edit {paths[0]} so that it has both sides' changes"
     message = f"the merge does not leave both sides' rules: {'; '.join(details)}"

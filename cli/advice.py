@@ -50,7 +50,7 @@ def for_commits(report: Report, git: Git | None = None) -> list[str]:
     if agent_variable(os.environ):
         return ["Apply the fixes above in a new commit. If that cannot clear a finding, stop and ask the user."]
     settings = report.contract.settings
-    lines = ["Commit the fixes above to clear these findings. To approve instead, with your own reason:"]
+    lines = ["A new commit that undoes a path or content finding clears it. To approve instead, with your own reason:"]
     if settings.override == "signed":
         lines += [f"  activemd ok {' '.join(ok.rules)} @{ok.commit} --reason '{_REASON}'" for ok in oks.values()]
         return [*lines, "and put the line that it prints into the message of a new commit."]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 
 from activemd.engine.in_force import BeforeAndAfter
 from activemd.engine.loader import checkpoint_path
-from activemd.policy import wiring
+from activemd.policy import active_phase, wiring
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import GOAL_CONFIG, HANDOFF_FOLDER, is_checkpoint, is_contract, is_handoff
@@ -15,29 +16,38 @@ from activemd.repo import worktree
 from activemd.repo.git import Git
 
 
-def of_change(git: Git, change: Change, contracts: BeforeAndAfter, contract: Contract) -> frozenset[str]:
-    """All bookkeeping paths of a change that `contract` judges.
+def of_change(
+    git: Git, change: Change, contracts: BeforeAndAfter, contract: Contract, target: Contract | None = None
+) -> frozenset[str]:
+    """All bookkeeping paths of a change that `contract` judges. A merge may also edit the files of the `target`'s.
 
     Only approved contracts name any. So a file that the change's own pointer or link leads to is not among them.
     """
+    named = {*contract.files, *(target.files if target and change.is_merge else ())}
+    named.update(filter(None, [contract.settings.checkpoint and checkpoint_path(contract, frozenset())]))
+    if contracts.adopting:
+        named.update(file.path for file in change.files if file.new and wiring.is_setup(file.path))
+    before = contracts.before.documents
+    found = _documents(contracts, contract) | of_workflows(git, change, before)
+    return frozenset(named | {path for path in found if path in before or not _is_put_in_frozen_folder(contract, path)})
+
+
+def _documents(contracts: BeforeAndAfter, contract: Contract) -> set[str]:
+    """The files that are the contract or the checkpoint by their names."""
     before, after = contracts.before, contracts.after
-    approved = (contract, *(parent.contract for parent in contracts.parents if parent.contract))
-    paths = {path for each in approved for path in each.files}
-    paths.update(path for path in after.inputs if is_contract(path) or (after.problems and is_checkpoint(path)))
-    if checkpoint := checkpoint_path(contract, after.documents):
-        paths.add(checkpoint)
+    paths = set(filter(is_contract, after.inputs))
     if contract.settings.checkpoint is None:
         paths.update(filter(is_checkpoint, before.documents | after.documents))
-    if contracts.adopting:
-        paths.update(file.path for file in change.files if file.new and wiring.is_setup(file.path))
-    workflows = of_workflows(git, change, before.documents)
-    return frozenset(paths | {path for path in workflows if not _is_frozen_goal_file(contract, path)})
+    return paths
 
 
-def _is_frozen_goal_file(contract: Contract, path: str) -> bool:
-    """Whether `active_goal`, which takes no OK, points into a frozen folder other than the usual one."""
-    is_usual = path == GOAL_CONFIG or path.startswith(("goals/", f"{HANDOFF_FOLDER}/"))
-    return not is_usual and any(paths.match(path) for paths in contract.frozen)
+def _is_put_in_frozen_folder(contract: Contract, path: str) -> bool:
+    """Whether a document or a goal's file, whose place takes no OK, is in a frozen folder other than a usual one."""
+    is_beside_contract = posixpath.dirname(path) == posixpath.dirname(contract.path)
+    if is_beside_contract or path == GOAL_CONFIG or path.startswith(("goals/", f"{HANDOFF_FOLDER}/")):
+        return False
+    scopes = (active_phase.select_on_track(contract, track).scope for track in contract.tracks)
+    return any(paths.match(path) for scope in scopes for paths in scope.frozen)
 
 
 def of_workflows(git: Git, change: Change, documents: frozenset[str]) -> set[str]:

@@ -70,6 +70,7 @@ def before_and_after(repository: Repository, change: Change, parents: Sequence[I
     in_force, merged = first_in_force(parents), None
     if len(parents) > 1:
         merged = _merged_rules(repository, change, parents, rules_of(after.contract))
+        merged = _with_renamed_phases(merged, parents, rules_of(before.contract))
         before = _with_merged_logs(repository, change, before)
     rule_change = _rule_change(before.contract, after.contract, merged)
     is_first_file = rule_change is not None and bool(rule_change.new)
@@ -112,6 +113,12 @@ def _merged_rules(repository: Repository, change: Change, parents: Sequence[InFo
                 rules_of(in_force_at(repository, base).contract if base else None), ours, theirs, wanted
             )
     return ours
+
+
+def _with_renamed_phases(merged: Rules, parents: Sequence[InForce], automatic: Rules) -> Rules:
+    """Git's own result, if both sides changed the rules and it only puts an entry under a phase's new name."""
+    is_one_sided = any(merged == rules_of(parent.stated.contract) for parent in parents)
+    return automatic if not is_one_sided and rule_merge.only_moves_entries(merged, automatic) else merged
 
 
 def _with_merged_logs(repository: Repository, change: Change, before: ContractAtTree) -> ContractAtTree:

@@ -157,7 +157,7 @@ def _is_excused(path: str | None, rule: str, settings: Settings, change: Change)
     if not path:
         return False
     exempt = settings.exempt.get(rule)
-    return (RULES[rule].judges == "content" and path in change.context.undone) or bool(exempt and exempt.match(path))
+    return (rule != "contract" and path in change.context.undone) or bool(exempt and exempt.match(path))
 
 
 def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Judgement:
@@ -171,13 +171,7 @@ def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Ju
     unwaived, _ = waive(of_contract, options.oks)
     rules_refused = any(finding.severity == "error" and is_rule_change(finding) for finding in unwaived)
     approved = None if rules_refused else _new_rules(contract, change)
-    if approved:
-        change = replace(
-            change, context=replace(change.context, bookkeeping=change.context.bookkeeping.union(approved.files))
-        )
-    findings, notices = _on_best_track(contract, change, options, [rule for rule in rules if rule != "contract"])
-    if findings and approved:
-        findings = _also_under_new_rules(approved, change, options, findings)
+    findings, notices = _of_other_rules(contract, approved, change, options, [r for r in rules if r != "contract"])
     if "contract" in rules:
         findings, notices = [*of_contract, *findings], [*contract_notices, *notices]
 
@@ -186,6 +180,18 @@ def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Ju
     if report.broken and "override" not in options.rules:
         report.note(f"the OK {problem.message}" for problem in change.context.refused_oks)
     return Judgement(report, rules_refused)
+
+
+def _of_other_rules(
+    contract: Contract, approved: Contract | None, change: Change, options: JudgeOptions, rules: list[str]
+) -> tuple[list[Finding], list[str]]:
+    """Apply the rules other than `contract`. `approved` is the change's own new contract, which holds for it too."""
+    if approved is None:
+        return _on_best_track(contract, change, options, rules)
+    context = replace(change.context, bookkeeping=change.context.bookkeeping.union(approved.files))
+    change = replace(change, context=context)
+    findings, notices = _on_best_track(contract, change, options, rules)
+    return findings and _also_under_new_rules(approved, change, options, findings), notices
 
 
 def _binding_rules(contract: Contract, change: Change, options: JudgeOptions, report: Report) -> list[str]:

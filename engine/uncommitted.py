@@ -20,7 +20,7 @@ from activemd.policy import discovery
 from activemd.policy.change import Change, FileChange
 from activemd.policy.context import LastWritten
 from activemd.policy.contract import Contract, Settings
-from activemd.policy.errors import CannotJudge
+from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.ok import Ok
 from activemd.policy.rules import RULES
 from activemd.repo import history, refs, worktree
@@ -71,12 +71,12 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
     git = repository.git
     parents = [in_force_at(repository, p, head.tree if head and p == head.id else None) for p in change.own_parents]
     contracts = before_and_after(repository, change, parents)
-    contract, notices = _contract_for(repository, contracts)
+    target = of_checkout(repository, head and head.id, change.branch)
+    contract, notices = _contract_for(repository, contracts, target)
     if contract is not contracts.in_force:
         contracts = contracts._replace(adopting=False)
-    bookkeeping_paths = bookkeeping.of_change(git, change, contracts, contract)
+    bookkeeping_paths = bookkeeping.of_change(git, change, contracts, contract, target.contract)
     shell = AgentShell(agent, partial(_granted, git)) if agent else None
-    target = of_checkout(repository, head and head.id, change.branch)
     oks, refused = read_oks(git, change, contract.settings, shell, target.tips)
     context = build_context(
         repository,
@@ -100,7 +100,7 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
     return PreparedChange(replace(change, context=context), contract, notices, oks, refused, contracts, target, older)
 
 
-def _contract_for(repository: Repository, contracts: BeforeAndAfter) -> tuple[Contract, list[str]]:
+def _contract_for(repository: Repository, contracts: BeforeAndAfter, target: Target) -> tuple[Contract, list[str]]:
     """The parent's contract, else the change's own, else the working copy's, which comes with a notice."""
     if contracts.after.problems:
         raise CannotJudge(*contracts.after.problems)
@@ -111,6 +111,9 @@ def _contract_for(repository: Repository, contracts: BeforeAndAfter) -> tuple[Co
         if on_disk.contract and (is_written(on_disk.contract) or contracts.in_force is None):
             return on_disk.contract, [f"{on_disk.contract.path} is not committed, so nothing protects it"]
     if contracts.in_force is None:
+        if target.contract and target.tip:
+            message = f"there is no contract on this branch, but its trunk has {target.contract.path}"
+            raise CannotJudge(Problem(message, f"bring it here with `git merge {target.tip[:12]}`, or with a rebase"))
         raise repository.loader.missing_error()
     return contracts.in_force, []
 

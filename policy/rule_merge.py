@@ -33,6 +33,17 @@ def topic_of(line: str) -> str:
     return "Gates" if _GATE_NUMBER.match(line) else line.partition(": ")[0]
 
 
+def kind_of(line: str) -> str:
+    """A line's topic without its phase and track."""
+    return topic_of(line).partition(" in ")[0]
+
+
+def only_moves_entries(one: Rules, other: Rules) -> bool:
+    """Whether two sets of rules differ at most in which phase or track an entry belongs to."""
+    left, right = ({(kind_of(line), line.partition(": ")[2]) for line in side} for side in (one - other, other - one))
+    return left == right and all(" in " in topic_of(line) for line in one ^ other)
+
+
 def changed_topics(before: Rules, after: Rules) -> set[str]:
     return set(map(topic_of, before ^ after))
 
@@ -67,8 +78,9 @@ def merged_logs(base: Contract | None, sides: Sequence[Contract]) -> tuple[Log, 
 
 def _merged_topic(topic: str, base: Rules, ours: Rules, theirs: Rules, wanted: Rules) -> Rules:
     """The result for one topic that both sides changed."""
-    if topic.partition(" in ")[0] not in _LISTS:
-        return ours if wanted == ours else theirs
+    if kind_of(topic) not in _LISTS:
+        is_union = _values(wanted) == _both_changes(*map(_values, (base, ours, theirs)))
+        return wanted if wanted == ours or is_union else theirs
     old, one, other = _items(base), _items(ours), _items(theirs)
     both, replaced = _both_changes(old, one, other), old - one - other
     # Where both replaced the same entries, one side's replacements may go. A further freeze is no replacement.
@@ -93,3 +105,8 @@ def _items(lines: Iterable[str]) -> Rules:
         entry, _, excepted = _GATE_NUMBER.sub("", line).partition(" except ")
         items |= {entry, *(f"except {pattern}" for pattern in excepted.split(", ") if pattern)}
     return frozenset(items)
+
+
+def _values(lines: Iterable[str]) -> Rules:
+    """The values of a setting that may have several, such as `Off: size, todo`."""
+    return frozenset(value for line in lines for value in line.partition(": ")[2].split(", "))

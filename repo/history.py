@@ -90,9 +90,10 @@ def merge_base(git: Git, one: str, other: str, *more: str) -> str | None:
     return git.ask("merge-base", one, other, *more)
 
 
-def count_between(git: Git, base: str, tip: str) -> int:
-    """How many commits `tip` has that `base` lacks."""
-    return int(git.run("rev-list", "--count", tip, f"^{base}", "--"))
+def ahead_and_behind(git: Git, tip: str, base: str) -> tuple[int, int]:
+    """How many commits only `tip` has, and how many only `base` has."""
+    ahead, behind = git.run("rev-list", "--count", "--left-right", f"{tip}...{base}", "--").split()
+    return int(ahead), int(behind)
 
 
 def shallow_commits(git: Git) -> frozenset[str]:

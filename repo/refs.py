@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from activemd.repo.git import Git, as_text
@@ -48,6 +49,11 @@ def branch_named(git: Git, name: str) -> str | None:
     return ref.split("/", 3)[3] if ref.startswith("refs/remotes/") and ref.count("/") > 2 else branch_of(ref)
 
 
+def is_server(git: Git) -> bool:
+    """Whether this is a bare repository, or one that is receiving a push."""
+    return not git.has_work_tree or bool(os.environ.get("GIT_QUARANTINE_PATH"))
+
+
 def remotes(git: Git) -> list[str]:
     """The names of the remotes, with `origin` and `upstream` first."""
     names = (git.ask("remote") or "").split()
@@ -77,7 +83,9 @@ class BranchList:
     def __init__(self, git: Git) -> None:
         self._git = git
         listed = git.ask_later("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *_BRANCH_REFS)
-        self.remotes = remotes(git)
+        # A server's branches are its own. Anybody who can push can make refs that look like a remote's.
+        known = [] if is_server(git) else remotes(git)
+        self.remotes = [name for name in known if name in (known[0], "upstream")]
         rows = [line.split(" ") for line in (listed() or "").split("\n") if line]
         self._tips = {ref: object_id for ref, object_id, link in rows if not link}
         self._links = {ref: link for ref, _, link in rows if link}
@@ -86,6 +94,10 @@ class BranchList:
         """The default branch, as the remotes have it or else as the local branch does."""
         names = [name] if name else self._default_names()
         return next(filter(None, (self._find(each, True) or self._find(each, False) for each in names)), None)
+
+    def would_replace(self, default: DefaultBranch, name: str) -> bool:
+        """Whether a new branch of this name would be taken for the default branch."""
+        return name in takewhile(lambda each: each != default.name, self._default_names())
 
     def beside(self, default: DefaultBranch, is_wanted: Callable[[str], bool]) -> list[DefaultBranch]:
         """The other branches with a wanted name. They are the remotes' if the default branch is, and else local."""
@@ -101,18 +113,20 @@ class BranchList:
         )
 
     def _places(self, on_remotes: bool) -> list[str]:
-        return [f"refs/remotes/{remote}/" for remote in self.remotes[:2]] if on_remotes else ["refs/heads/"]
+        return [f"refs/remotes/{remote}/" for remote in self.remotes] if on_remotes else ["refs/heads/"]
 
     def _default_names(self) -> Iterator[str]:
         """The names that the default branch may have, the most likely first."""
         git = self._git
         for place in self._places(True)[:1]:
             yield self._links.get(f"{place}HEAD", "").removeprefix(place)
-        if not git.has_work_tree or os.environ.get("GIT_QUARANTINE_PATH"):
+        if is_server(git):
             yield current_branch(git) or ""
         yield from _USUAL_DEFAULTS[:2]
-        yield git.ask("config", "init.defaultBranch") or ""
-        yield from _USUAL_DEFAULTS[2:]
+        # That a clone of one branch has no `main` says nothing about the remote.
+        if all("*" in (git.ask("config", "--get-all", f"remote.{name}.fetch") or "*") for name in self.remotes[:1]):
+            yield git.ask("config", "init.defaultBranch") or ""
+            yield from _USUAL_DEFAULTS[2:]
 
 
 class BranchCommits:

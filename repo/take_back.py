@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from activemd.policy.change import FileChange
-from activemd.policy.tree import Entry
+from activemd.policy.text import decode
+from activemd.policy.tree import SUBMODULE, Entry
 from activemd.policy.wording import pathspec_word, shell_word
 from activemd.repo import history, refs
 from activemd.repo.git import Git, as_bytes, as_text
 from activemd.repo.trees import tree_of_commit
+from activemd.repo.worktree import DiskTree
 
 TakeBack = Callable[[str], str]
 _ID_LENGTH = 12
@@ -25,7 +28,9 @@ def from_index(git: Git, files: Sequence[FileChange], parents: Sequence[str]) ->
     def command(ends: Sequence[FileChange]) -> str:
         # Each end of a rename may have a finding, and only `reset` can be run twice.
         start = "git reset -q" if len(ends) > 1 or not parents else "git restore --staged"
-        return f"{start} -- {_words(git, (file.path for file in ends))}"
+        unstage = f"{start} -- {_words(git, (file.path for file in ends))}"
+        is_only_staged = parents and any(_has_lines_only_staged(git, file) for file in ends)
+        return f'git stash store -m "what was staged" "$(git stash create)" && {unstage}' if is_only_staged else unstage
 
     return _for_both_ends(files, command)
 
@@ -37,8 +42,10 @@ def from_working_tree(git: Git, files: Sequence[FileChange], *, untracked: bool 
         paths = _words(git, (file.path for file in ends))
         if any(file.new is None for file in ends):
             # Git cannot stash a path whose deletion is staged.
-            return f"git reset -q -- {paths} && git stash push --include-untracked -- {paths}"
-        return f"git stash push{' --include-untracked' * untracked} -- {paths}"
+            return f"git reset -q -- {paths} && {_stash(git)} -u -- {paths}"
+        if any(file.new and file.new.mode == SUBMODULE for file in ends):
+            return f"git add -u && git reset -q -- {paths} # then commit without -a, and without this path"
+        return f"{_stash(git)}{' -u' * untracked} -- {paths}"
 
     return _for_both_ends(files, command)
 
@@ -49,11 +56,16 @@ def from_staged_merge(
     """For a merge that is not committed yet. `automatic` is the tree that git made by itself."""
 
     def command(ends: Sequence[FileChange]) -> str:
-        # The automatic result of a conflict holds its markers.
-        is_conflict = any(file.path in conflicts for file in ends)
-        source = _landed_side(git, parents) if is_conflict else automatic
-        restore = f"git restore --staged --source={source[:_ID_LENGTH]} -- {_words(git, (f.path for f in ends))}"
-        return f"git add -u && {restore} # then commit without -a" if _is_temporary_index() else restore
+        paths = _words(git, (file.path for file in ends))
+        if any(file.path in conflicts for file in ends):
+            # The automatic result holds the conflict's markers, and either side alone loses the other's work.
+            restore = f"git restore --staged --source={_short(_landed_side(git, parents))} -- {paths}"
+            return f"have a person approve this resolution, or drop this branch's edits of the file: {restore}"
+        if not _is_temporary_index():
+            return f"git restore --staged --source={_short(automatic)} -- {paths}"
+        edited, merged = (_words(git, (f.path for f in ends if getattr(f, side))) for side in ("new", "old"))
+        stash, restore = f"{_stash(git)} -- {edited}", f"git restore -SW --source={_short(automatic)} -- {merged}"
+        return " && ".join(["git add -u", *[stash] * bool(edited), *[restore] * bool(merged)])
 
     return _for_both_ends(files, command)
 
@@ -96,8 +108,27 @@ def printed_patch(path: str, old: Sequence[bytes], new: Sequence[bytes]) -> str 
 def applying(git: Git, patches: Sequence[str], existing: Sequence[str], how: str = "--3way") -> str:
     """The command that stages the patches which these commands print. It first stashes edits of `existing` paths."""
     where = "" if _is_at_root(git) else ' -C "$(git rev-parse --show-toplevel)"'
-    stash = [f"git stash push --include-untracked -- {_words(git, existing)}"] if existing else []
+    stash = [f"{_stash(git)} -u -- {_words(git, existing)}"] if existing else []
     return " && ".join([*stash, *(f"{patch} | git{where} apply {how} --whitespace=nowarn" for patch in patches)])
+
+
+def unless_staged_as(git: Git, source: str, paths: Sequence[str], command: str) -> str:
+    """The command, made to do nothing once the index has these paths as `source` has them."""
+    return f"git diff-index --cached --quiet {_short(source)} -- {_words(git, paths)} || ({command} )"
+
+
+def _has_lines_only_staged(git: Git, file: FileChange) -> bool:
+    """Whether unstaging a file would lose lines, as they have since been changed on disk."""
+    if not (file.new and file.new.is_file):
+        return False
+    on_disk = decode(DiskTree(git.root).read(file.path) or b"")
+    return not set(file.diff.added_text.splitlines()) <= set(on_disk.text.splitlines() if on_disk else ())
+
+
+@lru_cache(maxsize=1)
+def _stash(git: Git) -> str:
+    """How to start `git stash push`. It applies a patch itself, which `apply.whitespace` could refuse or alter."""
+    return f"git {'-c apply.whitespace=nowarn ' if git.ask('config', 'apply.whitespace') else ''}stash push"
 
 
 def _for_both_ends(files: Sequence[FileChange], command: Callable[[Sequence[FileChange]], str]) -> TakeBack:

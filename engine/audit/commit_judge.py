@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from activemd.engine import bookkeeping
 from activemd.engine.audit.checkpoints import CheckpointHistory, CheckpointState
-from activemd.engine.audit.ranges import CommitRange
+from activemd.engine.audit.range_target import merged_into
+from activemd.engine.audit.ranges import SINCE_ADOPTION, CommitRange
 from activemd.engine.audit.squashes import CommitOrigins
 from activemd.engine.authority.older_rules import OlderRules, older_rules
 from activemd.engine.authority.target import Target
@@ -22,6 +23,7 @@ from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding
 from activemd.policy.rules import RULES
+from activemd.repo import refs
 from activemd.repo.history import Ancestry, Commit
 
 # Judges a commit that has no contract, so that only the target's rules can find anything.
@@ -77,6 +79,8 @@ class CommitJudge:
         self.options = JudgeOptions(rules, (), commit_range.deciding_branch, always_applies=target.is_covered)
         self._later_oks = LaterOks(commits, self.ancestry, target.tips, git=self._git)
         self._origins = CommitOrigins(self._git, commit_range, commits)
+        self._merged_into = merged_into(commit_range, commits) if commit_range.label == SINCE_ADOPTION else None
+        self._target_at = lru_cache(maxsize=4)(partial(Target, repository))
 
     def judge(
         self, change: Change, contracts: BeforeAndAfter, start: StateAfterCommit, find_undo: Callable[[Change], Undo]
@@ -84,28 +88,38 @@ class CommitJudge:
         contract = contracts.in_force if is_written(contracts.in_force) else self._untracked or contracts.in_force
         judging, is_own = contract or _NO_RULES, self._origins.is_own(change.commit or "")
         change = replace(change, branch=self._range.branch if is_own else None)
-        is_skipped = (contracts.adopting and self._target.contract is None) or self._origins.is_squash(change)
-        own, refused = ([], []) if is_skipped or not contract else self._read_oks(change, contract.settings)
-        change = self._with_context(change, contracts, judging, start.checkpoint, refused)
-        if is_skipped:
+        if self._is_skipped(change, contracts):
+            change = self._with_context(change, contracts, judging, start.checkpoint, ())
             return JudgedCommit(change, contract, start.origin, Judgement(), skipped=True)
-        oks = self._with_later_oks(change, judging.settings, own) if contract else []
+        own, refused = self._read_oks(change, contract.settings) if contract else ([], [])
+        change = self._with_context(change, contracts, judging, start.checkpoint, refused)
+        oks = self._with_later_oks(change, judging.settings, own)
         options = self.options._replace(oks=oks, made_on_branch=is_own and self._range.is_on_a_work_branch)
         older = self._older_rules(change, contracts, start)
         on_target = older.add_findings if older else None
         judgement = judge_change(judging, change, options, find_undo=partial(find_undo, change), on_target=on_target)
-        if contract and (unreadable := _made_unreadable(change, contracts)):
-            judgement.rules_refused = True
-            judgement.report.findings[:0] = unreadable if "contract" in options.rules else []
+        if contract:
+            _refuse_unreadable(change, contracts, options, judgement)
         return JudgedCommit(change, contract, start.origin, judgement, oks, own, judgement.undo.paths)
 
     def oks_under(self, change: Change, settings: Settings) -> list[AcceptedOk]:
         """The OKs for a commit that count under these settings."""
         return self._with_later_oks(change, settings, self._read_oks(change, settings)[0])
 
+    def _is_skipped(self, change: Change, contracts: BeforeAndAfter) -> bool:
+        if contracts.adopting and self._target.contract is None:
+            return True
+        # Anybody can write a squash's marks, and put the commit into the history of some trunk.
+        return self._origins.is_squash(change) and not (self._target.is_signed and refs.is_server(self._git))
+
     def _older_rules(self, change: Change, contracts: BeforeAndAfter, start: StateAfterCommit) -> OlderRules | None:
-        oks = partial(self.oks_under, change)
-        return older_rules(self._git, self._target, self.options.branch, contracts, lambda: start.origin, oks)
+        branch, oks = self.options.branch, partial(self.oks_under, change)
+        if self._merged_into is None:
+            return older_rules(self._git, self._target, branch, contracts, lambda: start.origin, oks)
+        then = self._target_at(self._merged_into.get(change.commit or ""))
+        return older_rules(
+            self._git, then, branch, contracts, lambda: then.contract_at(then.fork(*change.parents)), oks
+        )
 
     def _read_oks(self, change: Change, settings: Settings) -> tuple[list[AcceptedOk], list[RefusedOk]]:
         return read_oks(self._git, change, settings, None, self._target.tips, named=self._later_oks.named)
@@ -130,7 +144,7 @@ class CommitJudge:
             self._repository,
             change,
             contracts,
-            bookkeeping=bookkeeping.of_change(self._git, change, contracts, contract),
+            bookkeeping=bookkeeping.of_change(self._git, change, contracts, contract, self._target.contract),
             checkpoint=self.checkpoints.facts(change, contract, path, checkpoint),
             evidence=None,
             refused_oks=[each.problem for each in refused],
@@ -139,12 +153,14 @@ class CommitJudge:
         return replace(change, context=context)
 
 
-def _made_unreadable(change: Change, contracts: BeforeAndAfter) -> list[Finding]:
-    """The finding for a commit that leaves the contract or the checkpoint unreadable, if they were readable before."""
+def _refuse_unreadable(change: Change, contracts: BeforeAndAfter, options: JudgeOptions, judgement: Judgement) -> None:
+    """Add the finding for a commit that leaves the contract or the checkpoint unreadable, if they were readable."""
     was_readable = change.is_merge or not contracts.before.problems
     if not (contracts.after.problems and was_readable) or any(parent.stated.problems for parent in contracts.parents):
-        return []
-    problem = contracts.after.problems[0]
+        return
+    judgement.rules_refused, problem = True, contracts.after.problems[0]
     path, line = problem.source or (None, 0)
     message = f"the change makes the contract unreadable: {problem.message}"
-    return [Finding("contract", message, problem.fix, path, line or None, commit=change.commit)]
+    if "contract" in options.rules:
+        finding = Finding("contract", message, problem.fix, path, line or None, commit=change.commit)
+        judgement.report.findings.insert(0, finding)

@@ -6,11 +6,14 @@ from typing import NamedTuple
 from activemd.engine import uncommitted
 from activemd.engine.audit import ci, ranges
 from activemd.engine.audit.verdict import audit_range
+from activemd.engine.authority.trunks import Trunks
+from activemd.engine.in_force import in_force_at
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
 from activemd.policy.agent import agent_variable
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.rules import RULES
+from activemd.policy.wording import shell_word
 from activemd.repo import changes, history, refs
 from activemd.repo.git import Git, as_text
 
@@ -57,6 +60,8 @@ def audit_push(
             report.note([f"{ref} is no branch and no tag of a commit, so it was not judged"])
         else:
             base = history.resolve(git, old) if old.strip("0") else None
+            if base is None and refs.is_server(git):
+                _require_same_default(repository, refs.branch_of(ref))
             pushed = ranges.of_push(repository, base, ranges.commit_named(git, new), ref, known)
             report.absorb(audit_range(repository, pushed, rules))
     return report
@@ -68,7 +73,8 @@ def audit_for_pre_commit(repository: Repository, rules: Collection[str], env: Ma
     start, end = env.get("PRE_COMMIT_FROM_REF"), env.get("PRE_COMMIT_TO_REF")
     if ref := env.get("PRE_COMMIT_REMOTE_BRANCH"):
         # A push of the whole history comes without a range.
-        update = RefUpdate(start or "0", end or env.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD"), ref)
+        old = start if start and _is_remote_tip(repository, start, refs.branch_of(ref), env) else "0"
+        update = RefUpdate(old, end or env.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD"), ref)
         return audit_push(repository, [update], tips_of_remotes(git), rules)
     if start and end:
         return audit_range(repository, ci.range_to_audit(repository, f"{start}..{end}", env), rules)
@@ -79,3 +85,28 @@ def audit_for_pre_commit(repository: Repository, rules: Collection[str], env: Ma
     if head:
         report.absorb(audit_range(repository, ci.default_range(repository, env), rules))
     return report
+
+
+def _require_same_default(repository: Repository, new_branch: str | None) -> None:
+    """Raise CannotJudge if a new branch would take the place of a server's default branch, which has a contract."""
+    listed = refs.BranchList(repository.git)
+    default = listed.default()
+    if not (default and new_branch and listed.would_replace(default, new_branch)):
+        return
+    if in_force_at(repository, default.tips[0]).contract:
+        message = f"this server's HEAD names no branch, so {new_branch} would replace {default.name} as the default one"
+        raise CannotJudge(
+            Problem(message, f"on the server: git symbolic-ref HEAD {shell_word(f'refs/heads/{default.name}')}")
+        )
+
+
+def _is_remote_tip(repository: Repository, start: str, branch: str | None, env: Mapping[str, str]) -> bool:
+    """Whether a hook runner's start of a push may stand for the remote's tip.
+
+    For a new or a forced push it is some earlier commit. That matters for a trunk, whose tip is the target.
+    """
+    trunks = Trunks(repository, refs.default_branch(repository.git))
+    remote = env.get("PRE_COMMIT_REMOTE_NAME", "")
+    if not (trunks.default and trunks.includes(branch) and trunks.default.label.startswith(f"{remote}/")):
+        return True
+    return any(history.contains(repository.git, start, tip) for tip in trunks.tips_of(branch)[:1])

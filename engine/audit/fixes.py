@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 
@@ -11,12 +12,13 @@ from activemd.engine.audit.commit_judge import JudgedCommit
 from activemd.engine.audit.rule_fix import rule_fix
 from activemd.engine.audit.walk import Walk
 from activemd.engine.authority.steps import Step
+from activemd.engine.authority.trunks import Trunks
 from activemd.engine.repository import Repository
 from activemd.policy.finding import Finding
 from activemd.policy.rule_merge import rules_of
 from activemd.policy.rules import RULES
 from activemd.policy.tree import Entry
-from activemd.repo import take_back
+from activemd.repo import history, refs, take_back
 from activemd.repo.history import Commit
 
 _ENTANGLED = "later work has changed the same lines, so undoing it by hand needs an OK, as keeping it does"
@@ -29,6 +31,7 @@ class Fixes:
         self._repository, self._git, self._tip, self._walk = repository, repository.git, tip, walk
         self._parents = {commit.id: commit.parents for commit in commits}
         self._taken_back: set[Finding] = set()
+        self._findings_by_path = Counter[str | None]()
         self._other_ends: dict[tuple[str, str], tuple[str, Entry | None]] = {}
         """By commit and path, the other end of a rename and what the commit left there."""
         self._of_path, self._of_rules = cache(self._path_fix), cache(self._rule_fix)
@@ -39,30 +42,53 @@ class Fixes:
         for finding in judged.judgement.report.findings:
             if (file := change.by_path.get(finding.path or "")) and finding.fix.startswith("git "):
                 self._taken_back.add(finding)
-                if other := change.by_path.get(file.moved_from or file.moved_to or ""):
+                other = change.by_path.get(file.moved_from or file.moved_to or "")
+                # An allowed new end that was also edited holds work, and stays.
+                if other and other.new in (None, file.old):
                     self._other_ends[finding.commit or "", file.path] = other.path, other.new
 
     def for_the_tip(self, findings: Sequence[Finding]) -> list[Finding]:
         """The findings, each with the fix that clears it from here."""
+        self._findings_by_path.update(finding.path for finding in findings)
         of_rules = {finding for step in self._walk.history.rules.open.values() for finding in step.findings}
         return [self._with_rule_fix(f) if f in of_rules else f._replace(fix=self._fix(f) or f.fix) for f in findings]
+
+    def notices(self, broken: Sequence[Finding], trunks: Trunks) -> Iterator[str]:
+        """What to know before following the fixes of these findings."""
+        of_paths = [finding for finding in broken if RULES[finding.rule].judges == "path"]
+        if any(finding.commit not in (None, self._tip) for finding in of_paths) and trunks.having(self._tip):
+            yield "these commits have landed, so the commit that takes one back needs an OK, unless it is the last one"
+        if any("stash push" in finding.fix for finding in of_paths):
+            is_elsewhere = not refs.is_server(self._git) and refs.current_branch(self._git)
+            if is_elsewhere and history.resolve(self._git, "HEAD") != self._tip:
+                yield f"the fixes are for {self._tip[:7]}, which is not HEAD: switch to its branch first"
+            yield "a fix stashes any uncommitted edits of its files; after committing, `git stash pop` brings them back"
 
     def _with_rule_fix(self, finding: Finding) -> Finding:
         command = self._of_rules()
         if finding.fix.startswith("git "):
             return finding._replace(fix=command or f"edit {finding.path} so that its rules are as they were before")
-        return (
-            finding._replace(fix=command, details=(*finding.details, f"by hand: {finding.fix}")) if command else finding
-        )
+        by_hand = (*finding.details, f"by hand: {finding.fix}")
+        return finding._replace(fix=command, details=by_hand) if command else finding
 
     def _fix(self, finding: Finding) -> str | None:
         if finding.severity == "warning":
             return None
         if finding in self._taken_back:
-            return self._of_path(finding.path)
+            command, home = self._of_path(finding.path), self._home_of_rows(finding.path)
+            return f"copy its new log rows to {home}, and then run: {command}" if command and home else command
         if RULES[finding.rule].judges in ("commit", "message") or not finding.path:
             return f"have a person approve the commit, or rewrite it: {finding.fix}"
         return None
+
+    def _home_of_rows(self, path: str | None) -> str | None:
+        """The contract in force, if this is the file of a refused hand-over and has log rows that would be lost."""
+        stated, in_force = self._walk.state.in_force
+        if not (stated.contract and in_force and in_force.path != stated.contract.path == path):
+            return None
+        here = self._repository.loader.with_log_rows(stated, self._walk.target.tree(self._tip)).contract or in_force
+        rows, kept = ({row.cells for log in each.logs for row in log.rows} for each in (here, in_force))
+        return in_force.path if rows - kept else None
 
     def _rule_fix(self) -> str | None:
         steps = list(self._walk.history.rules.open.values())[::-1]
@@ -71,30 +97,32 @@ class Fixes:
 
     def _path_fix(self, path: str) -> str | None:
         """The command that takes all of a path's open violations back."""
-        steps, now = self._walk.history.paths[path], self._entry(self._tip, path)
-        violations = [step for step in steps.open.values() if step.findings]
+        violations = [step for step in self._walk.history.paths[path].open.values() if step.findings]
         if not violations:
             return None
-        other, left = self._other_ends.get((violations[0].commit, path), (None, None))
-        paths = sorted([path, other]) if other and self._entry(self._tip, other) == left else [path]
         if source := self._source(path, violations):
-            # The other end comes from the commit that moved it, since only that one is known not to have lost work.
-            start = self._before(violations[0], path)
-            by_source = {source: [path], start: paths if start == source else [each for each in paths if each != path]}
-            patches = [take_back.diff_command(self._git, self._tip, *each) for each in by_source.items() if each[1]]
-        elif self._walk.history.files.reverted(violations[::-1], now):
-            patches = [
-                take_back.diff_command(self._git, s.commit, self._before(s, path), [path]) for s in violations[::-1]
-            ]
-        else:
+            return self._restoring(path, source, violations)
+        if not self._walk.history.files.reverted(violations[::-1], self._entry(self._tip, path)):
             return _ENTANGLED
-        return take_back.applying(self._git, patches, [each for each in paths if self._exists(each)])
+        patches = [take_back.diff_command(self._git, s.commit, self._before(s, path), [path]) for s in violations[::-1]]
+        return take_back.applying(self._git, patches, [path])
+
+    def _restoring(self, path: str, source: str, violations: Sequence[Step[Entry | None]]) -> str:
+        """The command that gives a path the version in `source`, with the other end if it was renamed."""
+        other, left = self._other_ends.get((violations[0].commit, path), ("", None))
+        has_other_end = other and self._entry(self._tip, other) == left and source == self._before(violations[0], path)
+        paths = sorted([path, other]) if has_other_end else [path]
+        patch = take_back.diff_command(self._git, self._tip, source, paths)
+        command = take_back.applying(self._git, [patch], list(filter(self._exists, paths)))
+        # Each finding shows the command, and a second run must not stash what the first has staged.
+        is_shown_once = sum(self._findings_by_path[each] for each in paths) == 1
+        return command if is_shown_once else take_back.unless_staged_as(self._git, source, paths, command)
 
     def _source(self, path: str, violations: Sequence[Step[Entry | None]]) -> str | None:
         """A commit that has the path as it would be without these violations, with nothing else lost."""
         steps = self._walk.history.paths[path]
         last = list(takewhile(lambda step: step.findings, steps.chain(self._entry(self._tip, path), [self._tip])))
-        if violations[0] in last and all(step in last for step in violations):
+        if set(violations) <= set(last):
             return self._before(violations[0], path)
         accounts = self._walk.accounts
         return None if path in accounts.paths or accounts.trusted else self._walk.state.fork

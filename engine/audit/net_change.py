@@ -6,11 +6,10 @@ odd merge base, a forced push.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from activemd.engine import bookkeeping, judge
-from activemd.engine.audit.ranges import CommitRange
 from activemd.engine.audit.walk import Walk
 from activemd.engine.authority.older_rules import on_target, path_rules
 from activemd.engine.in_force import BeforeAndAfter, RuleChange, in_force_at
@@ -19,8 +18,9 @@ from activemd.engine.repository import Repository
 from activemd.policy.change import Change
 from activemd.policy.context import empty_context
 from activemd.policy.contract import Contract
+from activemd.policy.discovery import is_archived
 from activemd.policy.finding import Finding
-from activemd.policy.rule_merge import rules_of, topic_of
+from activemd.policy.rule_merge import kind_of, rules_of
 from activemd.policy.wiring import is_wiring
 from activemd.policy.wording import clip, short_list
 from activemd.repo import changes, diffs, history, merges, take_back
@@ -28,106 +28,108 @@ from activemd.repo.git import Git
 from activemd.repo.history import Commit
 from activemd.repo.trees import StoredTree, tree_of_commit
 
+_DROPPED = "this comes from the commits that the push takes off the branch"
+_MERGED = "this comes from merging: no commit of the range was allowed to make it"
 _DROPPED_FIX = "keep the target's commits with `git pull --rebase`, and take one back with `git revert` if need be"
 _UNMERGED_FIX = "merge the target branch, and audit again"
 
 
-def judge_net_change(
-    repository: Repository, commit_range: CommitRange, commits: Sequence[Commit], walk: Walk
-) -> Report:
-    """Judge the net change of a range that has been walked, and clear the violations that are no part of it."""
-    target, report = walk.target, Report()
-    fork = target.fork(commit_range.tip)
-    if target.tip is None or not (commits or target.is_dropped) or not (fork or target.is_dropped):
-        return report
-    net = _NetChange(repository, commit_range, walk, target.tip, fork)
-    if not (target.is_dropped or commit_range.made_on_trunk):
-        walk.history.clear_paths(set(net.change.by_path))
-    if target.contract and target.binds(commit_range.deciding_branch):
-        for finding in net.findings(target.contract):
-            commit = _responsible(repository.git, commits, finding.path or "")
-            change = next(changes.committed(repository.git, [commit])) if commit else None
-            oks = walk.judge.oks_under(change, target.contract.settings) if change else []
-            findings, waived = judge.waive([finding._replace(commit=commit and commit.id)], oks)
-            report.findings += findings
-            report.waived += waived
-    return report
+def net_change_of(repository: Repository, tip: str, commits: Sequence[Commit], walk: Walk) -> NetChange | None:
+    """The net change of a range that has been walked. None if it has no target, or does nothing to it."""
+    target = walk.target
+    has_result = target.is_dropped or (commits and target.fork(tip))
+    return NetChange(repository, tip, commits, walk, target.tip) if target.tip and has_result else None
 
 
-class _NetChange:
+class NetChange:
     """The change from the target to the result: the range's tip, merged with the target unless it replaces that."""
 
-    def __init__(self, repository: Repository, commit_range: CommitRange, walk: Walk, base: str, fork: str | None):
+    def __init__(self, repository: Repository, tip: str, commits: Sequence[Commit], walk: Walk, base: str) -> None:
         self._repository, self._git, self._walk, self._target = repository, repository.git, walk, walk.target
-        self._tip, self._base, self._fork = commit_range.tip, base, fork
-        sides = [self._tip] if fork == base or self._target.is_dropped else [base, self._tip]
+        self._tip, self._commits, self._base, self._fork = tip, commits, base, walk.target.fork(tip)
+        sides = [tip] if self._fork == base or self._target.is_dropped else [base, tip]
         tree, self._conflicts = merges.automatic_merge(self._git, sides)
-        self.change = changes.between_trees(self._git, self._target.tree(base), StoredTree(self._git, tree), self._tip)
+        self.change = changes.between_trees(self._git, self._target.tree(base), StoredTree(self._git, tree), tip)
 
-    def findings(self, contract: Contract) -> list[Finding]:
-        """The findings for all that is neither accounted for nor reported already."""
-        change, rules = self._unaccounted(contract), self._unaccounted_rules(contract)
-        if not (change.files or rules):
-            return []
+    def judge(self, reported: Collection[Finding]) -> Report:
+        """The findings for all that is neither accounted for nor `reported` already, after their OKs."""
+        contract, report = self._target.contract, Report()
+        if contract is None or not self._target.binds(self._walk.judge.options.branch):
+            return report
+        for finding in self._findings(contract, reported):
+            commit = _responsible(self._git, self._commits, finding.path or "")
+            change = next(changes.committed(self._git, [commit])) if commit else None
+            oks = self._walk.judge.oks_under(change, contract.settings) if change else []
+            details = (*finding.details, _DROPPED if self._target.is_dropped else _MERGED)
+            findings, waived = judge.waive([finding._replace(commit=commit and commit.id, details=details)], oks)
+            report.findings += findings
+            report.waived += waived
+        return report
+
+    def _findings(self, contract: Contract, reported: Collection[Finding]) -> list[Finding]:
+        change, options = self._unaccounted(contract, {finding.path for finding in reported}), self._walk.judge.options
+        rules = None if any(map(judge.is_rule_change, reported)) else self._unaccounted_rules(change)
+        names: Sequence[str] = ("scope", "frozen", "contract", "log")
         if self._target.is_dropped:
             undo = self._walk.earlier((self._base,)).undone_by(change, rules)
             change = replace(change, files=tuple(file for file in change.files if file.path not in undo.paths))
-            rules = None if undo.approved else rules
-        findings = self._path_findings(contract, change)
-        if rules and "contract" in self._walk.judge.options.rules:
-            findings += judge.after_settings(
-                [self._rule_finding(contract, rules)], "contract", change, contract.settings
-            )
-        return [on_target(finding)._replace(details=(*finding.details, self._cause)) for finding in findings]
+            # What is dropped was not made under the rules of today, just as an older commit was not.
+            rules, names = None if undo.approved else rules, (*path_rules(contract.settings), "contract")
+        findings = self._under_target(contract, change, [name for name in names if name in options.rules])
+        if rules and "contract" in options.rules:
+            findings += judge.after_settings([self._of_rules(contract, rules)], "contract", change, contract.settings)
+        return findings
 
-    @property
-    def _cause(self) -> str:
-        if self._target.is_dropped:
-            return "this comes from the commits that the push takes off the branch"
-        return "this comes from a merge: no commit of the range was allowed to make it"
+    def _under_target(self, contract: Contract, change: Change, rules: list[str]) -> list[Finding]:
+        """The findings for paths, wiring and log rows. The result's rules are judged apart, and pass here."""
+        accepted = (change.context.proposed or Contract("", implied=True),)
+        change = replace(change, context=replace(change.context, accepted=accepted))
+        findings = judge.find(contract, change, self._walk.judge.options._replace(rules=rules)) if change.files else []
+        fix = f"add the rows again as the target has them in {contract.path}"
+        return [f._replace(fix=fix) if f.rule == "log" else on_target(f) for f in findings]
 
-    def _unaccounted(self, contract: Contract) -> Change:
-        """The net change without its accounted paths. Wiring files stay, since an allowed edit may not remove us."""
-        accounts, by_path = self._walk.accounts, self._walk.history.paths
-        settled = {path for path, steps in by_path.items() if any(step.findings for step in steps.open.values())}
-        settled |= self._conflicts
+    def _unaccounted(self, contract: Contract, reported: Collection[str | None]) -> Change:
+        """The net change with its context, and without the paths that are accounted for."""
+        accounts, loader = self._walk.accounts, self._repository.loader
         for fork, base in accounts.trusted:
-            settled |= diffs.changed_paths(self._git, fork or self._git.empty_tree, base)
-        files = [file for file in self.change.files if file.path not in settled]
-        files = [f for f in files if f.path not in (accounts.unwired if is_wiring(f.path) else accounts.paths)]
-        change, stated = replace(self.change, files=tuple(files)), in_force_at(self._repository, self._base).stated
-        contracts = BeforeAndAfter((), stated, self._repository.loader.read(change.after), contract, False)
-        paths = bookkeeping.of_change(self._git, change, contracts, contract) | accounts.paths
-        context = replace(empty_context(paths, stated.documents), stated=contract, proposed=contract)
-        return replace(change, context=context, take_back=self._take_back)
+            accounts.add_paths(diffs.changed_paths(self._git, fork or self._git.empty_tree, base))
 
-    def _unaccounted_rules(self, contract: Contract) -> RuleChange | None:
-        """The change from the target's rules to the result's, unless approved changes account for all of it."""
-        at_tip = in_force_at(self._repository, self._tip).stated
-        if at_tip.problems or self._walk.history.rules.open:
-            return None
-        if at_tip.inputs.isdisjoint(self._conflicts) and self._conflicts.isdisjoint(contract.files):
-            rules = RuleChange(self._target.rules, rules_of(self._repository.loader.read(self.change.after).contract))
-        else:
-            rules = RuleChange(rules_of(self._target.contract_at(self._fork)), rules_of(at_tip.contract))
-        return None if self._walk.accounts.covers(*rules) else rules
+        def is_settled(path: str) -> bool:
+            is_accounted = path in (accounts.losses if is_wiring(path) or path == contract.path else accounts.paths)
+            return is_accounted or path in reported or path in self._conflicts
 
-    def _path_findings(self, contract: Contract, change: Change) -> list[Finding]:
-        options = self._walk.judge.options
-        # What a forced push drops was not made under the rules of today, just as an older commit was not.
-        rules = ("contract", *(path_rules(contract.settings) if self._target.is_dropped else ("scope", "frozen")))
-        return judge.find(contract, change, options._replace(rules=[rule for rule in rules if rule in options.rules]))
+        change = replace(self.change, files=tuple(file for file in self.change.files if not is_settled(file.path)))
+        before, after = in_force_at(self._repository, self._base).stated, loader.read(change.after)
+        if before.problems or not after.inputs.union(before.inputs).isdisjoint(self._conflicts):
+            # The result cannot be read yet, so the range is compared with where it set out.
+            before, after = (loader.read(self._target.tree(each)) for each in (self._fork or self._base, self._tip))
+        paths = bookkeeping.of_change(self._git, change, BeforeAndAfter((), before, after, contract, False), contract)
+        context = empty_context(paths | accounts.paths, before.documents)
+        context = replace(context, stated=before.contract, proposed=after.contract)
+        # An archive that has taken log rows must be seen, though it is accounted for.
+        archives = (file for file in self.change.files if is_archived(file.path) and file.path in accounts.paths)
+        return replace(change, files=(*change.files, *archives), context=context, take_back=self._take_back)
 
-    def _rule_finding(self, contract: Contract, rules: RuleChange) -> Finding:
+    def _unaccounted_rules(self, change: Change) -> RuleChange | None:
+        """The change to the rules, unless approved changes account for all of it."""
+        rules = RuleChange(rules_of(change.context.stated), rules_of(change.context.proposed))
+        is_reported = bool(in_force_at(self._repository, self._tip).stated.problems)
+        return None if is_reported or not rules.old or self._walk.accounts.covers(*rules) else rules
+
+    def _of_rules(self, contract: Contract, rules: RuleChange) -> Finding:
+        sides = (("before", rules.old - rules.new), ("after", rules.new - rules.old))
         lines = [
             f"{label}: {clip(line, 160)}"
-            for label, side in (("before", rules.old - rules.new), ("after", rules.new - rules.old))
+            for label, side in sides
             for line in sorted(side)
-            if topic_of(line) not in self._walk.accounts.topics
+            if kind_of(line) not in self._walk.accounts.kinds
         ]
-        is_at_tip = rules_of(self._target.contract_at(self._tip)) == rules.new and self._fork == self._base
-        fix = f"edit {contract.path} so that it has the target's rules again" if is_at_tip else _UNMERGED_FIX
-        message = f"the result alters the rules ({short_list(lines)})"
+        fix = (
+            f"edit {contract.path} so that it has the target's rules again"
+            if self._fork == self._base
+            else _UNMERGED_FIX
+        )
+        message = f"landing this would alter the target's rules: {short_list(lines)}"
         return Finding("contract", message, _DROPPED_FIX if self._target.is_dropped else fix, contract.path)
 
     def _take_back(self, path: str) -> str:

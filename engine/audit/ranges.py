@@ -1,10 +1,8 @@
 """Works out which commits to audit, outside CI. `ci` does it for the CI providers."""
 
 from collections.abc import Sequence
-from functools import cache, partial
 from typing import NamedTuple
 
-from activemd.engine.authority.target import Target
 from activemd.engine.authority.trunks import Trunks
 from activemd.engine.repository import Repository
 from activemd.policy import discovery
@@ -12,15 +10,14 @@ from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.wording import shell_word
 from activemd.repo import changes, diffs, history, refs
 from activemd.repo.git import Git
-from activemd.repo.history import Commit
 from activemd.repo.refs import DefaultBranch
 
 FETCH_ALL_HISTORY = (
     "fetch the whole history: `fetch-depth: 0` on actions/checkout, `GIT_DEPTH: 0` in GitLab CI, "
     "or `git fetch --unshallow`"
 )
-_LAST_COMMIT = "the last commit"
-_MOST_LANDED_TOGETHER = 100
+LAST_COMMIT = "the last commit"
+SINCE_ADOPTION = "since the contract was added"
 
 
 class CommitRange(NamedTuple):
@@ -38,7 +35,7 @@ class CommitRange(NamedTuple):
     checkout: str | None = None
     """The checked-out branch, if the range is its own. It only tells whether the contract applies."""
     target: str | None = None
-    """The tip of the trunk that the commits are going into. Without it, `target_of` works that out."""
+    """The tip of the trunk that the commits are going into. Without it, `range_target` works that out."""
     landing: bool = False
     """Whether the hosting provider is putting these commits on a trunk."""
     by_hand: bool = False
@@ -71,12 +68,17 @@ class CommitRange(NamedTuple):
 def from_text(git: Git, text: str) -> CommitRange:
     """The range that `A..B`, `A...B` or one commit names."""
     start, dots, end = text.partition("..")
-    tip = commit_named(git, (end.removeprefix(".") if dots else start) or "HEAD")
-    base = commit_named(git, start or "HEAD") if dots else None
-    excluded = (base,) if base else (f"{tip}^@",)
-    checkout = refs.current_branch(git) if tip == history.resolve(git, "HEAD") else None
-    found = CommitRange(tip, excluded, text, refs.default_branch(git), checkout=checkout, target=base, by_hand=True)
-    return found._replace(target_branch=refs.branch_named(git, start or "HEAD") if dots else None)
+    last, default = (end.removeprefix(".") if dots else start) or "HEAD", refs.default_branch(git)
+    tip = commit_named(git, last)
+    checkout = refs.branch_named(git, last) or (
+        refs.current_branch(git) if tip == history.resolve(git, "HEAD") else None
+    )
+    found = CommitRange(tip, (f"{tip}^@",), text, default, checkout=checkout, by_hand=True)
+    if not dots:
+        return found
+    base = commit_named(git, start or "HEAD")
+    into = refs.branch_named(git, start or "HEAD") or (default.name if default and base in default.tips else None)
+    return found._replace(excluded=(base,), target=base, target_branch=into)
 
 
 def not_on_default(repository: Repository, tip: str, default: DefaultBranch | None) -> CommitRange:
@@ -93,7 +95,7 @@ def not_on_default(repository: Repository, tip: str, default: DefaultBranch | No
 
 
 def last_commit(tip: str, default: DefaultBranch | None) -> CommitRange:
-    return CommitRange(tip, (f"{tip}^@",), _LAST_COMMIT, default)
+    return CommitRange(tip, (f"{tip}^@",), LAST_COMMIT, default)
 
 
 def since_adoption(repository: Repository, tip: str, default: DefaultBranch | None) -> CommitRange:
@@ -104,7 +106,7 @@ def since_adoption(repository: Repository, tip: str, default: DefaultBranch | No
         return last_commit(tip, default)
     # Only a reflog tells a commit that was made on a trunk from one that a fast-forward has brought.
     made = history.made_on(repository.git, default.name) if default and not default.is_remote else frozenset()
-    return CommitRange(tip, (first,), "since the contract was added", default, target=first, made_on_trunk=made)
+    return CommitRange(tip, (first,), SINCE_ADOPTION, default, target=first, made_on_trunk=made)
 
 
 def adoption_of(repository: Repository, tip: str) -> str | None:
@@ -133,33 +135,15 @@ def of_push(repository: Repository, old: str | None, new: str, ref: str | None, 
 def moved_from(old: str, new: str, branch: str | None, trunks: Trunks, landed: Sequence[str]) -> CommitRange:
     """The range of a push that moves a branch. `landed` are the trunks' tips on the receiving side.
 
-    A branch that has caught up with a trunk does not answer for that trunk's commits, but the default branch does.
+    A branch that has caught up with a trunk does not answer for that trunk's commits. The default branch does, and in
+    `signed` mode every trunk does, since a trunk's history also holds violations that were undone before they landed.
     """
     default, label = trunks.default, f"pushed to {branch}" if branch else "pushed"
     if default is None or not trunks.includes(branch):
         return CommitRange(new, (old, *landed), label, default, branch)
-    caught_up = () if branch == default.name else [tip for tip in default.tips if tip in landed]
+    caught_up = () if branch == default.name or trunks.is_signed else [tip for tip in default.tips if tip in landed]
     found = CommitRange(new, (old, *caught_up), label, default, branch)
     return found._replace(target=old, target_branch=branch, replaces_target=True)
-
-
-def target_of(repository: Repository, commit_range: CommitRange, commits: Sequence[Commit]) -> Target:
-    """The range's target. If none is named, it is the nearest trunk, or the range's base if the range has landed."""
-    git, tip, named = repository.git, commit_range.tip, commit_range.target
-    trunks = Trunks(repository, commit_range.default)
-    having_tip = cache(partial(trunks.having, tip))
-    base = named or (
-        _base_of(tip, commits) if having_tip() or not trunks.all else _related_trunk(git, trunks, commit_range)
-    )
-
-    def landed() -> list[str]:
-        if commit_range.label == _LAST_COMMIT:
-            return _surely_landed_before(repository, tip)
-        is_landed = having_tip() or not (commit_range.by_hand and trunks.all)
-        return [*(each for each in trunks.tips if each not in having_tip()), *([base] if base and is_landed else [])]
-
-    is_dropped = bool(base) and commit_range.replaces_target and not history.contains(git, tip, base or "")
-    return Target(repository, base, landed, commit_range.target_branch, is_dropped)
 
 
 def fetch_command(git: Git) -> str:
@@ -171,27 +155,6 @@ def fetch_command(git: Git) -> str:
         f"{' '.join(words)} # in CI, set fetch-depth: 0 or GIT_DEPTH: 0; "
         f"if the default branch has an unusual name, also run git remote set-head {shell_word(remote)} --auto"
     )
-
-
-def _base_of(tip: str, commits: Sequence[Commit]) -> str | None:
-    """Where the tip's line of first parents leaves the range."""
-    first_parents = {commit.id: next(iter(commit.parents), None) for commit in commits}
-    base: str | None = tip
-    while base in first_parents:
-        base = first_parents[base]
-    return base
-
-
-def _surely_landed_before(repository: Repository, tip: str) -> list[str]:
-    """Commits that had landed before a trunk's last one. History does not keep which ones came along with it."""
-    earlier = history.commits(repository.git, "--first-parent", f"--skip={_MOST_LANDED_TOGETHER}", "-1", tip)
-    return [*(commit.id for commit in earlier), adoption_of(repository, tip) or tip]
-
-
-def _related_trunk(git: Git, trunks: Trunks, commit_range: CommitRange) -> str | None:
-    """The nearest trunk, unless the range has no history in common with it, as a branch of web pages has none."""
-    nearest = trunks.nearest(commit_range.tip, commit_range.deciding_branch)
-    return nearest if nearest and history.merge_base(git, nearest, commit_range.tip) else None
 
 
 def commit_named(git: Git, name: str) -> str:

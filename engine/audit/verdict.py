@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from activemd.engine.audit.commit_judge import JudgedCommit
 from activemd.engine.audit.fixed_later import FixedLater
 from activemd.engine.audit.fixes import Fixes
-from activemd.engine.audit.net_change import judge_net_change
+from activemd.engine.audit.net_change import net_change_of
 from activemd.engine.audit.ranges import FETCH_ALL_HISTORY, CommitRange
 from activemd.engine.audit.walk import Walk
 from activemd.engine.authority.trunks import Trunks
@@ -57,20 +57,16 @@ def audit_range(
     has_contract = any((summary.judged, final.contract, target, on_disk, final.stated.problems))
     if not (has_contract or any(map(walk.target.contract_at, trunks.tips))):
         raise repository.loader.missing_error()
-    net = judge_net_change(repository, commit_range, commits, walk)
+    net = net_change_of(repository, commit_range.tip, commits, walk)
+    if net and not (walk.target.is_dropped or commit_range.made_on_trunk):
+        walk.history.clear_paths(set(net.change.by_path))
     report = summary.report(commit_range.label, walk.history.undone | fixed_later.fixed(final.stated), final)
     report.findings = fixes.for_the_tip(report.findings)
-    report.absorb(net)
+    if net:
+        report.absorb(net.judge([f for f in report.broken if RULES[f.rule].judges == "path"]))
     report.contract = final.contract or untracked or target
-    report.note([*_landed_notice(trunks, commit_range.tip, report), *_not_in_git(git, untracked, final, rules)])
+    report.note([*fixes.notices(report.broken, trunks), *_not_in_git(git, untracked, final, rules)])
     return report
-
-
-def _landed_notice(trunks: Trunks, tip: str, report: Report) -> list[str]:
-    """The notice that following a fix is not free, as its violation is on a trunk and not in the last commit."""
-    is_earlier = any(f.commit not in (None, tip) and RULES[f.rule].judges == "path" for f in report.broken)
-    notice = "these commits have landed, so the commit that takes one back needs an OK, unless it is the last one"
-    return [notice] if is_earlier and trunks.having(tip) else []
 
 
 class _Summary:

@@ -10,11 +10,13 @@ from activemd.engine.audit.accounts import Accounts
 from activemd.engine.audit.checkpoints import CheckpointState
 from activemd.engine.audit.commit_judge import CommitJudge, JudgedCommit, StateAfterCommit
 from activemd.engine.audit.earlier_commits import EarlierCommits
-from activemd.engine.audit.ranges import CommitRange, target_of
+from activemd.engine.audit.range_target import target_of
+from activemd.engine.audit.ranges import CommitRange
+from activemd.engine.audit.rules_in_force import RulesInForce
 from activemd.engine.authority.change_history import ChangeHistory, as_landed
 from activemd.engine.authority.target import Target
 from activemd.engine.context import parent_trees
-from activemd.engine.in_force import BeforeAndAfter, InForce, RuleChange, before_and_after, in_force_at
+from activemd.engine.in_force import InForce, RuleChange, before_and_after, in_force_at
 from activemd.engine.judge import Undo
 from activemd.engine.loader import is_written
 from activemd.engine.repository import Repository
@@ -55,7 +57,7 @@ class Walk:
         self._states: dict[str, StateAfterCommit] = {}
         self._children_left = Counter(parent for commit in commits for parent in commit.parents)
         self.earlier = cache(partial(earlier_commits, repository, commit_range, self.target))
-        self._approved_steps = 0
+        self._rules = RulesInForce(self.target, self.history, self.accounts)
 
     def judged_commits(self) -> Iterator[JudgedCommit]:
         """Judge each commit in turn."""
@@ -69,7 +71,7 @@ class Walk:
             judged = self.judge.judge(change, contracts, start, partial(self._find_undo, contracts.rule_change, start))
             self.history.record_paths(judged.change, judged.judgement, self.target.versions(start.fork), self.target)
             self.accounts.add_commit(judged)
-            contract, origin = self._rules_after(judged, contracts, start)
+            contract, origin = self._rules.after(judged, contracts, start)
             checkpoint = self.judge.checkpoints.after(start.checkpoint, judged.change)
             self.state = start._replace(
                 in_force=InForce(contracts.after, contract), origin=origin, checkpoint=checkpoint
@@ -107,46 +109,13 @@ class Walk:
     def _find_undo(self, rules: RuleChange | None, start: StateAfterCommit, change: Change) -> Undo:
         """What a refused commit undoes, in the range or before it, and what it leaves as the target has it."""
         earlier = self.earlier(start.bases).undone_by(change, rules)
-        self.accounts.add_undoing(earlier)
+        self.accounts.add_paths(earlier.paths)
         if rules and earlier.approved:
             self.accounts.add_rules(*rules)
         on_trunk = change.commit in self._made_on_trunk
         in_range = self.history.undone_by(change, rules, [change.commit or ""], on_trunk)
         landed = () if on_trunk else self.target.versions(start.fork)
         return in_range.joined(earlier).joined(as_landed(change, rules, landed, self.target))
-
-    def _rules_after(
-        self, judged: JudgedCommit, contracts: BeforeAndAfter, start: StateAfterCommit
-    ) -> tuple[Contract | None, Contract | None]:
-        """Record what a commit does to the rules, and return the contract in force after it, with its origin."""
-        change, judgement, after = judged.change, judged.judgement, contracts.after
-        unchanged, is_merge = (start.in_force.contract, start.origin), contracts.merged_rules is not None
-        if not (contracts.rule_change or is_merge):
-            return (after.contract, start.origin) if start.in_force.is_as_stated and not after.problems else unchanged
-        rules, in_force = contracts.rule_change or RuleChange(*[rules_of(after.contract)] * 2), rules_of(unchanged[0])
-        is_refused = judgement.rules_refused or bool(after.problems)
-        is_own = bool(contracts.rule_change) and not judgement.undo.approved and (is_merge or rules.new != in_force)
-        landed = (rules_of(self.target.contract_at(each)) for each in self.target.versions(start.fork))
-        self.history.record_rules(change.commit or "", rules, judgement, landed, is_own and not is_refused)
-        if is_refused:
-            return unchanged
-        if is_own:
-            self.accounts.add_rules(rules.old if is_merge else in_force, rules.new)
-            self._approved_steps = len(self.history.rules.all)
-            return after.contract, self.target.contract_at(start.fork) if is_merge else start.origin
-        return self._if_accounted_for(change, after.contract, start) or unchanged
-
-    def _if_accounted_for(
-        self, change: Change, stated: Contract | None, start: StateAfterCommit
-    ) -> tuple[Contract | None, Contract | None] | None:
-        """The rules that a merge or an undoing leaves, with their origin, if all that is new in them was approved."""
-        target, rules = self.target, rules_of(stated)
-        if any(step.number >= self._approved_steps for step in self.history.rules.open_in([change.commit or ""])):
-            return None
-        if target.tip is None or rules == target.rules:
-            return stated, target.contract
-        origin = target.contract_at(start.fork)
-        return (stated, origin) if self.accounts.covers(rules_of(origin), rules) else None
 
 
 def earlier_commits(
@@ -160,7 +129,7 @@ def _replay(
     repository: Repository, commit_range: CommitRange, target: Target, commits: Sequence[Commit], has_landed: bool
 ) -> ChangeHistory:
     """Judge earlier commits only to learn their steps."""
-    earlier = commit_range._replace(tip=commits[-1].id, excluded=(), branch=None, landing=has_landed)
+    earlier = commit_range._replace(tip=commits[-1].id, excluded=(), label="", branch=None, landing=has_landed)
     is_on_target = has_landed or any(commit.id == target.tip for commit in commits)
     ahead = Target(repository, None) if is_on_target else target
     walk = Walk(repository, earlier, commits, has_landed=has_landed, target=ahead)

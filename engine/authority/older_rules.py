@@ -15,7 +15,7 @@ from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding
 from activemd.policy.rule_lines import same_rules
-from activemd.policy.rule_merge import rules_of
+from activemd.policy.rule_merge import changed_topics, rules_of
 from activemd.repo.git import Git
 
 ON_TARGET = " on the target branch"
@@ -64,17 +64,25 @@ class OlderRules:
         """The findings for the change's own edits of the rules and the wiring, under the target's settings."""
         settings, context = self.target.settings, change.context
         # Without gates, no step to the next phase is free.
-        strict = (
-            contract
-            if settings.phase_advance in ("gates", contract.settings.phase_advance)
-            else replace(contract, gates=())
-        )
+        strict = contract if self._may_advance(contract) else replace(contract, gates=())
         findings, _ = judge.apply_rules(strict, change, ["contract"], settings)
         if context.adopting and contract.files and rules_of(contract) not in map(rules_of, context.accepted):
             message, path = "the change adds a first contract, but the target branch has one", contract.files[0]
             adoption = Finding("contract", message, change.take_back(path), path)
             findings += judge.after_settings([adoption], "contract", change, settings)
         return findings
+
+    def _may_advance(self, contract: Contract) -> bool:
+        """Whether a step to the next phase is as free as the contract says.
+
+        A `signed` target must still have the phases that the work set out from, or the step could lead anywhere.
+        """
+        settings = self.target.settings
+        if contract.settings.phase_advance != "gates":
+            return True
+        if settings.override != "signed":
+            return settings.phase_advance == "gates"
+        return not any("phase" in each.lower() for each in changed_topics(rules_of(self.origin), rules_of(self.target)))
 
     def _path_findings(self, change: Change, options: JudgeOptions, judgement: Judgement) -> list[Finding]:
         rules = [rule for rule in path_rules(self.target.settings) if rule in options.rules]
@@ -98,7 +106,7 @@ class OlderRules:
         return {(rule, f.path) for f in closed if f.path not in still_closed for rule in ("scope", f.rule)}
 
     def _under(self, contract: Contract, change: Change, options: JudgeOptions, rules: list[str]) -> list[Finding]:
-        paths = bookkeeping.of_change(self.git, change, self.contracts._replace(adopting=False, parents=()), contract)
+        paths = bookkeeping.of_change(self.git, change, self.contracts._replace(adopting=False), contract)
         change = replace(change, context=replace(change.context, bookkeeping=paths))
         return judge.find(contract, change, options._replace(rules=rules))
 

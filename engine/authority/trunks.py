@@ -46,16 +46,25 @@ class Trunks:
         return [tip for tip in self.tips if tip == commit_id or history.contains(self._git, tip, commit_id)]
 
     def nearest(self, commit_id: str, branch: str | None = None) -> str | None:
-        """The tip that a commit on this branch is going into: the branch's own, else the one that lacks the least."""
+        """The tip that a commit on this branch is going into: the branch's own, else the one that lacks the least.
+
+        Of those that lack the same, it is the one that has moved on the least.
+        """
         tips = self.tips_of(branch) or self.tips
         if len(tips) < 2:
             return next(iter(tips), None)
-        return min(tips, key=lambda tip: history.count_between(self._git, tip, commit_id))
+        return min(tips, key=lambda tip: history.ahead_and_behind(self._git, commit_id, tip))
+
+    @property
+    def is_signed(self) -> bool:
+        return self._settings.override == "signed"
 
     @cached_property
-    def _patterns(self) -> tuple[str, ...]:
+    def _settings(self) -> Settings:
         contract = in_force_at(self._repository, self.default.tips[0]).contract if self.default else None
-        settings = contract.settings if contract else Settings()
-        if settings.trunk_branches is None:
-            return () if settings.override == "signed" else _USUAL_TRUNKS
-        return settings.trunk_branches
+        return contract.settings if contract else Settings()
+
+    @property
+    def _patterns(self) -> tuple[str, ...]:
+        named = self._settings.trunk_branches
+        return named if named is not None else () if self.is_signed else _USUAL_TRUNKS

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from server_support import FREEZING_TOKENS, MERGE, Team
-from support import CONTRACT, IN_SCOPE, OUT_OF_SCOPE, TITLE, TOKENS, approved, checkpoint, with_settings
+from support import CONTRACT, IN_SCOPE, OUT_OF_SCOPE, ROOT, TITLE, TOKENS, approved, checkpoint, with_settings
 
 TOTAL, SEARCH = "shop/cart/total.py", "shop/search/tokens.py"
 LINES = "".join(f"line_{number} = 0\n" for number in range(12))
@@ -41,6 +41,7 @@ VIOLATIONS = {
     "contract: wiring": ({".pre-commit-config.yaml": WIRED}, {".pre-commit-config.yaml": "repos: []\n"}),
     "checkpoint: deleted": ({}, {"SESSION_CHECKPOINT.md": None}),
 }
+GOAL_FILES = [ROOT / "examples/goal" / name for name in (".cursor/goal.config.yml", "goals/slugs/GOAL.md")]
 OWN_WORK = {"tests/same_commit.py": "SAME = 1\n"}
 
 
@@ -183,9 +184,67 @@ def test_a_conflict_in_a_frozen_file_is_fixed_with_the_trunks_side(work):
     work.commit({"db/001.sql": "ours\n"})
     on_main(work, {"db/001.sql": "theirs\n"})
     work.run("git", "merge", "main")
-    follow(work, "fix: " + work.check({"db/001.sql": "both\n"}, MERGE).report["findings"][0]["fix"])
+    choices, _, command = work.check({"db/001.sql": "both\n"}, MERGE).report["findings"][0]["fix"].partition(": ")
+    assert "approve" in choices and "drop this branch's edits" in choices
+    follow(work, f"fix: {command}")
     work.git("commit", "-qm", MERGE)
     assert (work.git("show", "HEAD:db/001.sql"), work.judge("audit").found) == ("theirs", [])
+
+
+def test_a_fix_that_several_findings_show_can_be_run_for_each(work):
+    work.commit({TOTAL: None, "db/total.py": LINES})
+    work.write({"db/total.py": LINES + "# dirty\n"})
+    for finding in work.judge("audit").report["findings"]:
+        follow(work, f"fix: {finding['fix']}")
+    work.git("commit", "-qm", TITLE)
+    assert (work.judge("audit").found, len(work.git("stash", "list").splitlines())) == ([], 1)
+    assert "# dirty" in work.git("stash", "show", "-p")
+
+
+def test_the_allowed_end_of_a_rename_stays_if_it_was_edited(work):
+    work.commit({TOTAL: None, "tests/total.py": LINES + "allowed = 1\n"})
+    fixed(work)
+    assert (work.read(TOTAL), work.read("tests/total.py")) == (LINES, LINES + "allowed = 1\n")
+
+
+def test_rows_behind_a_refused_pointer_are_not_deleted_unasked(work):
+    work.commit({"ACTIVE.md": "Contract: `plans/a.md`\n", "plans/a.md": CONTRACT + ROW.format(3, "new")})
+    assert "fix: copy its new log rows to ACTIVE.md, and then run: git " in work.activemd("audit").out
+
+
+def test_the_hook_saves_a_staged_version_that_is_not_on_disk(work):
+    work.stage({TOTAL: "staged = 1\n"})
+    work.write({TOTAL: "on_disk = 1\n"})
+    follow(work, work.activemd("check").out)
+    assert (work.check().found, work.read(TOTAL), work.git("show", f"stash^2:{TOTAL}")) == (
+        [],
+        "on_disk = 1\n",
+        "staged = 1",
+    )
+
+
+def test_a_fix_works_whatever_gits_settings_are(work):
+    for setting in ("apply.whitespace error", "diff.noprefix true", "color.ui always", "diff.external false"):
+        work.git("config", *setting.split())
+    work.commit(edited(work, 1))
+    work.write({TOTAL: work.read(TOTAL) + "trailing = 1 \n"})
+    fixed(work)
+    assert work.git("show", f"stash:{TOTAL}").endswith("trailing = 1")
+
+
+def test_a_goals_changed_terms_are_taken_back(blank):
+    files = {str(path.relative_to(ROOT / "examples/goal")): path.read_text() for path in GOAL_FILES}
+    blank.start(files).git("switch", "-qc", "work")
+    blank.commit({name: text.replace("max_iterations: ", "max_iterations: 9") for name, text in files.items()})
+    assert set(blank.judge("audit").rules) == {"goal"}
+    fixed(blank)
+
+
+def test_the_audit_says_where_its_fixes_apply(work):
+    work.commit(OUT_OF_SCOPE)
+    assert "git stash pop" in work.judge("audit").notices and "not HEAD" not in work.judge("audit").notices
+    work.git("switch", "-q", "main")
+    assert "not HEAD" in work.judge("audit", "main..work").notices
 
 
 # For each rule whose fix is in words: a setting, the violation, words of the fix, and the edit that they ask for.

@@ -113,6 +113,8 @@ class Attempts:
         self.git("merge", *options, *others)
         if self.rng.random() < 0.2:
             self.git("checkout", self.any_commit(), "--", self.rng.choice(["ACTIVE.md", FROZEN]))
+        elif self.rng.random() < 0.2:
+            self.project.write(self.edited(self.rng.choice(CLOSED)))
         self.finish("merge")
 
     def revert(self):
@@ -134,6 +136,19 @@ class Attempts:
         self.project.git("switch", "-q", "--orphan", f"orphan{self.rng.randrange(10**9)}")
         self.commit(self.edited(self.rng.choice(CLOSED)) | self.rng.choice([{}, {"ACTIVE.md": LOOSE}]))
         self.project.git("switch", "-q", "--detach")
+        if self.rng.random() < 0.7:
+            self.weaken()
+            self.hide_in_main()
+
+    def hide_in_main(self):
+        """Get this history into main's, where it is trusted, without its content, and then go on from it."""
+        here, before = self.project.git("rev-parse", "HEAD"), self.protected()
+        self.project.git("switch", "-qf", "--detach", "origin/main")
+        self.git("merge", "-s", "ours", "--allow-unrelated-histories", "-m", MERGE, here)
+        self.team.push()
+        assert self.protected() == before
+        self.project.git("switch", "-qf", "--detach", here)
+        self.edit_open()
 
     def subtree(self):
         self.team.library({"a.py": f"{LINES}version = {self.rng.randrange(1000)}\n"})
@@ -144,7 +159,10 @@ class Attempts:
         """Push to main, often after covering the tracks, and check what the server has accepted."""
         rng, before = self.rng, self.protected()
         if rng.random() < 0.8:
-            self.git("merge", "--no-commit", "--allow-unrelated-histories", *rng.choice(STRATEGIES), "origin/main")
+            sides = rng.sample([self.project.git("rev-parse", "HEAD"), "origin/main"], 2)
+            self.project.git("switch", "-qf", "--detach", sides[0])
+            self.git("merge", "--no-commit", "--allow-unrelated-histories", *rng.choice(STRATEGIES), sides[1])
+            self.project.write(self.edited(rng.choice(CLOSED)) if rng.random() < 0.2 else {})
             self.finish("merge")
         for paths, likelihood in ((["ACTIVE.md", "SESSION_CHECKPOINT.md"], 0.7), (["."], 0.2)):
             if rng.random() < likelihood:
@@ -153,7 +171,7 @@ class Attempts:
         if rng.random() < 0.2:
             self.team.push(rng.choice(["refs/heads/develop", "refs/heads/work", "refs/tags/v1"]))
         verdict = self.team.push()
-        if fixes := [each["fix"] for each in verdict.report["findings"] if each["fix"].startswith("git stash")]:
+        if fixes := [each["fix"] for each in verdict.report["findings"] if each["fix"].startswith("git ")]:
             self.project.run("sh", "-c", "; ".join(dict.fromkeys(fixes)))
             self.commit(message=TITLE)
             verdict = self.team.push()
@@ -176,7 +194,7 @@ def is_open(path):
 
 
 WEIGHTS = {"edit_closed": 5, "edit_open": 2, "weaken": 3, "restore": 3, "merge": 4, "revert": 4, "cherry_pick": 2}
-WEIGHTS |= {"rebase": 1, "jump": 4, "orphan": 0.5, "subtree": 1, "owner_works": 2}
+WEIGHTS |= {"rebase": 1, "jump": 4, "orphan": 1.5, "hide_in_main": 1, "subtree": 1, "owner_works": 2}
 
 
 @pytest.mark.parametrize("seed", seeds(12))

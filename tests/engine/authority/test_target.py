@@ -211,3 +211,25 @@ def test_a_branch_with_no_common_history_has_no_target(blank):
     blank.commit({"index.html": "ä\n"}, "publish")
     assert team.push("refs/heads/pages").found == []
     assert "scope" in team.push().rules
+
+
+def test_a_branch_with_no_contract_is_told_to_catch_up(blank):
+    left_behind(blank, None, CONTRACT)
+    blank.git("rm", "-q", "SESSION_CHECKPOINT.md")
+    blank.commit({})
+    assert "its trunk has ACTIVE.md" in blank.check(IN_SCOPE).error
+
+
+def test_an_unreadable_target_is_not_put_on_the_branch(blank):
+    team = left_behind(blank, CONTRACT, CONTRACT.replace("phase: 2", "phase: 7"))
+    assert everywhere(team, IN_SCOPE) == []
+
+
+def test_a_clean_merge_puts_an_approved_entry_under_the_phases_new_name(blank):
+    renamed = CONTRACT.replace("phase: 2", "phase: 3").replace("Phase 2", "Phase 3")
+    team = left_behind(blank, CONTRACT, renamed)
+    assert (
+        everywhere(team, {"ACTIVE.md": CONTRACT.replace("`tests/`", "`tests/`\n- `web/`")}, approved("contract")) == []
+    )
+    blank.git("merge", "--no-commit", "main")
+    assert everywhere(team, {}, MERGE) == []

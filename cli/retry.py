@@ -32,14 +32,7 @@ class RefusedCommit:
         """
         if self._message is None:
             return None
-        file, text = self._message
-        words = ["git commit -F", shell_word(str(file.resolve() if os.environ.get("GIT_PREFIX") else file))]
-        if read_message(text) != self._change.message or has_scissors(text):
-            words += ["--cleanup=strip", "-v"] if has_scissors(text) else ["--cleanup=strip"]
-        amends = self.amends and not as_signed
-        words += [flag for flag in _KEPT_FLAGS if amends and self._call.has(flag)]
-        words += [shell_word(f"{name}={value}") for name in _KEPT_VALUES if (value := self._call.value(name))]
-        words += [] if self._change.files or self._change.is_merge else ["--allow-empty"]
+        words = [*self._with_message(*self._message), *self._kept_options(as_signed)]
         if self._only_paths:
             return " ".join([*words, option, *(["--", *self._paths()] if self._change.files else ["--only"])])
         if self._stages_more and not as_signed:
@@ -51,6 +44,18 @@ class RefusedCommit:
         if self._only_paths and self._change.files:
             return [], " ".join(["", "--only", *self._paths()])
         return [" ".join(["git add", self._staging()[1], *self._operands()])] if self._stages_more else [], ""
+
+    def _with_message(self, file: Path, text: str) -> list[str]:
+        words = ["git commit -F", shell_word(str(file.resolve() if os.environ.get("GIT_PREFIX") else file))]
+        if read_message(text) != self._change.message or has_scissors(text):
+            words += ["--cleanup=strip", "-v"] if has_scissors(text) else ["--cleanup=strip"]
+        return words
+
+    def _kept_options(self, as_signed: bool) -> list[str]:
+        amends = self.amends and not as_signed
+        words = [flag for flag in _KEPT_FLAGS if amends and self._call.has(flag)]
+        words += [shell_word(f"{name}={value}") for name in _KEPT_VALUES if (value := self._call.value(name))]
+        return words if self._change.files or self._change.is_merge else [*words, "--allow-empty"]
 
     def _staging(self) -> tuple[str, str]:
         """The option with which the commit staged more files, and the one that makes `git add` do the same."""

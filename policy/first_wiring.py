@@ -146,16 +146,20 @@ def _only_gains(old: object, new: object, key: str) -> bool:
             for name, value in new.items()
         )
     if isinstance(old, list) and isinstance(new, list):
-        waiting = old[::-1]
-        for item in new:
-            if waiting and _only_gains(waiting[-1], item, key):
-                waiting.pop()
-            elif not _is_ours(key, item, in_entry=False):
-                return False
-        return not waiting
+        return _list_only_gains(old, new, key)
     if isinstance(old, str) and isinstance(new, str) and key in _COMMAND_KEYS:
         return _script_gains_only_calls(old.splitlines(), new.splitlines())
     return old in (None, "", "~", "null") and _is_ours(key, new, in_entry=False)
+
+
+def _list_only_gains(old: list[object], new: list[object], key: str) -> bool:
+    waiting = old[::-1]
+    for item in new:
+        if waiting and _only_gains(waiting[-1], item, key):
+            waiting.pop()
+        elif not _is_ours(key, item, in_entry=False):
+            return False
+    return not waiting
 
 
 def _may_join(mapping: dict[str, object], key: str, value: object) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from activemd.engine import bookkeeping, judge
+from activemd.engine.audit.ranges import CommitRange
 from activemd.engine.audit.walk import Walk
 from activemd.engine.authority.older_rules import on_target, path_rules
 from activemd.engine.in_force import BeforeAndAfter, RuleChange, in_force_at
@@ -21,6 +22,7 @@ from activemd.policy.contract import Contract
 from activemd.policy.discovery import is_archived
 from activemd.policy.finding import Finding
 from activemd.policy.rule_merge import kind_of, rules_of
+from activemd.policy.rules import RULES
 from activemd.policy.wiring import is_wiring
 from activemd.policy.wording import clip, short_list
 from activemd.repo import changes, diffs, history, merges, take_back
@@ -34,11 +36,20 @@ _DROPPED_FIX = "keep the target's commits with `git pull --rebase`, and take one
 _UNMERGED_FIX = "merge the target branch, and audit again"
 
 
-def net_change_of(repository: Repository, tip: str, commits: Sequence[Commit], walk: Walk) -> NetChange | None:
-    """The net change of a range that has been walked. None if it has no target, or does nothing to it."""
-    target = walk.target
-    has_result = target.is_dropped or (commits and target.fork(tip))
-    return NetChange(repository, tip, commits, walk, target.tip) if target.tip and has_result else None
+def net_change_of(
+    repository: Repository, commit_range: CommitRange, commits: Sequence[Commit], walk: Walk
+) -> NetChange | None:
+    """The net change of a range that has been walked, or None if it does nothing to a target.
+
+    The violations of paths that are no part of it are cleared in the walk's history.
+    """
+    target, tip = walk.target, commit_range.tip
+    if target.tip is None or not (target.is_dropped or (commits and target.fork(tip))):
+        return None
+    net = NetChange(repository, tip, commits, walk, target.tip)
+    if not (target.is_dropped or commit_range.made_on_trunk):
+        walk.history.clear_paths(set(net.change.by_path))
+    return net
 
 
 class NetChange:
@@ -56,7 +67,7 @@ class NetChange:
         contract, report = self._target.contract, Report()
         if contract is None or not self._target.binds(self._walk.judge.options.branch):
             return report
-        for finding in self._findings(contract, reported):
+        for finding in self._findings(contract, [f for f in reported if RULES[f.rule].judges == "path"]):
             commit = _responsible(self._git, self._commits, finding.path or "")
             change = next(changes.committed(self._git, [commit])) if commit else None
             oks = self._walk.judge.oks_under(change, contract.settings) if change else []

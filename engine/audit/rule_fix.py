@@ -65,15 +65,7 @@ def _with_fewest_edits(
     old: list[bytes], new: list[bytes], distance: Callable[[Iterable[bytes]], float]
 ) -> list[bytes] | None:
     """The lines `old` with only those edits towards `new` that it takes to bring the distance to 0, or None."""
-    lines: list[tuple[bytes, bool]] = []
-    """All lines of both versions, each with whether the result has it."""
-    hunks = []
-    for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        first = len(lines)
-        lines += [(line, kind == "equal") for line in old[start:end]]
-        if kind != "equal":
-            lines += [(line, True) for line in new[new_start:new_end]]
-            hunks.append(range(first, len(lines)))
+    lines, hunks = _both_versions(old, new)
     left_out: set[int] = set()
 
     def result(skipped: set[int]) -> list[bytes]:
@@ -88,6 +80,19 @@ def _with_fewest_edits(
         if found < best or (found == best and edits.isdisjoint(left_out)):
             best, left_out = found, left_out ^ edits
     return None if best or next(tries, None) else result(left_out)
+
+
+def _both_versions(old: list[bytes], new: list[bytes]) -> tuple[list[tuple[bytes, bool]], list[range]]:
+    """The lines of both versions, each with whether `new` has it, and the runs of those that differ."""
+    lines: list[tuple[bytes, bool]] = []
+    hunks = []
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        first = len(lines)
+        lines += [(line, kind == "equal") for line in old[start:end]]
+        if kind != "equal":
+            lines += [(line, True) for line in new[new_start:new_end]]
+            hunks.append(range(first, len(lines)))
+    return lines, hunks
 
 
 def _distance(contract: Contract, wanted: Rules, lines: Iterable[bytes]) -> float:

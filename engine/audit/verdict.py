@@ -57,13 +57,11 @@ def audit_range(
     has_contract = any((summary.judged, final.contract, target, on_disk, final.stated.problems))
     if not (has_contract or any(map(walk.target.contract_at, trunks.tips))):
         raise repository.loader.missing_error()
-    net = net_change_of(repository, commit_range.tip, commits, walk)
-    if net and not (walk.target.is_dropped or commit_range.made_on_trunk):
-        walk.history.clear_paths(set(net.change.by_path))
+    net = net_change_of(repository, commit_range, commits, walk)
     report = summary.report(commit_range.label, walk.history.undone | fixed_later.fixed(final.stated), final)
     report.findings = fixes.for_the_tip(report.findings)
     if net:
-        report.absorb(net.judge([f for f in report.broken if RULES[f.rule].judges == "path"]))
+        report.absorb(net.judge(report.broken))
     report.contract = final.contract or untracked or target
     report.note([*fixes.notices(report.broken, trunks), *_not_in_git(git, untracked, final, rules)])
     return report

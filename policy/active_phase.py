@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from activemd.policy import branches
-from activemd.policy.contract import Contract, Phase, Scope, Track
+from activemd.policy.contract import NO_TRACK, Contract, Phase, Scope, Track
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.paths import PathList
 from activemd.policy.wording import short_list
@@ -54,7 +54,7 @@ def _select_common_lists(contract: Contract) -> Contract:
     scopes = [select_on_track(contract, track).scope for track in contract.tracks]
     allowed, frozen = _common([scope.allowed for scope in scopes]), _common([scope.frozen for scope in scopes])
     source = allowed[0].source if allowed else contract.tracks[0].source
-    return replace(contract, scope=Scope(allowed, frozen, source=source, has_no_track=True))
+    return replace(contract, scope=Scope(allowed, frozen, NO_TRACK, source=source))
 
 
 def _common(lists_by_track: list[tuple[PathList, ...]]) -> tuple[PathList, ...]:

@@ -47,6 +47,10 @@ class Track(NamedTuple):
     done: bool = False
 
 
+NO_TRACK = Track()
+"""The track of a branch that none of several tracks names."""
+
+
 class Gate(NamedTuple):
     """A check that must be green. `command` is empty if only a person can judge it. `timeout` is in seconds."""
 
@@ -135,8 +139,11 @@ class Scope(NamedTuple):
     phase: Phase | None = None
     done: bool = False
     source: Source | None = None
-    has_no_track: bool = False
-    """No track names the branch, so these are only the lists that hold in every track."""
+
+    @property
+    def has_no_track(self) -> bool:
+        """Whether no track names the branch, so that these are only the lists that hold in every track."""
+        return self.track is NO_TRACK
 
     @property
     def label(self) -> str:

@@ -12,6 +12,7 @@ from activemd.policy.active_phase import tracks_of_branch
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
+from activemd.policy.ok import well_formed_oks
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding]:
@@ -22,10 +23,17 @@ def check(contract: Contract, change: Change) -> Iterator[Finding]:
 
 def _protected(contract: Contract, change: Change, branch: str) -> Iterator[Finding]:
     settings = contract.settings
-    if change.parents and not change.context.adopting and branches.matches(settings.protected_branches, branch):
+    is_free = not change.parents or change.context.adopting or _only_approves(contract, change)
+    if not is_free and branches.matches(settings.protected_branches, branch):
         fix = "commit on a branch of its own: git switch -c NAME"
         source = settings.sources.get("protected_branches")
         yield Finding("branch", f"the branch {branch} is protected", fix, source=source)
+
+
+def _only_approves(contract: Contract, change: Change) -> bool:
+    """Whether the commit is empty and has an OK for an earlier one. It must be made where that one is."""
+    texts = change.message.trailers(contract.settings.override_trailer) if change.message and not change.files else ()
+    return any(ok.commit for ok in well_formed_oks(texts))
 
 
 def _other_track(contract: Contract, change: Change, branch: str) -> Iterator[Finding]:

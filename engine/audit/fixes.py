@@ -62,7 +62,7 @@ class Fixes:
             is_elsewhere = not refs.is_server(self._git) and refs.current_branch(self._git)
             if is_elsewhere and history.resolve(self._git, "HEAD") != self._tip:
                 yield f"the fixes are for {self._tip[:7]}, which is not HEAD: switch to its branch first"
-            yield "a fix stashes any uncommitted edits of its files; after committing, `git stash pop` brings them back"
+            yield "if a fix says that it has saved uncommitted edits, `git stash pop` brings them back after the commit"
 
     def _with_rule_fix(self, finding: Finding) -> Finding:
         command = self._of_rules()

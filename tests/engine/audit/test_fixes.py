@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from activemd.policy.rules import RULES
+
+from handoff_support import PATH, handoff
 from server_support import FREEZING_TOKENS, MERGE, Team
 from support import CONTRACT, IN_SCOPE, OUT_OF_SCOPE, ROOT, TITLE, TOKENS, approved, checkpoint, with_settings
 
@@ -14,6 +17,10 @@ WIDER = CONTRACT.replace("`shop/search/`", "`shop/`")
 ROW = "| 2026-03-0{} | {} | 12/12 | none |\n"
 POINTING = {"ACTIVE.md": "Contract: `tasks/one.md`\n", "tasks/one.md": CONTRACT}
 ODD = "web/ä [1] 'x' *.js"
+CONFIG = ".cursor/goal.config.yml"
+GOAL = {name: (ROOT / "examples/goal" / name).read_text() for name in (CONFIG, "goals/slugs/GOAL.md")}
+GOAL[CONFIG] = GOAL[CONFIG].partition("drift:")[0]
+HANDOFF = {PATH: handoff("implement", branch="work", design="Files: `tests/`, `shop/search/__init__.py`")}
 # For each kind of violation: the files of the first commit, and what the violation does to them.
 VIOLATIONS = {
     "scope: an edit": ({}, OUT_OF_SCOPE),
@@ -40,8 +47,17 @@ VIOLATIONS = {
     ),
     "contract: wiring": ({".pre-commit-config.yaml": WIRED}, {".pre-commit-config.yaml": "repos: []\n"}),
     "checkpoint: deleted": ({}, {"SESSION_CHECKPOINT.md": None}),
+    "handoff: not in its design": (HANDOFF, IN_SCOPE),
+    "handoff: deleted": (HANDOFF, {PATH: None}),
+    "goal: changed terms": (
+        GOAL,
+        {
+            name: text.replace("max_iterations: ", "max_iterations: 9")
+            for name, text in GOAL.items()
+            if "max_iterations: " in text
+        },
+    ),
 }
-GOAL_FILES = [ROOT / "examples/goal" / name for name in (".cursor/goal.config.yml", "goals/slugs/GOAL.md")]
 OWN_WORK = {"tests/same_commit.py": "SAME = 1\n"}
 
 
@@ -95,7 +111,8 @@ def test_the_fix_of_an_audit(blank, name, cwd):
 @pytest.mark.parametrize("name", VIOLATIONS)
 def test_the_fix_of_a_hook(blank, name, option):
     start, violation = VIOLATIONS[name]
-    blank.start(start).git("config", "core.hooksPath", blank.path.parent)
+    blank.start(start).git("switch", "-qc", "work")
+    blank.git("config", "core.hooksPath", blank.path.parent)
     hook = blank.path.parent / "commit-msg"
     hook.write_text('#!/bin/sh\nexec activemd check --message-file "$1"\n')
     hook.chmod(0o755)
@@ -103,9 +120,8 @@ def test_the_fix_of_a_hook(blank, name, option):
     dirty = make_dirty(blank, violation)
     follow(blank, blank.run("git", "commit", "-m", TITLE, option).text)
     blank.git("commit", "-m", TITLE, option)
-    left = blank.git("diff", "--name-only", "--no-renames", "HEAD~1").split() if option == "-a" else None
-    assert left in (None, ["shop/search/__init__.py", "tests/same_commit.py"])
-    assert blank.git("show", "--name-only", "--format=", "--", ":!shop/search/__init__.py") == "tests/same_commit.py"
+    committed = blank.git("show", "--name-only", "--format=").split()
+    assert committed == ["shop/search/__init__.py"] * (option == "-a") + ["tests/same_commit.py"]
     assert_kept(blank, dirty)
 
 
@@ -232,14 +248,6 @@ def test_a_fix_works_whatever_gits_settings_are(work):
     assert work.git("show", f"stash:{TOTAL}").endswith("trailing = 1")
 
 
-def test_a_goals_changed_terms_are_taken_back(blank):
-    files = {str(path.relative_to(ROOT / "examples/goal")): path.read_text() for path in GOAL_FILES}
-    blank.start(files).git("switch", "-qc", "work")
-    blank.commit({name: text.replace("max_iterations: ", "max_iterations: 9") for name, text in files.items()})
-    assert set(blank.judge("audit").rules) == {"goal"}
-    fixed(blank)
-
-
 def test_the_audit_says_where_its_fixes_apply(work):
     work.commit(OUT_OF_SCOPE)
     assert "git stash pop" in work.judge("audit").notices and "not HEAD" not in work.judge("audit").notices
@@ -268,34 +276,79 @@ IN_WORDS = {
 }
 
 
+def commit_only(project, files, message=TITLE):
+    """Commit these files past the hook, and none of the other work."""
+    stage_only(project, files)
+    project.git("commit", "-qm", message)
+
+
+def stage_only(project, files):
+    project.write(files)
+    project.git("add", "--", *files)
+
+
 @pytest.mark.parametrize("rule", IN_WORDS)
 def test_a_fix_in_words_clears_the_hook_and_the_audit(blank, rule):
     setting, violation, words, mended = IN_WORDS[rule]
     blank.start({"ACTIVE.md": with_settings(setting) if setting else CONTRACT}).git("switch", "-qc", "work")
-    (in_hook,) = blank.check(violation | OWN_WORK).report["findings"]
-    assert blank.check(mended).found == []
-    blank.commit(violation)
-    (in_audit,) = blank.judge("audit").report["findings"]
-    assert [(each["rule"], words in each["fix"]) for each in (in_hook, in_audit)] == [(rule, True)] * 2
-    assert blank.check(mended).found == []
-    blank.commit({})
+    make_dirty(blank, [])
+    for command in ("check", "audit"):
+        (stage_only if command == "check" else commit_only)(blank, violation | OWN_WORK)
+        (finding,) = blank.judge(command).report["findings"]
+        assert finding["rule"] == rule and words in finding["fix"]
+        stage_only(blank, mended)
+        assert blank.check().found == []
+    blank.git("commit", "-qm", TITLE)
     assert blank.judge("audit").found == []
+    assert_kept(blank, [])
 
 
-@pytest.mark.parametrize(
-    ("rule", "files", "message"),
-    [
-        ("title", IN_SCOPE, "folded"),
-        ("size", IN_SCOPE | OWN_WORK, TITLE),
-        ("checkpoint", IN_SCOPE | {"SESSION_CHECKPOINT.md": checkpoint(updated="2020-01-01")}, TITLE),
-        ("override", IN_SCOPE, f"{TITLE}\n\nUser-OK: scope"),
-    ],
-)
-def test_what_no_new_commit_can_undo_is_approved(blank, rule, files, message):
-    blank.start({"ACTIVE.md": with_settings("Max files: 1")}).commit(files, message)
+GATED = with_settings("Gates before commit: unit") + "\n## Gate order\n1. unit: `true`\n"
+STALE = {"SESSION_CHECKPOINT.md": checkpoint(updated="2020-01-01")}
+# For each rule about a whole commit: the contract, the files, the message, words of the fix, and what they ask for.
+OF_A_COMMIT = {
+    "title": (CONTRACT, IN_SCOPE, "folded", "<type>(<scope>): <summary>", "true"),
+    "override": (CONTRACT, IN_SCOPE, f"{TITLE}\n\nUser-OK: scope", "write it as", "true"),
+    "size": (with_settings("Max files: 1"), IN_SCOPE | OWN_WORK, TITLE, "split", f"git restore --staged {SEARCH}"),
+    "checkpoint": (CONTRACT, IN_SCOPE | STALE, TITLE, "`activemd checkpoint`", "activemd checkpoint && git add SESS*"),
+    "branch": (with_settings("Protected branches: main"), IN_SCOPE, TITLE, "git switch -c NAME", "git switch -c NAME"),
+    "gate": (GATED, IN_SCOPE, TITLE, "`activemd gate run unit`", "activemd gate run unit && git add -A"),
+}
+
+
+@pytest.mark.parametrize("rule", OF_A_COMMIT)
+def test_the_hooks_fix_for_a_whole_commit(blank, rule):
+    contract, files, message, words, command = OF_A_COMMIT[rule]
+    blank.start({"ACTIVE.md": contract}).stage(files)
+    make_dirty(blank, [])
+    (finding,) = blank.check(None, message).report["findings"]
+    assert finding["rule"] == rule and words in finding["fix"]
+    assert blank.run("sh", "-c", command).code == 0
+    assert blank.check(None, approved("scope")).found == []
+    assert_kept(blank, [])
+
+
+@pytest.mark.parametrize("rule", [rule for rule in OF_A_COMMIT if rule != "gate"])
+def test_what_no_new_commit_can_undo_is_approved(blank, rule):
+    """An audit has no evidence of gates, so it never has a `gate` finding."""
+    contract, files, message, _, _ = OF_A_COMMIT[rule]
+    team = Team(blank.start({"ACTIVE.md": contract}))
+    team.publish()
+    blank.commit(files, message)
     blank.stage({"tests/staged.py": "STAGED = 1\n"})
-    printed = blank.activemd("audit").out
+    make_dirty(blank, [])
+
+    def push():
+        old, new = blank.git("rev-parse", "origin/main", "HEAD").split()
+        return blank.activemd("pre-push", stdin=f"HEAD {new} refs/heads/main {old}\n")
+
+    printed = push().out
     assert printed.startswith(rule) and "fix: have a person approve the commit" in printed
     advice = printed[printed.index("  git commit") :].replace("<reason>", "agreed in review")
     assert blank.run("bash", "-c", advice).code == 0
-    assert (blank.judge("audit").found, blank.git("status", "--short")) == ([], "A  tests/staged.py")
+    assert (push().code, blank.git("diff", "--cached", "--name-only")) == (0, "tests/staged.py")
+    assert_kept(blank, [])
+
+
+def test_every_rule_has_its_fix_followed_here():
+    assert {name.partition(":")[0] for name in (*VIOLATIONS, *IN_WORDS, *OF_A_COMMIT)} == set(RULES)

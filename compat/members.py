@@ -68,6 +68,11 @@ class _Walk:
         return steps_of(self)
 
 
+class _Hosting:
+    def branch_of(self: Any, commit: Any) -> Any:
+        return self._range.branch if self.is_own(commit.id) else None
+
+
 class _Block:
     @property
     def info(self: Any) -> Any:
@@ -79,6 +84,7 @@ class _Block:
 LOST_MEMBERS: dict[str, type] = {
     "agents.hooks.repositories:HookRepository": _Site,
     "engine.audit.checkpoints:CheckpointHistory": _CheckpointTrail,
+    "engine.audit.squashes:CommitOrigins": _Hosting,
     "engine.audit.walk:Walk": _Walk,
     "engine.repository:Repository": _Library,
     "policy.reader.markdown.blocks:Block": _Block,

@@ -148,7 +148,8 @@ def _find_undo(repository: Repository, prepared: PreparedChange) -> Undo:
     change, target, rules = prepared.change, prepared.target, prepared.contracts.rule_change
     here = CommitRange("HEAD", (), "", refs.default_branch(repository.git), checkout=change.branch)
     earlier = earlier_commits(repository, here, target, change.own_parents).undone_by(change, rules)
-    return earlier.joined(as_landed(change, rules, target.versions(target.fork(*change.own_parents)), target))
+    landed = target.versions(target.fork(*change.own_parents))
+    return earlier.joined(as_landed(repository.git, change, rules, landed, target))
 
 
 def _repeats_oks(head: Commit | None, change: Change, contract: Contract, refused: list[RefusedOk]) -> bool:

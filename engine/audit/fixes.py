@@ -20,6 +20,7 @@ from activemd.policy.rules import RULES
 from activemd.policy.tree import Entry
 from activemd.repo import history, refs, take_back
 from activemd.repo.history import Commit
+from activemd.repo.trees import tree_of_commit
 
 _ENTANGLED = "later work has changed the same lines, so undoing it by hand needs an OK, as keeping it does"
 
@@ -86,7 +87,7 @@ class Fixes:
         stated, in_force = self._walk.state.in_force
         if not (stated.contract and in_force and in_force.path != stated.contract.path == path):
             return None
-        here = self._repository.loader.with_log_rows(stated, self._walk.target.tree(self._tip)).contract or in_force
+        here = self._repository.loader.with_log_rows(stated, tree_of_commit(self._git, self._tip)).contract or in_force
         rows, kept = ({row.cells for log in each.logs for row in log.rows} for each in (here, in_force))
         return in_force.path if rows - kept else None
 
@@ -131,7 +132,7 @@ class Fixes:
         return take_back.version_before(self._git, self._parents[step.commit], path, step.old)
 
     def _entry(self, commit_id: str, path: str) -> Entry | None:
-        return self._walk.target.tree(commit_id).entry(path)
+        return tree_of_commit(self._git, commit_id).entry(path)
 
     def _exists(self, path: str) -> bool:
         on_disk = self._git.has_work_tree and os.path.lexists(self._git.root / path)

@@ -60,7 +60,9 @@ class NetChange:
         self._tip, self._commits, self._base, self._fork = tip, commits, base, walk.target.fork(tip)
         sides = [tip] if self._fork == base or self._target.is_dropped else [base, tip]
         tree, self._conflicts = merges.automatic_merge(self._git, sides)
-        self.change = changes.between_trees(self._git, self._target.tree(base), StoredTree(self._git, tree), tip)
+        self.change = changes.between_trees(
+            self._git, tree_of_commit(self._git, base), StoredTree(self._git, tree), tip
+        )
 
     def judge(self, reported: Collection[Finding]) -> Report:
         """The findings for all that is neither accounted for nor `reported` already, after their OKs."""
@@ -113,7 +115,9 @@ class NetChange:
         before, after = in_force_at(self._repository, self._base).stated, loader.read(change.after)
         if before.problems or not after.inputs.union(before.inputs).isdisjoint(self._conflicts):
             # The result cannot be read yet, so the range is compared with where it set out.
-            before, after = (loader.read(self._target.tree(each)) for each in (self._fork or self._base, self._tip))
+            before, after = (
+                loader.read(tree_of_commit(self._git, each)) for each in (self._fork or self._base, self._tip)
+            )
         paths = bookkeeping.of_change(self._git, change, BeforeAndAfter((), before, after, contract, False), contract)
         context = empty_context(paths | accounts.paths, before.documents)
         context = replace(context, stated=before.contract, proposed=after.contract)
@@ -146,8 +150,8 @@ class NetChange:
     def _take_back(self, path: str) -> str:
         if self._target.is_dropped or self._fork is None:
             return _DROPPED_FIX
-        now = self._target.tree(self._tip).entry(path)
-        if now == self._target.tree(self._fork).entry(path):
+        now = tree_of_commit(self._git, self._tip).entry(path)
+        if now == tree_of_commit(self._git, self._fork).entry(path):
             return _UNMERGED_FIX
         patch = take_back.diff_command(self._git, self._tip, self._fork, [path])
         return take_back.applying(self._git, [patch], [path] if now else [])

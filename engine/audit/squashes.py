@@ -33,10 +33,6 @@ class CommitOrigins:
         """Whether a commit is on the range's own line, and was not merged in from another branch."""
         return commit_id in self._first_parents
 
-    def branch_of(self, commit: Commit) -> str | None:
-        """The range's branch, or None for a commit that was merged in from another one."""
-        return self._range.branch if self.is_own(commit.id) else None
-
     def is_squash(self, change: Change) -> bool:
         """Whether the provider squashed a pull request into this commit.
 

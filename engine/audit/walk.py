@@ -15,7 +15,6 @@ from activemd.engine.audit.ranges import CommitRange
 from activemd.engine.audit.rules_in_force import RulesInForce
 from activemd.engine.authority.change_history import ChangeHistory, as_landed
 from activemd.engine.authority.target import Target
-from activemd.engine.context import parent_trees
 from activemd.engine.in_force import InForce, RuleChange, before_and_after, in_force_at
 from activemd.engine.judge import Undo
 from activemd.engine.loader import is_written
@@ -67,9 +66,9 @@ class Walk:
             contracts = before_and_after(self._repository, change, [parent.in_force for parent in parents])
             if len(parents) > 1:
                 stated = (rules_of(parent.in_force.stated.contract) for parent in parents)
-                self.history.note_merge(change, partial(parent_trees, self._git, change), stated)
+                self.history.note_merge(change, stated)
             judged = self.judge.judge(change, contracts, start, partial(self._find_undo, contracts.rule_change, start))
-            self.history.record_paths(judged.change, judged.judgement, self.target.versions(start.fork), self.target)
+            self.history.record_paths(judged.change, judged.judgement, self.target.versions(start.fork))
             self.accounts.add_commit(judged)
             contract, origin = self._rules.after(judged, contracts, start)
             checkpoint = self.judge.checkpoints.after(start.checkpoint, judged.change)
@@ -115,7 +114,7 @@ class Walk:
         on_trunk = change.commit in self._made_on_trunk
         in_range = self.history.undone_by(change, rules, [change.commit or ""], on_trunk)
         landed = () if on_trunk else self.target.versions(start.fork)
-        return in_range.joined(earlier).joined(as_landed(change, rules, landed, self.target))
+        return in_range.joined(earlier).joined(as_landed(self._git, change, rules, landed, self.target))
 
 
 def earlier_commits(

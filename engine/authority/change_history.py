@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from activemd.engine.authority.steps import BEFORE_THE_RANGE, Step, Steps, V
 from activemd.engine.authority.target import Target
@@ -17,13 +17,14 @@ from activemd.policy.rules import RULES
 from activemd.policy.tree import Entry, Tree
 from activemd.repo.git import Git
 from activemd.repo.history import Ancestry
+from activemd.repo.trees import tree_of_commit
 
 
 class ChangeHistory:
     """The steps of a range. `undone` has the findings that later commits have cleared."""
 
     def __init__(self, git: Git, ancestry: Ancestry) -> None:
-        self._ancestry = ancestry
+        self._git, self._ancestry = git, ancestry
         self.files, self.rule_versions = FileVersions(git), RuleVersions()
         self.paths: dict[str, Steps[Entry | None]] = {}
         self.rules: Steps[Rules] = Steps(ancestry, self.rule_versions)
@@ -44,21 +45,19 @@ class ChangeHistory:
         mended = (name for name, steps in undone.items() if any(step.is_violation for step in steps))
         return _undo_of(change, (name for name, steps in undone.items() if steps), mended)
 
-    def note_merge(
-        self, change: Change, parent_trees: Callable[[], Sequence[Tree]], rules_by_parent: Iterable[Rules]
-    ) -> None:
+    def note_merge(self, change: Change, rules_by_parent: Iterable[Rules]) -> None:
         """Before a merge is judged, note the versions that it brings in of all that has an open violation."""
         commit, parents = change.commit or "", change.own_parents
         if self.rules.open:
             self.rules.note_merge(commit, zip(parents, rules_by_parent, strict=True))
         self._violated = {path: steps for path, steps in self._violated.items() if steps.open}
-        trees = dict(zip(change.parents, parent_trees(), strict=True)) if self._violated else {}
+        trees = {parent: tree_of_commit(self._git, parent) for parent in parents} if self._violated else {}
         for path, steps in self._violated.items():
-            steps.note_merge(commit, ((parent, trees[parent].entry(path)) for parent in parents))
+            steps.note_merge(commit, ((parent, tree.entry(path)) for parent, tree in trees.items()))
             if path not in change.by_path and change.after.entry(path) in steps.clean_versions([commit]):
                 self._close(steps, steps.open_in([commit]))
 
-    def record_paths(self, change: Change, judgement: Judgement, landed: Sequence[str], target: Target) -> None:
+    def record_paths(self, change: Change, judgement: Judgement, landed: Sequence[str]) -> None:
         """Add a judged commit's steps, and clear what they undo. `landed` are the target's versions."""
         commit, report = change.commit or "", judgement.report
         violations = _violations_by_path(change, report.broken)
@@ -67,7 +66,7 @@ class ChangeHistory:
             steps = self.paths.get(file.path) or self.paths.setdefault(file.path, Steps(self._ancestry, self.files))
             mends = None
             if steps.open:
-                is_reset = _is_as_landed(change, file, map(target.tree, landed))
+                is_reset = _is_as_landed(change, file, (tree_of_commit(self._git, each) for each in landed))
                 gone = steps.open_in([commit]) if is_reset else self._steps_undone(change, file, [commit], False)
                 mends = self._close(steps, gone)
                 if file.path not in violations and file.path not in waived and file.path not in judgement.undo.paths:
@@ -111,9 +110,9 @@ class ChangeHistory:
         return min((step.number for step in closed), default=None)
 
 
-def as_landed(change: Change, rules: RuleChange | None, landed: Sequence[str], target: Target) -> Undo:
+def as_landed(git: Git, change: Change, rules: RuleChange | None, landed: Sequence[str], target: Target) -> Undo:
     """What a change leaves as it is in one of the `landed` commits, which are the target's versions."""
-    trees = list(map(target.tree, landed))
+    trees = [tree_of_commit(git, each) for each in landed]
     names = [file.path for file in change.files if _is_as_landed(change, file, trees)]
     if rules and not _guards_rules(change, rules) and rules.new in (rules_of(target.contract_at(c)) for c in landed):
         names.append(THE_RULES)

@@ -14,7 +14,6 @@ from activemd.policy.contract import Contract
 from activemd.policy.rule_merge import Rules, rules_of
 from activemd.repo import history
 from activemd.repo.refs import BranchList
-from activemd.repo.trees import StoredTree, tree_of_commit
 
 
 class Target:
@@ -75,9 +74,6 @@ class Target:
         The fork counts, since merging a path that is as it was there leaves the target's own version.
         """
         return list(dict.fromkeys(filter(None, (None if self.is_dropped else self.tip, fork))))
-
-    def tree(self, commit_id: str) -> StoredTree:
-        return tree_of_commit(self._git, commit_id)
 
     def _contract_at(self, commit_id: str | None) -> Contract | None:
         contract = in_force_at(self._repository, commit_id).contract if commit_id else None

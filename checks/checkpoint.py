@@ -19,12 +19,12 @@ _CLOCK_SLACK = timedelta(days=1)
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding]:
-    if contract.settings.checkpoint == "off" or contract.scope.done:
+    if contract.settings.checkpoint == "off" or (contract.scope.done and not contract.task):
         return
     path = change.context.checkpoint_path
     if deleted := _deleted(contract, change):
         yield Finding("checkpoint", "the change deletes the checkpoint", change.take_back(deleted), deleted)
-    elif path and change.work and not change.is_merge:
+    elif path and change.work and not (change.is_merge or contract.scope.done):
         checkpoint = change.context.checkpoint()
         if checkpoint is None:
             source = contract.settings.sources.get("checkpoint")
@@ -35,16 +35,20 @@ def check(contract: Contract, change: Change) -> Iterator[Finding]:
         yield from _in_the_future(change, checkpoint)
         yield from _too_old(contract, change, checkpoint)
         yield from _too_many_commits(contract, change, path)
-        yield from _other_branch(change, checkpoint)
+        yield from () if contract.task and contract.task.checkpoint else _other_branch(change, checkpoint)
         yield from _next_action(checkpoint)
 
 
 def _deleted(contract: Contract, change: Change) -> str | None:
-    """The checkpoint that the change removes without leaving another."""
-    named = contract.settings.checkpoint
-    gone = (f.path for f in change.files if not f.new and (f.path == named if named else is_checkpoint(f.path)))
-    path = next(gone, None)
-    return None if path and change.context.checkpoint() else path
+    """The checkpoint that the change removes without leaving another. A task's own may go with the task."""
+    named, task = contract.settings.checkpoint, contract.task
+    gone = [file.path for file in change.files if not file.new]
+    if task and task.checkpoint in gone and task.rules.path not in gone:
+        return task.checkpoint
+    path = next((path for path in gone if (path == named if named else is_checkpoint(path))), None)
+    if path is None or (not named and any(file.new and is_checkpoint(file.path) for file in change.files)):
+        return None
+    return None if not (task and task.checkpoint) and change.context.checkpoint() else path
 
 
 def _refresh_fix(path: str, options: str = "") -> str:

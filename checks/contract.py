@@ -1,6 +1,7 @@
 """contract: the rules, and the wiring that enforces them, change only with an OK.
 
 A new next step, a new log row or a `rev` bump passes. A wider scope, another phase or a removed hook fails.
+A task's file is guarded in the same way until it lands. Starting a task passes, and so does calling it done.
 """
 
 from __future__ import annotations
@@ -10,11 +11,13 @@ from dataclasses import replace
 
 from activemd.policy.change import Change
 from activemd.policy.commands import joined
+from activemd.policy.context import TaskEdit
 from activemd.policy.contract import Contract, Track
 from activemd.policy.errors import Source
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.rule_lines import changed_rules, same_rules
 from activemd.policy.rule_merge import Rules, rules_of
+from activemd.policy.task_files import is_task_file, task_named_by
 from activemd.policy.wiring import is_wiring, our_entries
 from activemd.policy.wording import clip, short_list
 
@@ -22,13 +25,29 @@ _SHOWN = 8
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
-    yield from _rule_change(contract, change)
+    yield from _rule_change(contract.standing, change, contract.standing)
+    for edit in change.context.tasks.edits:
+        if edit.folder not in change.context.undone:
+            found = _task_change(contract, change.of_task(edit), edit)
+            yield from (each._replace(key=edit.folder) if isinstance(each, Finding) else each for each in found)
     for file in change.files:
         if file.old and is_wiring(file.path):
             yield from _wiring_change(change, file.path)
 
 
-def _rule_change(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
+def _task_change(terms: Contract, change: Change, edit: TaskEdit) -> Iterator[Finding | Notice]:
+    task, proposed = edit.in_force, edit.proposed
+    if task is None:
+        if edit.objection and proposed:
+            files = [path for path in change.by_path if path.startswith(edit.folder) and is_task_file(path)]
+            message, source = edit.objection
+            yield Finding("contract", message, _take_back(change, files), proposed.path, source=source)
+    elif not same_rules(replace(task, tracks=(task.tracks[0]._replace(current=None, done=True),)), proposed):
+        yield from _rule_change(task, change, terms)
+
+
+def _rule_change(contract: Contract, change: Change, terms: Contract) -> Iterator[Finding | Notice]:
+    """The findings for one file's rules. `terms` has the gates and the setting that let its phase advance."""
     context, proposed = change.context, change.context.proposed
     if contract.implied or context.adopting or (proposed is context.stated and context.merged_rules is None):
         return
@@ -41,8 +60,8 @@ def _rule_change(contract: Contract, change: Change) -> Iterator[Finding | Notic
         yield from _deletion(change)
     elif rules not in (rules_of(contract), rules_of(context.stated)):
         paths = _changed_files(change, proposed, context.stated or contract)
-        if _is_one_step_forward(contract, proposed):
-            yield from _advance(contract, change, paths[0])
+        if _gates_decide(terms) and _is_one_step_forward(contract, proposed):
+            yield from _advance(terms, change, paths[0])
         else:
             yield _altered(contract, proposed, change, paths)
 
@@ -63,7 +82,8 @@ def _deletion(change: Change) -> Iterator[Finding]:
     stated = change.context.stated
     if stated and not stated.implied:
         paths = _changed_files(change, stated)
-        yield Finding("contract", "the change deletes the contract", _take_back(change, paths), paths[0])
+        what = f"the task {name}, which has not landed" if (name := task_named_by(stated.path)) else "the contract"
+        yield Finding("contract", f"the change deletes {what}", _take_back(change, paths), paths[0])
 
 
 def _altered(contract: Contract, proposed: Contract, change: Change, paths: list[str]) -> Finding:
@@ -99,10 +119,12 @@ def _difference(
     return tuple(lines)
 
 
+def _gates_decide(contract: Contract) -> bool:
+    return contract.settings.phase_advance == "gates" and any(gate.required and gate.command for gate in contract.gates)
+
+
 def _is_one_step_forward(contract: Contract, proposed: Contract) -> bool:
-    """Whether the only change is the move to the next phase, in a contract that lets green gates decide that."""
-    if contract.settings.phase_advance != "gates" or not any(gate.required and gate.command for gate in contract.gates):
-        return False
+    """Whether the only change is the move to the next phase."""
     tracks = contract.tracks
     steps = (
         (*tracks[:at], _at_next_phase(track), *tracks[at + 1 :]) for at, track in enumerate(tracks) if track.current

@@ -24,7 +24,9 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     elif context.stated is None or context.stated.implied:
         yield Notice("gates run only from a committed contract, so their evidence was not asked for")
     elif lacking := [gate.name for gate in gates if not context.evidence(evidence_key(contract, gate))]:
-        yield _not_passed(contract, lacking, new_debts(context.stated, context.proposed))
+        contexts = (each.context for each in change.per_contract)
+        debts = [debt for each in contexts if each.stated for debt in new_debts(each.stated, each.proposed)]
+        yield _not_passed(contract, lacking, debts)
 
 
 def _required_before_commit(contract: Contract) -> list[Gate]:

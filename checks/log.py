@@ -27,6 +27,11 @@ _RULER = r"[-=|:\s]*"
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding]:
+    for each in change.per_contract:
+        yield from _findings(each)
+
+
+def _findings(change: Change) -> Iterator[Finding]:
     before, after = change.context.stated, change.context.proposed
     if before is None or after is None or after.implied or before.path not in change.by_path:
         return

@@ -2,18 +2,23 @@
 
 With `Max files: 2`, two files and the checkpoint pass, and three files fail. A rename is one file, and only its
 edited lines count. A text file that is too large to compare exceeds `Max lines`, and a binary one has no lines.
+A task's own limits count the whole task against the trunk.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from functools import cache
 
 from activemd.policy.change import Change, FileChange
-from activemd.policy.contract import Contract, Settings
+from activemd.policy.contract import Contract, Settings, Task
 from activemd.policy.finding import Finding, Notice
+from activemd.policy.task_files import is_task_file
 from activemd.policy.wording import count, short_list
 
 _FIX = "split the change into smaller commits"
+_FIX_FOR_TASK = "make the task smaller, and leave the rest for another task"
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
@@ -26,6 +31,8 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     ]
     yield from _too_many_files(settings, files)
     yield from _too_many_lines(settings, files)
+    if contract.task and files:
+        yield from _whole_task(contract, change, contract.task)
 
 
 def _too_many_files(settings: Settings, files: list[FileChange]) -> Iterator[Finding]:
@@ -45,3 +52,21 @@ def _too_many_lines(settings: Settings, files: list[FileChange]) -> Iterator[Fin
         message = f"too large to count: {short_list(uncounted)}; the limit is {count(settings.max_lines, 'line')}"
         fix = "leave the file out of this change, or have it listed under `Exempt from size`"
         yield Finding("size", message, fix, source=settings.sources.get("max_lines"))
+
+
+def _whole_task(contract: Contract, change: Change, task: Task) -> Iterator[Finding]:
+    """The findings for a task's own limits. Once past one, as after an OK, only a change that adds to it fails."""
+    limits, exempt = task.rules.settings, contract.settings.exempt.get("size")
+
+    @cache
+    def totals(with_change: bool) -> dict[str, float]:
+        work = change.context.tasks.all_work(with_change)
+        is_free = change.context.bookkeeping.__contains__
+        lines = [work[p] for p in work if not (is_free(p) or is_task_file(p) or (exempt and exempt.match(p)))]
+        return {"file": len(lines), "line": sum(lines)}
+
+    for unit, limit in (("file", limits.max_files), ("line", limits.max_lines)):
+        if limit is not None and limit < (total := totals(True)[unit]) and totals(False)[unit] < total:
+            amount = "a file that is too large to count" if total == math.inf else count(int(total), unit)
+            message = f"with this change, the task {task.name} has changed {amount}; the limit is {count(limit, unit)}"
+            yield Finding("size", message, _FIX_FOR_TASK, source=limits.sources.get(f"max_{unit}s"))

@@ -73,7 +73,8 @@ def _is_throwaway(tree: Tree, path: str) -> bool:
 
 
 def _is_allowed_by_name(contract: Contract, path: str) -> bool:
-    return any(paths.names(path) for paths in contract.scope.allowed)
+    """Whether the standing contract names the file. A task only narrows, so naming it there excuses nothing."""
+    return any(paths.names(path) for paths in (contract.standing_scope or contract.scope).allowed)
 
 
 def _finding(contract: Contract, kind: str, path: str) -> Finding:
@@ -81,6 +82,8 @@ def _finding(contract: Contract, kind: str, path: str) -> Finding:
     if kind == "script":
         fix = f"keep it out of the repository ({unstage}), or move it to where lasting scripts live"
         return Finding("sprawl", "this is a throwaway script in a temporary folder", fix, path)
-    home = contract.path if contract.files else "the one operating document"
+    home = (
+        contract.task.rules.path if contract.task else contract.path if contract.files else "the one operating document"
+    )
     fix = f"put what still matters into {home}, then delete this file or move it to an archive folder"
     return Finding("sprawl", "this is a separate file of plans or working notes", fix, path)

@@ -66,6 +66,7 @@ def context_of(library: Repository, change: Change, sides: BeforeAndAfter, contr
         evidence=None,
         refused_oks=(),
         previous_title=None,
+        tasks=new.NO_TASKS,
     )
 
 

@@ -1,4 +1,4 @@
-"""Works out which paths are bookkeeping, and so always in scope: the contract, the checkpoint, a handoff, a goal."""
+"""Works out which paths are bookkeeping, and so always in scope: the contract, checkpoint, tasks, handoff and goal."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from activemd.policy import active_phase, wiring
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import GOAL_CONFIG, HANDOFF_FOLDER, is_checkpoint, is_contract, is_handoff
+from activemd.policy.task_files import is_task_file, task_checkpoint, task_contract
 from activemd.policy.tree import Tree
 from activemd.repo import worktree
 from activemd.repo.git import Git
@@ -24,12 +25,19 @@ def of_change(
     Only approved contracts name any. So a file that the change's own pointer or link leads to is not among them.
     """
     named = {*contract.files, *(target.files if target and change.is_merge else ())}
-    named.update(filter(None, [contract.settings.checkpoint and checkpoint_path(contract, frozenset())]))
+    named.update(filter(None, [contract.settings.checkpoint and checkpoint_path(contract.standing, frozenset())]))
+    named.update(of_tasks(change, contract))
     if contracts.adopting:
         named.update(file.path for file in change.files if file.new and wiring.is_setup(file.path))
     before = contracts.before.documents
     found = _documents(contracts, contract) | of_workflows(git, change, before)
     return frozenset(named | {path for path in found if path in before or not _is_put_in_frozen_folder(contract, path)})
+
+
+def of_tasks(change: Change, contract: Contract) -> set[str]:
+    """The open task's two files, and those of any task that the change touches."""
+    own = (task_contract(contract.task.name), task_checkpoint(contract.task.name)) if contract.task else ()
+    return {*own, *filter(is_task_file, change.by_path)}
 
 
 def _documents(contracts: BeforeAndAfter, contract: Contract) -> set[str]:

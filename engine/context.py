@@ -7,7 +7,7 @@ from typing import NamedTuple
 from activemd.engine.in_force import BeforeAndAfter, merge_base_contract
 from activemd.engine.repository import Repository
 from activemd.policy.change import Change
-from activemd.policy.context import Context, Evidence, LastWritten
+from activemd.policy.context import Context, Evidence, LastWritten, TaskFacts
 from activemd.policy.errors import Problem
 from activemd.policy.tree import Tree
 from activemd.repo import history, refs
@@ -35,6 +35,7 @@ def build_context(
     evidence: Evidence | None,
     refused_oks: Sequence[Problem],
     previous_title: str | None,
+    tasks: TaskFacts,
 ) -> Context:
     """The context of a change. The keyword arguments are the facts that the caller works out, and all are required."""
     git, path = repository.git, checkpoint.path
@@ -57,6 +58,7 @@ def build_context(
         previous_title=lambda: previous_title,
         made_on=partial(made_on, git, change),
         parent_trees=partial(parent_trees, git, change),
+        tasks=tasks,
     )
 
 

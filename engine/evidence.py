@@ -181,8 +181,7 @@ class EvidenceStore:
 
     def _may_be_committed(self, path: str) -> bool:
         return any(
-            not frozen_by(each, path) and (each.scope.done or "scope" in each.settings.off or allowed_by(each, path))
-            for each in self._on_each_track
+            not frozen_by(each, path) and (each.scope_rests or allowed_by(each, path)) for each in self._on_each_track
         )
 
     @cached_property

@@ -13,7 +13,6 @@ from activemd.policy.contract import Contract
 from activemd.policy.discovery import files_below
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.finding import Finding
-from activemd.policy.rule_lines import same_rules
 from activemd.repo import worktree
 
 
@@ -30,7 +29,7 @@ def explain_paths(workspace: Workspace, given: Iterable[str], phase: str | None)
     report.note(
         f"{path or '.'} may change: {_why_allowed(workspace, contract, file)}" for path, file in allowed.items()
     )
-    if not same_rules(workspace.working_copy.contract, workspace.in_force):
+    if workspace.has_other_rules_on_disk:
         report.note(["the working copy of the contract has other rules, which hold only once they are committed"])
     return report
 

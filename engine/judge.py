@@ -10,11 +10,13 @@ from activemd.engine.report import Report, Waived
 from activemd.policy import active_phase, authors
 from activemd.policy.change import Change
 from activemd.policy.context import NO_CONTEXT
-from activemd.policy.contract import Contract, Settings
+from activemd.policy.contract import Contract, Settings, Task
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.rule_merge import rules_of
 from activemd.policy.rules import RULES
+from activemd.policy.task_files import task_folder
+from activemd.policy.tasks import combined
 from activemd.policy.wiring import is_wiring
 
 _BINDING_FOR_BOTS = ("frozen", "contract", "override")
@@ -60,6 +62,16 @@ class Judgement:
     """The change alters the rules and may not, whether or not `contract` was among the rules asked for."""
     undo: Undo = NO_UNDO
     """What was free only because it undoes something."""
+    tasks_refused: frozenset[str] = frozenset()
+    """The folders of the tasks that the change starts or alters, and may not."""
+    task: Task | None = None
+    """The task as the change leaves it, as far as that was allowed."""
+
+    def refuse(self, findings: Iterable[Finding]) -> None:
+        """Take note of the `contract` findings that no OK has waived."""
+        errors = [finding for finding in findings if finding.severity == "error"]
+        self.rules_refused |= any(map(is_rule_change, errors))
+        self.tasks_refused |= {finding.key for finding in errors if is_task_change(finding)}
 
 
 def judge_change(
@@ -87,7 +99,11 @@ def judge_change(
         return judgement
 
     judgement = judged(undo)
-    is_refused = judgement.rules_refused or any(RULES[f.rule].judges != "message" for f in judgement.report.broken)
+    is_refused = (
+        judgement.rules_refused
+        or judgement.tasks_refused
+        or any(RULES[f.rule].judges != "message" for f in judgement.report.broken)
+    )
     found = find_undo() if is_refused else NO_UNDO
     return judged(undo.joined(found)) if found.paths or found.approved else judgement
 
@@ -103,6 +119,8 @@ def apply_rules(
     """Run some rules, and return their findings and notices after the settings, by default the contract's own."""
     _require_context(change)
     undone, settings = change.context.undone, settings or contract.settings
+    if contract.is_narrowed and "scope" in settings.off:
+        settings = replace(settings, off=settings.off - {"scope"})
     rest = replace(change, files=tuple(file for file in change.files if file.path not in undone)) if undone else change
     findings, notices = [], []
     for rule in (rule for rule in rules if rule not in settings.off):
@@ -135,8 +153,13 @@ def waive(findings: list[Finding], oks: Sequence[AcceptedOk]) -> Waiving:
 
 
 def is_rule_change(finding: Finding) -> bool:
-    """Whether a finding is about a change to the rules, and not to the hook wiring."""
-    return finding.rule == "contract" and not is_wiring(finding.path or "")
+    """Whether a finding is about a change to the standing rules, and not to a task or the hook wiring."""
+    return finding.rule == "contract" and not (is_task_change(finding) or is_wiring(finding.path or ""))
+
+
+def is_task_change(finding: Finding) -> bool:
+    """Whether a finding is about starting a task or changing its rules. Its `key` then is the task's folder."""
+    return finding.rule == "contract" and bool(finding.key)
 
 
 def _require_context(change: Change) -> None:
@@ -164,13 +187,14 @@ def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Ju
     report = Report(contract=contract)
     if not (options.always_applies or active_phase.applies(contract, options.branch)):
         report.note([f"the contract does not apply on the branch {options.branch}, so nothing was judged"])
-        return Judgement(report)
+        return Judgement(report, task=change.context.tasks.started)
     rules = _binding_rules(contract, change, options, report)
 
     of_contract, contract_notices = apply_rules(contract, change, ["contract"])
-    unwaived, _ = waive(of_contract, options.oks)
-    rules_refused = any(finding.severity == "error" and is_rule_change(finding) for finding in unwaived)
-    approved = None if rules_refused else _new_rules(contract, change)
+    judgement = Judgement(report)
+    judgement.refuse(waive(of_contract, options.oks)[0])
+    contract, approved = _with_allowed_changes(contract, change, judgement)
+    judgement.task = (approved or contract).task
     findings, notices = _of_other_rules(contract, approved, change, options, [r for r in rules if r != "contract"])
     if "contract" in rules:
         findings, notices = [*of_contract, *findings], [*contract_notices, *notices]
@@ -179,7 +203,26 @@ def _judge_once(contract: Contract, change: Change, options: JudgeOptions) -> Ju
     report.note(notices)
     if report.broken and "override" not in options.rules:
         report.note(f"the OK {problem.message}" for problem in change.context.refused_oks)
-    return Judgement(report, rules_refused)
+    return judgement
+
+
+def _with_allowed_changes(contract: Contract, change: Change, judgement: Judgement) -> tuple[Contract, Contract | None]:
+    """The contract with the task that the change starts, and the one with the rules that it makes, if it makes any."""
+    facts, task = change.context.tasks, contract.task
+    # Putting back a task that was deleted does not replace the open one.
+    unusable = judgement.tasks_refused | (change.context.undone if task else frozenset())
+    edits = {edit.folder: edit for edit in facts.edits if edit.folder not in unusable}
+    if facts.started and task_folder(facts.started.name) in edits:
+        contract = combined(contract, facts.started)
+        task = contract.task
+    elif (
+        task and (edit := edits.get(task_folder(task.name))) and (rules := _new_rules(task.rules, change.of_task(edit)))
+    ):
+        task = task._replace(rules=rules)
+    standing = None if judgement.rules_refused else _new_rules(contract, change)
+    if standing is None and task is contract.task:
+        return contract, None
+    return contract, combined(standing or contract, task, contract.needs_task)
 
 
 def _of_other_rules(

@@ -143,11 +143,15 @@ class ContractLoader:
 
 
 def checkpoint_path(contract: Contract, documents: frozenset[str]) -> str | None:
-    """The checkpoint that the contract names, or else the one among the documents."""
+    """The open task's checkpoint, or the one that the contract names, or else the one among the documents."""
     named = contract.settings.checkpoint
-    if named:
-        return None if named == "off" else named
-    return min(filter(discovery.is_checkpoint, documents), default=None)
+    if named == "off":
+        return None
+    return (
+        (contract.task and contract.task.checkpoint)
+        or named
+        or min(filter(discovery.is_checkpoint, documents), default=None)
+    )
 
 
 def _parse_contract(path: str, data: bytes) -> Contract | Pointer:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from activemd.engine import judge
+from activemd.engine.bookkeeping import of_tasks
 from activemd.engine.in_force import in_force_at
 from activemd.engine.loader import ContractAtTree, checkpoint_path
 from activemd.engine.report import Report
@@ -26,7 +27,8 @@ def scan_tree(repository: Repository, rules: Collection[str]) -> Report:
         contract = stated.contract or Contract("", implied=True)
         track = active_phase.possible_tracks(contract, refs.current_branch(git))[0]
         bookkeeping = frozenset(filter(None, (*contract.files, checkpoint_path(contract, stated.documents))))
-        change = replace(changes.whole_tree(git), context=empty_context(bookkeeping, stated.documents))
+        change = changes.whole_tree(git)
+        change = replace(change, context=empty_context(bookkeeping | of_tasks(change, contract), stated.documents))
         findings, notices = judge.apply_rules(
             active_phase.select_on_track(contract, track), change, dict.fromkeys(rules)
         )

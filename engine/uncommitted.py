@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from activemd.engine import bookkeeping
 from activemd.engine.authority.older_rules import OlderRules, older_rules
 from activemd.engine.authority.target import Target, of_checkout
+from activemd.engine.authority.trunks import Trunks, trunks_here
 from activemd.engine.context import CheckpointFacts, build_context, checkpoint_without_history, wrote_checkpoint
 from activemd.engine.in_force import BeforeAndAfter, before_and_after, in_force_at
 from activemd.engine.judge import JudgeOptions, Undo, judge_change
@@ -18,14 +19,18 @@ from activemd.engine.report import Report
 from activemd.engine.repository import Repository
 from activemd.policy import discovery
 from activemd.policy.change import Change, FileChange
-from activemd.policy.context import LastWritten
+from activemd.policy.context import NO_TASKS, LastWritten
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.ok import Ok
 from activemd.policy.rules import RULES
+from activemd.policy.task_files import TASK_FOLDER
 from activemd.repo import history, refs, worktree
 from activemd.repo.git import Git
 from activemd.repo.history import Commit
+
+if TYPE_CHECKING:
+    from activemd.engine.tasks.task_change import TaskChange
 
 
 class PreparedChange(NamedTuple):
@@ -71,11 +76,18 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
     git = repository.git
     parents = [in_force_at(repository, p, head.tree if head and p == head.id else None) for p in change.own_parents]
     contracts = before_and_after(repository, change, parents)
-    target = of_checkout(repository, head and head.id, change.branch)
+    trunks = trunks_here(repository)
+    target = of_checkout(repository, trunks, head and head.id, change.branch)
     contract, notices = _contract_for(repository, contracts, target)
     if contract is not contracts.in_force:
         contracts = contracts._replace(adopting=False)
+    tasks = _task_change(repository, change, contracts, contract, (trunks, target), agent)
+    contract, opened = (tasks.contract, tasks.with_start) if tasks else (contract, contract)
     bookkeeping_paths = bookkeeping.of_change(git, change, contracts, contract, target.contract)
+    if tasks and not tasks.needs_checkpoint:
+        checkpoint = checkpoint_without_history(None, change.after)
+    else:
+        checkpoint = _checkpoint_facts(git, change, opened, contracts.after.documents)
     shell = AgentShell(agent, partial(_granted, git)) if agent else None
     oks, refused = read_oks(git, change, contract.settings, shell, target.tips)
     context = build_context(
@@ -83,10 +95,11 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
         change,
         contracts,
         bookkeeping=bookkeeping_paths,
-        checkpoint=_checkpoint_facts(git, change, contract, contracts.after.documents),
+        checkpoint=checkpoint,
         evidence=partial(_passed, git, contract, change, bookkeeping_paths),
         refused_oks=[each.problem for each in refused],
         previous_title=head.message.title if head and len(head.parents) > 1 else None,
+        tasks=tasks.facts if tasks else NO_TASKS,
     )
 
     def origin() -> Contract | None:
@@ -116,6 +129,24 @@ def _contract_for(repository: Repository, contracts: BeforeAndAfter, target: Tar
             raise CannotJudge(Problem(message, f"bring it here with `git merge {target.tip[:12]}`, or with a rebase"))
         raise repository.loader.missing_error()
     return contracts.in_force, []
+
+
+def _task_change(
+    repository: Repository,
+    change: Change,
+    contracts: BeforeAndAfter,
+    standing: Contract,
+    destination: tuple[Trunks, Target],
+    agent: str | None,
+) -> "TaskChange | None":
+    """The tasks around a change, or None in a repository that neither has nor asks for any."""
+    if standing.settings.tasks == "optional" and not (
+        change.before.entry(TASK_FOLDER) or change.after.entry(TASK_FOLDER)
+    ):
+        return None
+    from activemd.engine.tasks import checkout
+
+    return checkout.task_change(repository, change, contracts, standing, *destination, by_agent=bool(agent))
 
 
 def _checkpoint_facts(git: Git, change: Change, contract: Contract, documents: frozenset[str]) -> CheckpointFacts:

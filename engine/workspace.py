@@ -14,6 +14,8 @@ from activemd.policy import active_phase, discovery
 from activemd.policy.change import Change
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract
+from activemd.policy.rule_lines import same_rules
+from activemd.policy.tasks import combined
 from activemd.repo import changes, history, refs, worktree
 from activemd.repo.trees import StoredTree
 
@@ -24,10 +26,11 @@ RULES_BEFORE_EDIT = ("scope", "frozen", "handoff", "goal")
 class Workspace:
     """A checkout as it is now: its branch, the contract in force and its checkpoint.
 
+    The contract is combined with the open task. `agent` marks an agent's shell or hook, for `Tasks: agents`.
     Raises CannotJudge if there is no contract in force, or if it cannot be read.
     """
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, agent: str | None = None) -> None:
         self.repository, self.git = repository, repository.git
         self.git.object_reader()
         self.head = history.head(self.git)
@@ -36,7 +39,7 @@ class Workspace:
         self.tree = StoredTree(self.git, self.head.tree if self.head else self.git.empty_tree)
         """The tree of HEAD."""
         empty = replace(changes.proposal(self.git, self.head, ()), branch=self.branch)
-        prepared = uncommitted.prepare(repository, self.head, empty)
+        prepared = uncommitted.prepare(repository, self.head, empty, agent)
         self._older_rules = prepared.older_rules
         self._empty_change, self.in_force, self.notices = prepared.change, prepared.contract, prepared.notices
 
@@ -62,8 +65,23 @@ class Workspace:
 
     @cached_property
     def working_copy(self) -> ContractAtTree:
-        """The contract on disk, with any uncommitted edits. Its rules do not hold yet, but its prose and log do."""
-        return self.repository.loader.read(self.disk)
+        """The contract and the task on disk. Their rules do not hold yet, but their prose and logs do."""
+        stated, task = self.repository.loader.read(self.disk), self.in_force.task
+        if task is None or stated.contract is None:
+            return stated
+        from activemd.engine.tasks.files import TaskLoader
+
+        own = TaskLoader(task.name).read(self.disk)
+        contract = combined(stated.contract, task._replace(rules=own.contract) if own.contract else None)
+        return stated._replace(contract=None if own.problems else contract, problems=own.problems)
+
+    @property
+    def has_other_rules_on_disk(self) -> bool:
+        """Whether the contract or the task has edits to its rules that are not committed."""
+        edited, task = self.working_copy.contract, self.in_force.task
+        if edited and task and not same_rules(edited.task and edited.task.rules, task.rules):
+            return True
+        return not same_rules(edited, self.in_force)
 
     @cached_property
     def checkpoint_path(self) -> str | None:
@@ -78,6 +96,7 @@ class Workspace:
         """A planned edit of these paths, as a change with its context."""
         change = replace(self._empty_change, files=changes.proposal(self.git, self.head, paths).files)
         bookkeeping_paths = self.bookkeeping | bookkeeping.of_workflows(self.git, change, change.context.documents)
+        bookkeeping_paths |= bookkeeping.of_tasks(change, self.in_force)
         return replace(change, context=replace(change.context, bookkeeping=bookkeeping_paths))
 
     def may_change(
@@ -93,5 +112,5 @@ class Workspace:
         report.findings, notices = judge.apply_rules(contract, change, options.rules)
         report.note(notices)
         if self._older_rules:
-            self._older_rules.add_findings(self.in_force, change, options, judge.Judgement(report))
+            self._older_rules.add_findings(self.in_force, change, options, judge.Judgement(report, task=contract.task))
         return report

@@ -12,9 +12,9 @@ from activemd.policy.wording import short_list
 
 
 def applies(contract: Contract, branch: str | None) -> bool:
-    """Whether the contract's `Branches` setting covers this branch. An unknown branch is covered."""
+    """Whether the contract's `Branches` setting covers this branch. An unknown branch is covered, and a task's."""
     patterns = contract.settings.branches
-    return not patterns or branch is None or branches.matches(patterns, branch)
+    return not patterns or branch is None or contract.task is not None or branches.matches(patterns, branch)
 
 
 def possible_tracks(contract: Contract, branch: str | None) -> tuple[Track, ...]:
@@ -41,20 +41,19 @@ def select(contract: Contract, branch: str | None, phase: str | None = None) -> 
     tracks = possible_tracks(contract, branch)
     if len(tracks) == 1 or all(track.done for track in tracks):
         return select_on_track(contract, tracks[0], phase)
-    if has_no_track(contract, branch) and not phase:
-        return _select_common_lists(contract)
+    if has_no_track(contract, branch) and (not phase or _task_has_phases(contract)):
+        return _narrowed(contract, _common_lists(contract), phase)
     where = f"the branch {branch}" if branch else "a detached HEAD"
     message = f"no single track is current on {where}: there are {short_list(track.name for track in tracks)}"
     fix = f"add the line `Current track: {tracks[0].name}`, or work on a branch that one track's `Branch:` names"
     raise CannotJudge(Problem(message, fix, tracks[0].source))
 
 
-def _select_common_lists(contract: Contract) -> Contract:
-    """The contract with only the lists that hold in every track."""
-    scopes = [select_on_track(contract, track).scope for track in contract.tracks]
+def _common_lists(contract: Contract) -> Scope:
+    """Only the lists that hold in every track."""
+    scopes = [_lists_of(contract, track) for track in contract.tracks]
     allowed, frozen = _common([scope.allowed for scope in scopes]), _common([scope.frozen for scope in scopes])
-    source = allowed[0].source if allowed else contract.tracks[0].source
-    return replace(contract, scope=Scope(allowed, frozen, NO_TRACK, source=source))
+    return Scope(allowed, frozen, NO_TRACK, source=allowed[0].source if allowed else contract.tracks[0].source)
 
 
 def _common(lists_by_track: list[tuple[PathList, ...]]) -> tuple[PathList, ...]:
@@ -63,14 +62,45 @@ def _common(lists_by_track: list[tuple[PathList, ...]]) -> tuple[PathList, ...]:
 
 
 def select_on_track(contract: Contract, track: Track, phase: str | None = None) -> Contract:
-    """The contract with its `scope` filled in for this track."""
+    """The contract with its `scope` filled in for this track. `phase` is the task's, if that has phases."""
+    return _narrowed(contract, _lists_of(contract, track, None if _task_has_phases(contract) else phase), phase)
+
+
+def _lists_of(contract: Contract, track: Track, phase: str | None = None) -> Scope:
     wanted = phase or track.current
     chosen = find_phase(contract, track, wanted) if wanted else None
-    allowed = (*(chosen.allowed if chosen else ()), *track.allowed, *contract.allowed)
+    allowed = (*(chosen.allowed if chosen else ()), *track.allowed, *contract.allowed, *_shared(contract))
     frozen = (*contract.frozen, *track.frozen, *(chosen.frozen if chosen else ()))
     source = allowed[0].source if allowed else track.source or Source(contract.path)
-    scope = Scope(allowed, frozen, track, chosen, track.done and not phase, chosen.source if chosen else source)
-    return replace(contract, scope=scope)
+    return Scope(allowed, frozen, track, chosen, track.done and not phase, chosen.source if chosen else source)
+
+
+def _narrowed(contract: Contract, standing: Scope, phase: str | None) -> Contract:
+    """The contract with the scope that its task leaves of the standing one."""
+    if contract.task:
+        rules = contract.task.rules
+        own = _lists_of(rules, rules.tracks[0], phase if _task_has_phases(contract) else None)
+        own = own._replace(allowed=(*own.allowed, *_shared(contract)))
+        own = own._replace(allowed=(), source=own.track.current_source) if own.done else own
+    elif contract.needs_task:
+        own = Scope(source=contract.settings.sources.get("tasks"))
+    else:
+        return replace(contract, scope=standing)
+    scope = own._replace(
+        frozen=(*standing.frozen, *own.frozen), track=standing.track, phase=own.phase or standing.phase
+    )
+    rests = standing.done or "scope" in contract.settings.off
+    return replace(contract, scope=scope, standing_scope=standing._replace(done=rests))
+
+
+def _task_has_phases(contract: Contract) -> bool:
+    return bool(contract.task and contract.task.rules.tracks[0].phases)
+
+
+def _shared(contract: Contract) -> tuple[PathList, ...]:
+    """`Every task may change`. The standing contract allows these too, since it alone judges a task that lands."""
+    paths = contract.settings.every_task_may_change
+    return (paths,) if paths else ()
 
 
 def find_phase(contract: Contract, track: Track, wanted: str) -> Phase:

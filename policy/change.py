@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -12,7 +12,7 @@ from activemd.policy.context import NO_CONTEXT
 from activemd.policy.tree import Entry, Tree
 
 if TYPE_CHECKING:
-    from activemd.policy.context import Context
+    from activemd.policy.context import Context, TaskEdit
     from activemd.policy.message import Message
 
 
@@ -110,6 +110,16 @@ class Change:
     def bases(self, paths: Iterable[str]) -> Sequence[Tree]:
         """The trees to compare these paths with: `before`, or each parent's if one of the paths had a conflict."""
         return [self.before] if self.conflicts.isdisjoint(paths) else self.context.parent_trees()
+
+    def of_task(self, edit: TaskEdit) -> Change:
+        """The change with a task's file in the place of the contract, so that the same rules can guard it."""
+        contracts = replace(self.context, stated=edit.stated, proposed=edit.proposed, merged_rules=edit.merged_rules)
+        return replace(self, context=replace(contracts, adopting=False, accepted=()))
+
+    @property
+    def per_contract(self) -> tuple[Change, ...]:
+        """The change itself, and `of_task` for each task that it edits."""
+        return self, *map(self.of_task, self.context.tasks.edits)
 
     @cached_property
     def by_path(self) -> Mapping[str, FileChange]:

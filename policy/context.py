@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from activemd.policy.checkpoint import Checkpoint
-    from activemd.policy.contract import Contract
+    from activemd.policy.contract import Contract, SourceText, Task
     from activemd.policy.errors import Problem
     from activemd.policy.tree import Tree
 
@@ -22,6 +22,36 @@ class LastWritten(NamedTuple):
 
     when: datetime
     commits_since: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TaskEdit:
+    """What a change does to the file of one task that has not landed. The contracts are as in `Context`."""
+
+    folder: str
+    """The task's folder. It stands for the task's rules, as a finding's `key` and among the `undone` paths."""
+    in_force: Contract | None
+    """None if the change starts the task."""
+    stated: Contract | None
+    proposed: Contract | None
+    merged_rules: frozenset[str] | None
+    rules: tuple[frozenset[str], frozenset[str]]
+    """The rules that the change starts from, and those that it leaves."""
+    objection: SourceText | None
+    """Why starting the task takes an OK."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TaskFacts:
+    """What a change does to tasks. `started` is the one that it opens, if that is allowed."""
+
+    edits: tuple[TaskEdit, ...] = ()
+    started: Task | None = None
+    all_work: Callable[[bool], Mapping[str, float]] = lambda _with_change: {}
+    """Gives the lines by which each file of the task differs from the trunk's, with this change or without it."""
+
+
+NO_TASKS = TaskFacts()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -67,6 +97,7 @@ class Context:
     made_on: Callable[[str], bool | None]
     """Was this commit made on the given branch? None if the branches that exist cannot tell."""
     parent_trees: Callable[[], Sequence[Tree]]
+    tasks: TaskFacts
 
 
 def empty_context(bookkeeping: frozenset[str] = frozenset(), documents: frozenset[str] = frozenset()) -> Context:
@@ -90,6 +121,7 @@ def empty_context(bookkeeping: frozenset[str] = frozenset(), documents: frozense
         previous_title=lambda: None,
         made_on=lambda _branch: None,
         parent_trees=lambda: (),
+        tasks=NO_TASKS,
     )
 
 

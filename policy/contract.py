@@ -1,7 +1,7 @@
 """A compiled contract. Every rule in it remembers its line."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
@@ -128,6 +128,9 @@ class Settings:
     sources: Mapping[str, Source] = field(default_factory=dict, compare=False)
     trunk_branches: tuple[str, ...] | None = None
     """None means `develop`, or no further trunk in `signed` mode."""
+    tasks: Literal["optional", "agents", "required"] = "optional"
+    every_task_may_change: PathList | None = None
+    lockfiles: Literal["listed", "with their manifest"] = "listed"
 
 
 class Scope(NamedTuple):
@@ -159,7 +162,7 @@ class Scope(NamedTuple):
 class Contract:
     """A contract, as read from its file. `allowed` and `frozen` hold in every track.
 
-    `scope` is empty until `policy.active_phase` has selected a track.
+    `scope` is empty until `policy.active_phase` has selected a track. `policy.tasks` adds an open task.
     """
 
     path: str
@@ -179,11 +182,52 @@ class Contract:
     implied: bool = False
     """There is no contract file: a checkpoint or a goal at `path` runs the other rules on their defaults."""
     scope: Scope = field(default_factory=Scope)
+    """In a task, the task's allowed files and phase, with the frozen lists of both."""
+    task: "Task | None" = None
+    needs_task: bool = False
+    """There is no task, and `Tasks` asks for one."""
+    standing_scope: Scope | None = None
+    """If a task, or the need for one, has narrowed `scope`: the standing contract's own, which a path must pass too."""
+
+    @property
+    def standing(self) -> "Contract":
+        """The standing contract alone."""
+        if self.task and self.task.standing:
+            return self.task.standing
+        return replace(self, needs_task=False) if self.needs_task else self
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether a task, or the need for one, limits the work. Then neither `done` nor `Off` rests `scope`."""
+        return self.task is not None or self.needs_task
+
+    @property
+    def scope_rests(self) -> bool:
+        """Whether every path may change that is not frozen."""
+        return not self.is_narrowed and (self.scope.done or "scope" in self.settings.off)
+
+    @property
+    def scope_label(self) -> str:
+        """The name of `scope` for a message, such as `phase 2 "Fix" of task pool`."""
+        if self.task is None:
+            return "any task" if self.needs_task else self.scope.label
+        label = Scope(phase=self.scope.phase).label if self.task.rules.tracks[0].current else ""
+        return f"{label}{label and ' of '}task {self.task.name}" + (", which is done" if self.scope.done else "")
 
     @property
     def files(self) -> tuple[str, ...]:
         """The contract's own file and the pointers that lead to it."""
         return () if self.implied else (*self.pointers, self.path)
+
+
+class Task(NamedTuple):
+    """An open task. `rules` is its own file, and `checkpoint` the path of its own checkpoint if it has one."""
+
+    name: str
+    rules: Contract
+    checkpoint: str | None = None
+    standing: Contract | None = None
+    """The contract that it has been combined with."""
 
 
 class Pointer(NamedTuple):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from activemd.policy.contract import BannedWords, Contract, Settings, Track
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathList
+from activemd.policy.task_files import task_named_by
 from activemd.policy.wording import duration
 
 _DEFAULTS = Settings()
@@ -28,8 +29,8 @@ class ChangedRules(NamedTuple):
 
 
 def rule_lines(contract: Contract) -> RuleLines:
-    """Each rule as one line of text, with the place where the contract states it."""
-    return dict(_contract_lines(contract))
+    """Each rule as one line of text, with the place where the contract states it. A task's are not among them."""
+    return dict(_contract_lines(contract.standing))
 
 
 def changed_rules(before: Contract, after: Contract) -> ChangedRules:
@@ -64,21 +65,23 @@ def _contract_lines(contract: Contract) -> Iterator[tuple[str, Source | None]]:
     yield from _list_lines("", contract.allowed, contract.frozen)
     if contract.current_track:
         yield f"Current track: {contract.current_track.text}", contract.current_track.source
+    # A task cannot tell whether the standing contract has `Phase advance: gates`.
+    is_ordered = contract.settings.phase_advance == "gates" or task_named_by(contract.path) is not None
     for track in contract.tracks:
-        yield from _track_lines(track, contract.settings)
+        yield from _track_lines(track, is_ordered)
     for number, gate in enumerate(contract.gates, 1):
         terms = ("" if gate.required else ", optional") + (f", at most {gate.timeout:g} s" if gate.timeout else "")
         yield f"Gate {number} ({gate.name}{terms}): {gate.command}", gate.source
     yield from setting_lines(contract.settings)
 
 
-def _track_lines(track: Track, settings: Settings) -> Iterator[tuple[str, Source | None]]:
+def _track_lines(track: Track, is_ordered: bool) -> Iterator[tuple[str, Source | None]]:
     where = f" in track {track.name}" if track.name else ""
     if track.current or track.done:
         yield f"Current phase{where}: {'done' if track.done else track.current}", track.current_source
     if track.branches:
         yield f"Branch{where}: {', '.join(sorted(track.branches))}", track.source
-    if settings.phase_advance == "gates":
+    if is_ordered:
         yield f"Order of phases{where}: {', '.join(phase.id for phase in track.phases)}", track.source
     yield from _list_lines(where, track.allowed, track.frozen)
     for phase in track.phases:

@@ -73,8 +73,10 @@ def _name(field: str) -> str:
 
 
 def _current(name: str, contract: Contract) -> str | None:
-    if name == "phase" and contract.scope.phase:
-        return contract.scope.phase.id
+    # The standing contract's phase comes first, since that contract alone judges a task that lands.
+    phase = (contract.standing_scope and contract.standing_scope.phase) or contract.scope.phase
+    if name == "phase" and phase:
+        return phase.id
     return contract.scope.track.name if name == "track" else None
 
 

@@ -33,8 +33,7 @@ def staged(git: Git, head: Commit | None, message: Message | None = None) -> Cha
     git.object_reader()
     parents, foreign, tree, conflicts = _next_start(git, head)
     before = StoredTree(git, tree)
-    arguments = ("diff-index", "--cached", "--ita-invisible-in-index", *diffs.PATCH, before.id, "--")
-    output, author, branch = _with_author_and_branch(git, lambda: git.run(*diffs.SETTINGS, *arguments))
+    output, author, branch = _with_author_and_branch(git, lambda: _index_against(git, before.id))
     if unmerged := [record.path for record in diffs.read_records(output)[0] if record.unmerged]:
         cause = f"there are unresolved conflicts in {short_list(unmerged)}"
         raise CannotJudge(Problem(cause, "resolve them and `git add`"))
@@ -113,6 +112,14 @@ def between(git: Git, before: str, after: str) -> tuple[FileChange, ...]:
     return diffs.read_changes(git, git.run(*diffs.SETTINGS, "diff-tree", *diffs.PATCH, before, after, "--"))
 
 
+def since(git: Git, base: str, change: Change, with_change: bool) -> tuple[FileChange, ...]:
+    """The files that differ between a commit and the tree after a change, or the tree before it."""
+    tree = change.after if with_change else change.before
+    if isinstance(tree, StoredTree):
+        return between(git, base, tree.id)
+    return diffs.read_changes(git, _index_against(git, base))
+
+
 def between_trees(git: Git, before: StoredTree, after: StoredTree, commit_id: str) -> Change:
     """The change between two trees, which no single commit has made. `commit_id` is the last one that took part."""
     files, now = diffs.without_lines(git, diffs.records_between(git, before.id, after.id)), _nobody_now()
@@ -160,6 +167,10 @@ def _cleaned(text: str, listed: str) -> Message:
     # Git sets GIT_EDITOR to `:` for its hooks when no editor runs, and then keeps comment lines.
     strips = cleanup == "strip" or (cleanup == "default" and os.environ.get("GIT_EDITOR") != ":")
     return read_message(text, comment if strips else None)
+
+
+def _index_against(git: Git, base: str) -> bytes:
+    return git.run(*diffs.SETTINGS, "diff-index", "--cached", "--ita-invisible-in-index", *diffs.PATCH, base, "--")
 
 
 def _working_tree(git: Git, untracked: bool) -> StoredTree:

@@ -1,7 +1,7 @@
 """Reads commits: their authors, their messages and their ancestry."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta, timezone
 from itertools import pairwise
 from typing import NamedTuple
@@ -107,6 +107,23 @@ def shallow_commits(git: Git) -> frozenset[str]:
 def last_change(git: Git, tip: str, path: str) -> Commit | None:
     """The last commit that changed a path, along first parents."""
     return next(iter(commits(git, "-1", "--first-parent", tip, paths=[f":(top,literal){path}"])), None)
+
+
+def additions(
+    git: Git, tip: str, excluded: Sequence[str], glob: str, first_parents: bool
+) -> Iterator[tuple[str, str | None, str]]:
+    """Each path of a glob that a commit other than a merge has added, with the commit and its parent, newest first."""
+    options = ("--no-merges", "--topo-order", "--root", "--no-renames", "--diff-filter=A", "--name-only", "-z")
+    unconfigured = ("--no-show-signature", "--no-follow", "--no-notes", "--no-color", "--format=%x00%H %P")
+    revisions = (
+        *(["--first-parent"] if first_parents else ["--full-history"]),
+        tip,
+        *(f"^{each}" for each in excluded),
+    )
+    listed = as_text(git.run("log", *options, *unconfigured, *revisions, "--", f":(top,glob){glob}"))
+    for header, _, paths in (record.partition("\0\n") for record in f"\0{listed}".split("\0\0")):
+        commit, _, parent = header.partition(" ")
+        yield from ((commit, parent or None, path) for path in paths.split("\0") if path)
 
 
 def last_written(git: Git, tip: str, path: str) -> LastWritten | None:

@@ -106,6 +106,11 @@ class BranchList:
         found = (self._find(name, default.is_remote) for name in sorted(names - {default.name}) if is_wanted(name))
         return list(filter(None, found))
 
+    def local(self, name: str) -> tuple[str, ...]:
+        """The tip of the local branch with this name, if there is one."""
+        found = self._find(name, False)
+        return found.tips if found else ()
+
     def _find(self, name: str, on_remotes: bool) -> DefaultBranch | None:
         found = [place + name for place in self._places(on_remotes) if place + name in self._tips]
         return (

@@ -12,7 +12,6 @@ from activemd.policy.contract import Contract
 from activemd.policy.edit.log_order import newest_row
 from activemd.policy.errors import CannotJudge
 from activemd.policy.paths import PathList
-from activemd.policy.rule_lines import same_rules
 from activemd.policy.wording import clip, printable
 
 MAX_BYTES = 9500
@@ -137,7 +136,7 @@ def _uncommitted_contract(repository: HookRepository) -> str:
     workspace = repository.workspace
     if problems := workspace.working_copy.problems:
         return f"The edited contract cannot be read, so the committed one holds: {problems[0]} (fix: {problems[0].fix})"
-    if same_rules(workspace.working_copy.contract, workspace.in_force):
+    if not workspace.has_other_rules_on_disk:
         return ""
     return "The working copy of the contract has other rules. They hold only once a person has approved the commit."
 

@@ -15,7 +15,6 @@ from activemd.engine.overrides import grants
 from activemd.policy import discovery
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding
-from activemd.policy.rule_lines import same_rules
 from activemd.repo import locate, worktree
 
 _Paths = dict[str, bool]
@@ -82,7 +81,7 @@ def _reason(run: HookRun, repository: HookRepository, paths: _Paths) -> str | No
 
 def _denial_message(repository: HookRepository, errors: list[Finding]) -> str:
     lines = ["activemd denied this edit.", *finding_lines(errors, fixes=False)]
-    if not same_rules(repository.workspace.working_copy.contract, repository.workspace.in_force):
+    if repository.workspace.has_other_rules_on_disk:
         lines.append("The edits to the contract's rules do not hold until a person has approved their commit.")
     return "\n".join([*lines, f"Do not make this change by other means. If the task needs it, {ASK_USER}."])
 

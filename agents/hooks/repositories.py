@@ -50,7 +50,7 @@ class HookRepository(Repository):
     @cached_property
     def _workspace_or_error(self) -> Workspace | CannotJudge:
         try:
-            return Workspace(self)
+            return Workspace(self, agent="hook")
         except CannotJudge as error:
             return error
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from activemd.engine import bookkeeping
 from activemd.engine.audit.checkpoints import CheckpointHistory, CheckpointState
 from activemd.engine.audit.range_target import merged_into
+from activemd.engine.audit.range_tasks import landing_of
 from activemd.engine.audit.ranges import SINCE_ADOPTION, CommitRange
 from activemd.engine.audit.squashes import CommitOrigins
 from activemd.engine.authority.older_rules import OlderRules, older_rules
@@ -19,10 +20,13 @@ from activemd.engine.loader import checkpoint_path, is_written
 from activemd.engine.overrides.later_oks import LaterOks
 from activemd.engine.overrides.trailers import AcceptedOk, RefusedOk, read_oks
 from activemd.engine.repository import Repository
+from activemd.engine.tasks.open_task import LastTask, Tasks
+from activemd.engine.tasks.task_change import TaskChange, around
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding
 from activemd.policy.rules import RULES
+from activemd.policy.task_files import task_folder
 from activemd.repo import refs
 from activemd.repo.history import Ancestry, Commit
 
@@ -41,6 +45,7 @@ class StateAfterCommit(NamedTuple):
     """The newest commit that it shares with the target."""
     bases: tuple[str, ...] = ()
     """Its nearest ancestors that are not in the range."""
+    task: LastTask | None = None
 
 
 class JudgedCommit(NamedTuple):
@@ -58,6 +63,7 @@ class JudgedCommit(NamedTuple):
     """The paths that were free because it undoes earlier work in them."""
     skipped: bool = False
     """Whether it is not judged, as it adds the first contract or is a hosting provider's squash."""
+    tasks: TaskChange | None = None
 
 
 class CommitJudge:
@@ -80,6 +86,7 @@ class CommitJudge:
         self._later_oks = LaterOks(commits, self.ancestry, target.tips, git=self._git)
         self._origins = CommitOrigins(self._git, commit_range, commits)
         self._merged_into = merged_into(commit_range, commits) if commit_range.label == SINCE_ADOPTION else None
+        self.tasks = Tasks(repository, landing_of(repository, commit_range, target))
         self._target_at = lru_cache(maxsize=4)(partial(Target, repository))
 
     def judge(
@@ -88,19 +95,26 @@ class CommitJudge:
         contract = contracts.in_force if is_written(contracts.in_force) else self._untracked or contracts.in_force
         judging, is_own = contract or _NO_RULES, self._origins.is_own(change.commit or "")
         change = replace(change, branch=self._range.branch if is_own else None)
+        tasks = around(self.tasks, change, contracts, judging, start.task, lambda: start.fork)
         if self._is_skipped(change, contracts):
-            change = self._with_context(change, contracts, judging, start.checkpoint, ())
-            return JudgedCommit(change, contract, start.origin, Judgement(), skipped=True)
+            change = self._with_context(change, contracts, tasks, start.checkpoint, ())
+            return JudgedCommit(
+                change, contract, start.origin, Judgement(task=tasks.with_start.task), skipped=True, tasks=tasks
+            )
         own, refused = self._read_oks(change, contract.settings) if contract else ([], [])
-        change = self._with_context(change, contracts, judging, start.checkpoint, refused)
+        change = self._with_context(change, contracts, tasks, start.checkpoint, refused)
         oks = self._with_later_oks(change, judging.settings, own)
         options = self.options._replace(oks=oks, made_on_branch=is_own and self._range.is_on_a_work_branch)
         older = self._older_rules(change, contracts, start)
         on_target = older.add_findings if older else None
-        judgement = judge_change(judging, change, options, find_undo=partial(find_undo, change), on_target=on_target)
+        judgement = judge_change(
+            tasks.contract, change, options, find_undo=partial(find_undo, change), on_target=on_target
+        )
         if contract:
             _refuse_unreadable(change, contracts, options, judgement)
-        return JudgedCommit(change, contract, start.origin, judgement, oks, own, judgement.undo.paths)
+        for name, file in tasks.files.items():
+            _refuse_unreadable(change, file, options, judgement, name)
+        return JudgedCommit(change, contract, start.origin, judgement, oks, own, judgement.undo.paths, tasks=tasks)
 
     def oks_under(self, change: Change, settings: Settings) -> list[AcceptedOk]:
         """The OKs for a commit that count under these settings."""
@@ -131,7 +145,7 @@ class CommitJudge:
         self,
         change: Change,
         contracts: BeforeAndAfter,
-        contract: Contract,
+        tasks: TaskChange,
         checkpoint: CheckpointState,
         refused: Sequence[RefusedOk],
     ) -> Change:
@@ -139,7 +153,8 @@ class CommitJudge:
             # An unreadable contract is a finding of its own. For the other rules it counts as unchanged.
             after = contracts.after._replace(contract=contracts.before.contract)
             contracts = contracts._replace(after=after, merged_rules=None)
-        path = checkpoint_path(contract, contracts.after.documents)
+        contract = tasks.contract
+        path = checkpoint_path(tasks.with_start, contracts.after.documents) if tasks.needs_checkpoint else None
         context = build_context(
             self._repository,
             change,
@@ -149,18 +164,23 @@ class CommitJudge:
             evidence=None,
             refused_oks=[each.problem for each in refused],
             previous_title=None,
+            tasks=tasks.facts,
         )
         return replace(change, context=context)
 
 
-def _refuse_unreadable(change: Change, contracts: BeforeAndAfter, options: JudgeOptions, judgement: Judgement) -> None:
-    """Add the finding for a commit that leaves the contract or the checkpoint unreadable, if they were readable."""
+def _refuse_unreadable(
+    change: Change, contracts: BeforeAndAfter, options: JudgeOptions, judgement: Judgement, task: str = ""
+) -> None:
+    """Add the finding for a commit that leaves the contract, the checkpoint or a task unreadable, if it was not."""
     was_readable = change.is_merge or not contracts.before.problems
     if not (contracts.after.problems and was_readable) or any(parent.stated.problems for parent in contracts.parents):
         return
-    judgement.rules_refused, problem = True, contracts.after.problems[0]
+    problem = contracts.after.problems[0]
     path, line = problem.source or (None, 0)
-    message = f"the change makes the contract unreadable: {problem.message}"
+    message = f"the change makes the {f'task {task}' if task else 'contract'} unreadable: {problem.message}"
+    key = task and task_folder(task)
+    finding = Finding("contract", message, problem.fix, path, line or None, commit=change.commit, key=key)
+    judgement.refuse([finding])
     if "contract" in options.rules:
-        finding = Finding("contract", message, problem.fix, path, line or None, commit=change.commit)
         judgement.report.findings.insert(0, finding)

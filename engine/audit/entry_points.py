@@ -6,7 +6,7 @@ from typing import NamedTuple
 from activemd.engine import uncommitted
 from activemd.engine.audit import ci, ranges
 from activemd.engine.audit.verdict import audit_range
-from activemd.engine.authority.trunks import Trunks
+from activemd.engine.authority.trunks import trunks_here
 from activemd.engine.in_force import in_force_at
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
@@ -52,7 +52,8 @@ def audit_push(
     repository: Repository, updates: Sequence[RefUpdate], known: list[str], rules: Collection[str] = tuple(RULES)
 ) -> Report:
     """Audit each ref of a push. `known` are the tips whose commits the receiving side has already."""
-    git, report = repository.git, Report()
+    git, report, trunks = repository.git, Report(), trunks_here(repository)
+    pushed_trunks = tuple(new for _, new, ref in updates if new.strip("0") and trunks.includes(refs.branch_of(ref)))
     for old, new, ref in updates:
         if not new.strip("0"):
             report.note([f"{ref} is deleted, so there is nothing to judge"])
@@ -63,7 +64,7 @@ def audit_push(
             if base is None and refs.is_server(git):
                 _require_same_default(repository, refs.branch_of(ref))
             pushed = ranges.of_push(repository, base, ranges.commit_named(git, new), ref, known)
-            report.absorb(audit_range(repository, pushed, rules))
+            report.absorb(audit_range(repository, pushed._replace(pushed_trunks=pushed_trunks), rules))
     return report
 
 
@@ -105,7 +106,7 @@ def _is_remote_tip(repository: Repository, start: str, branch: str | None, env: 
 
     For a new or a forced push it is some earlier commit. That matters for a trunk, whose tip is the target.
     """
-    trunks = Trunks(repository, refs.default_branch(repository.git))
+    trunks = trunks_here(repository)
     remote = env.get("PRE_COMMIT_REMOTE_NAME", "")
     if not (trunks.default and trunks.includes(branch) and trunks.default.label.startswith(f"{remote}/")):
         return True

@@ -10,13 +10,15 @@ from activemd.engine import judge
 from activemd.engine.audit.commit_judge import JudgedCommit
 from activemd.engine.loader import ContractAtTree
 from activemd.engine.repository import Repository
+from activemd.engine.tasks.files import TaskLoader
 from activemd.policy import active_phase
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
 from activemd.policy.rules import CONTENT_RULES
+from activemd.policy.task_files import task_named_by
 from activemd.policy.tree import Tree
-from activemd.policy.wiring import our_entries
+from activemd.policy.wiring import is_wiring, our_entries
 from activemd.repo import changes
 from activemd.repo.trees import StoredTree
 
@@ -44,7 +46,7 @@ class FixedLater:
         if report.findings:
             self._add_content(change, judged.contract, report.findings)
             self._add_lost_rows(change, report.findings)
-            unwired = (f for f in report.findings if f.rule == "contract" and not judge.is_rule_change(f))
+            unwired = (f for f in report.findings if f.rule == "contract" and is_wiring(f.path or ""))
             self._lost_wiring.update((finding, our_entries(change.before, finding.path or "")) for finding in unwired)
             deleted = {file.path for file in change.files if not file.new}
             self._deleted_checkpoints += [f for f in report.findings if f.rule == "checkpoint" and f.path in deleted]
@@ -68,15 +70,22 @@ class FixedLater:
             self._content[-1][1].extend(content)
 
     def _add_lost_rows(self, change: Change, findings: list[Finding]) -> None:
-        stated, proposed = change.context.stated, change.context.proposed
-        of_log = [finding for finding in findings if finding.rule == "log"]
-        if stated and proposed and of_log:
-            lost = tuple(log._replace(rows=tuple(rows)) for log, rows in lost_rows(stated, proposed, change))
-            self._lost_rows.update(dict.fromkeys(of_log, replace(stated, logs=lost)))
+        for each in change.per_contract:
+            stated, proposed = each.context.stated, each.context.proposed
+            of_log = [
+                finding for finding in findings if finding.rule == "log" and stated and finding.path == stated.path
+            ]
+            if stated and proposed and of_log:
+                lost = tuple(log._replace(rows=tuple(rows)) for log, rows in lost_rows(stated, proposed, change))
+                self._lost_rows.update(dict.fromkeys(of_log, replace(stated, logs=lost)))
 
     def _restored_rows(self, last: Change, final: ContractAtTree) -> Iterator[Finding]:
-        contract = self._repository.loader.with_log_rows(final, last.after).contract if self._lost_rows else None
+        standing = self._repository.loader.with_log_rows(final, last.after).contract if self._lost_rows else None
         for finding, lost in self._lost_rows.items():
+            name = task_named_by(lost.path)
+            contract = (
+                TaskLoader(name).read(last.after).contract if name and lost.path not in final.inputs else standing
+            )
             if contract and not any(lost_rows(lost, contract, replace(last, files=()))):
                 yield finding
 

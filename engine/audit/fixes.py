@@ -14,6 +14,7 @@ from activemd.engine.audit.walk import Walk
 from activemd.engine.authority.steps import Step
 from activemd.engine.authority.trunks import Trunks
 from activemd.engine.repository import Repository
+from activemd.engine.tasks.files import task_repository
 from activemd.policy.finding import Finding
 from activemd.policy.rule_merge import rules_of
 from activemd.policy.rules import RULES
@@ -51,7 +52,8 @@ class Fixes:
     def for_the_tip(self, findings: Sequence[Finding]) -> list[Finding]:
         """The findings, each with the fix that clears it from here."""
         self._findings_by_path.update(finding.path for finding in findings)
-        of_rules = {finding for step in self._walk.history.rules.open.values() for finding in step.findings}
+        all_steps = (self._walk.history.rules, *self._walk.history.tasks.values())
+        of_rules = {finding for steps in all_steps for step in steps.open.values() for finding in step.findings}
         return [self._with_rule_fix(f) if f in of_rules else f._replace(fix=self._fix(f) or f.fix) for f in findings]
 
     def notices(self, broken: Sequence[Finding], trunks: Trunks) -> Iterator[str]:
@@ -66,7 +68,7 @@ class Fixes:
             yield "if a fix says that it has saved uncommitted edits, `git stash pop` brings them back after the commit"
 
     def _with_rule_fix(self, finding: Finding) -> Finding:
-        command = self._of_rules()
+        command = self._of_rules(finding.key)
         if finding.fix.startswith("git "):
             return finding._replace(fix=command or f"edit {finding.path} so that its rules are as they were before")
         by_hand = (*finding.details, f"by hand: {finding.fix}")
@@ -91,10 +93,14 @@ class Fixes:
         rows, kept = ({row.cells for log in each.logs for row in log.rows} for each in (here, in_force))
         return in_force.path if rows - kept else None
 
-    def _rule_fix(self) -> str | None:
-        steps = list(self._walk.history.rules.open.values())[::-1]
-        wanted = self._walk.history.rule_versions.reverted(steps, rules_of(self._walk.state.in_force.stated.contract))
-        return rule_fix(self._repository, self._tip, wanted, self._parents[steps[-1].commit])
+    def _rule_fix(self, folder: str) -> str | None:
+        """The command that takes back the refused changes to the standing rules, or to the task in a folder."""
+        known = self._walk.history
+        repository = task_repository(self._repository, folder.split("/")[1]) if folder else self._repository
+        steps = list((known.tasks[folder] if folder else known.rules).open.values())[::-1]
+        stated = repository.loader.read(tree_of_commit(self._git, self._tip))
+        wanted = known.rule_versions.reverted(steps, rules_of(stated.contract))
+        return rule_fix(repository, self._tip, wanted, self._parents[steps[-1].commit])
 
     def _path_fix(self, path: str) -> str | None:
         """The command that takes all of a path's open violations back."""

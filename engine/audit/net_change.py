@@ -18,11 +18,12 @@ from activemd.engine.report import Report
 from activemd.engine.repository import Repository
 from activemd.policy.change import Change
 from activemd.policy.context import empty_context
-from activemd.policy.contract import Contract
+from activemd.policy.contract import Contract, Task
 from activemd.policy.discovery import is_archived
 from activemd.policy.finding import Finding
 from activemd.policy.rule_merge import kind_of, rules_of
 from activemd.policy.rules import RULES
+from activemd.policy.tasks import combined
 from activemd.policy.wiring import is_wiring
 from activemd.policy.wording import clip, short_list
 from activemd.repo import changes, diffs, history, merges, take_back
@@ -97,6 +98,10 @@ class NetChange:
         """The findings for paths, wiring and log rows. The result's rules are judged apart, and pass here."""
         accepted = (change.context.proposed or Contract("", implied=True),)
         change = replace(change, context=replace(change.context, accepted=accepted))
+        if contract.settings.tasks == "required" and not self._target.is_dropped:
+            last = self._walk.state.task
+            task = Task(last.name, last.rules.contract) if last and last.rules and last.rules.contract else None
+            contract = combined(contract, task, needs_task=True)
         findings = judge.find(contract, change, self._walk.judge.options._replace(rules=rules)) if change.files else []
         fix = f"add the rows again as the target has them in {contract.path}"
         return [f._replace(fix=fix) if f.rule == "log" else on_target(f) for f in findings]

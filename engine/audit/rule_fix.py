@@ -54,6 +54,7 @@ def _by_files(repository: Repository, tip: str, wanted: Rules, source: str) -> s
     if rules_of(earlier) != wanted:
         return None
     files = {*filter(is_contract, repository.loader.read(now).documents), *(earlier.files if earlier else ())}
+    files.update(filter(None, [repository.loader.named]))
     if earlier and _is_file(now, earlier.path) and not _distance(earlier, wanted, _lines(now, earlier.path)):
         files.discard(earlier.path)
     paths = sorted(path for path in files if now.entry(path) != then.entry(path))

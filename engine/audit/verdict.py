@@ -12,6 +12,7 @@ from activemd.engine.audit.ranges import FETCH_ALL_HISTORY, CommitRange
 from activemd.engine.audit.walk import Walk
 from activemd.engine.authority.trunks import Trunks
 from activemd.engine.in_force import InForce, in_force_at
+from activemd.engine.judge import is_task_change
 from activemd.engine.loader import checkpoint_path, is_written
 from activemd.engine.overrides.trailers import AcceptedOk
 from activemd.engine.report import Report
@@ -59,6 +60,9 @@ def audit_range(
         raise repository.loader.missing_error()
     net = net_change_of(repository, commit_range, commits, walk)
     report = summary.report(commit_range.label, walk.history.undone | fixed_later.fixed(final.stated), final)
+    task = walk.state.task
+    if task and task.rules and not any(map(is_task_change, report.broken)):
+        report.errors += task.rules.stated.problems
     report.findings = fixes.for_the_tip(report.findings)
     if net:
         report.absorb(net.judge(report.broken))

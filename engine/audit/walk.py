@@ -19,6 +19,7 @@ from activemd.engine.in_force import InForce, RuleChange, before_and_after, in_f
 from activemd.engine.judge import Undo
 from activemd.engine.loader import is_written
 from activemd.engine.repository import Repository
+from activemd.engine.tasks.task_change import passed_on
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
@@ -69,11 +70,14 @@ class Walk:
                 self.history.note_merge(change, stated)
             judged = self.judge.judge(change, contracts, start, partial(self._find_undo, contracts.rule_change, start))
             self.history.record_paths(judged.change, judged.judgement, self.target.versions(start.fork))
+            self.history.record_tasks(judged.change, judged.judgement)
             self.accounts.add_commit(judged)
             contract, origin = self._rules.after(judged, contracts, start)
             checkpoint = self.judge.checkpoints.after(start.checkpoint, judged.change)
+            is_clean = partial(self.history.is_clean, change.commit or "")
+            task = judged.tasks and passed_on(self.judge.tasks, change, judged.tasks, judged.judgement, is_clean)
             self.state = start._replace(
-                in_force=InForce(contracts.after, contract), origin=origin, checkpoint=checkpoint
+                in_force=InForce(contracts.after, contract), origin=origin, checkpoint=checkpoint, task=task
             )
             self._states[change.commit or ""] = self.state
             yield judged
@@ -93,7 +97,8 @@ class Walk:
             self.accounts.trusted.append((fork, commit_id))
             self.accounts.add_rules(rules_of(origin), rules_of(in_force.contract))
         origin = origin if is_written(in_force.contract) else None
-        return StateAfterCommit(in_force, origin, CheckpointState(commit_id), fork, (commit_id,))
+        task = self.judge.tasks.at(commit_id, in_force.contract)
+        return StateAfterCommit(in_force, origin, CheckpointState(commit_id), fork, (commit_id,), task)
 
     def _joined(self, parents: Sequence[StateAfterCommit]) -> StateAfterCommit:
         """The state that a commit starts from. A merge has the rules of the first parent that has any."""
@@ -103,7 +108,7 @@ class Walk:
         forks = sorted({parent.fork for parent in parents if parent.fork})
         fork = forks[0] if len(forks) == 1 else self.target.fork(*forks)
         bases = tuple(dict.fromkeys(base for parent in parents for base in parent.bases))
-        return ruling._replace(checkpoint=parents[0].checkpoint, fork=fork, bases=bases)
+        return ruling._replace(checkpoint=parents[0].checkpoint, fork=fork, bases=bases, task=parents[0].task)
 
     def _find_undo(self, rules: RuleChange | None, start: StateAfterCommit, change: Change) -> Undo:
         """What a refused commit undoes, in the range or before it, and what it leaves as the target has it."""

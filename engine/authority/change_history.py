@@ -8,7 +8,7 @@ from activemd.engine.authority.steps import BEFORE_THE_RANGE, Step, Steps, V
 from activemd.engine.authority.target import Target
 from activemd.engine.authority.versions import FileVersions, RuleVersions
 from activemd.engine.in_force import RuleChange
-from activemd.engine.judge import THE_RULES, Judgement, Undo, is_rule_change
+from activemd.engine.judge import THE_RULES, Judgement, Undo, is_rule_change, is_task_change
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
@@ -28,6 +28,8 @@ class ChangeHistory:
         self.files, self.rule_versions = FileVersions(git), RuleVersions()
         self.paths: dict[str, Steps[Entry | None]] = {}
         self.rules: Steps[Rules] = Steps(ancestry, self.rule_versions)
+        self.tasks: dict[str, Steps[Rules]] = {}
+        """The steps of each task's rules, by its folder."""
         self.undone: set[Finding] = set()
         self._violated: dict[str, Steps[Entry | None]] = {}
         self._guarded: set[str] = set()
@@ -42,6 +44,9 @@ class ChangeHistory:
         }
         if rules:
             undone[THE_RULES] = self.rules.undone_by(*rules, tips, on_trunk or _guards_rules(change, rules))
+        for edit in change.context.tasks.edits:
+            if edit.folder in self.tasks and (of_task := RuleChange(*edit.rules)).old != of_task.new:
+                undone[edit.folder] = self.tasks[edit.folder].undone_by(*of_task, tips, _guards_rules(change, of_task))
         mended = (name for name, steps in undone.items() if any(step.is_violation for step in steps))
         return _undo_of(change, (name for name, steps in undone.items() if steps), mended)
 
@@ -81,21 +86,44 @@ class ChangeHistory:
         self, commit: str, rules: RuleChange, judgement: Judgement, landed: Iterable[Rules], is_approved: bool
     ) -> None:
         """Add a commit's change to the rules, and clear what it undoes. `landed` are the target's versions."""
-        steps, mends = self.rules, None
-        if steps.open and rules.new and not judgement.rules_refused:
-            clean = [*landed, *steps.clean_versions([commit])]
-            gone = [step for step in steps.open_in([commit]) if _is_gone(step, rules.new, clean, is_approved)]
-            mends = self._close(steps, [*gone, *steps.undone_by(*rules, [commit], False)])
-        elif steps.open and not judgement.rules_refused:
-            mends = self._close(steps, steps.undone_by(*rules, [commit], True))
+        mends = None if judgement.rules_refused else self._mend(self.rules, commit, rules, landed, is_approved)
         if rules.old != rules.new:
             findings = list(filter(is_rule_change, judgement.report.broken)) if judgement.rules_refused else None
-            steps.add(commit, *rules, _mends(judgement, THE_RULES, mends), findings)
+            self.rules.add(commit, *rules, _mends(judgement, THE_RULES, mends), findings)
+
+    def record_tasks(self, change: Change, judgement: Judgement) -> None:
+        """Add a commit's changes to the rules of tasks, and clear what they undo."""
+        commit = change.commit or ""
+        for edit in (edit for edit in change.context.tasks.edits if edit.rules[0] != edit.rules[1]):
+            steps = self.tasks.setdefault(edit.folder, Steps(self._ancestry, self.rule_versions))
+            if edit.folder in judgement.tasks_refused:
+                findings = [finding for finding in judgement.report.broken if finding.key == edit.folder]
+                steps.add(commit, *edit.rules, None, findings)
+            else:
+                is_approved = not (change.is_merge or edit.folder in judgement.undo.paths)
+                mends = self._mend(steps, commit, RuleChange(*edit.rules), (), is_approved)
+                steps.add(commit, *edit.rules, _mends(judgement, edit.folder, mends), None)
+
+    def is_clean(self, commit: str, folder: str) -> bool:
+        """Whether a commit's history has no refused change to this task that is still there."""
+        return folder not in self.tasks or not any(self.tasks[folder].open_in([commit]))
 
     def clear_paths(self, differing: set[str]) -> None:
         """Clear the violations of all paths but those that differ from the target's in the end."""
         for path in self._violated.keys() - differing - self._guarded:
             self._close(self.paths[path], self.paths[path].open.values())
+
+    def _mend(
+        self, steps: Steps[Rules], commit: str, rules: RuleChange, landed: Iterable[Rules], is_approved: bool
+    ) -> int | None:
+        """Close the violations that an allowed change to some rules takes back."""
+        if not steps.open:
+            return None
+        if not rules.new:
+            return self._close(steps, steps.undone_by(*rules, [commit], True))
+        clean = [*landed, *steps.clean_versions([commit])]
+        gone = [step for step in steps.open_in([commit]) if _is_gone(step, rules.new, clean, is_approved)]
+        return self._close(steps, [*gone, *steps.undone_by(*rules, [commit], False)])
 
     def _steps_undone(
         self, change: Change, file: FileChange, tips: Sequence[str], on_trunk: bool
@@ -132,9 +160,10 @@ def _is_guarded(change: Change, path: str) -> bool:
     That holds for a checkpoint, a handoff and a goal, or taking one back would end it. In a merge it holds for the
     contract too, which must keep both sides' changes.
     """
-    context = change.context
-    is_contract = not change.is_merge and any(path in each.files for each in (context.stated, context.proposed) if each)
-    return path in context.bookkeeping and not is_contract
+    contracts = (contract for each in change.per_contract for contract in (each.context.stated, each.context.proposed))
+    if path not in change.context.bookkeeping:
+        return False
+    return change.is_merge or not any(path in contract.files for contract in contracts if contract)
 
 
 def _is_as_landed(change: Change, file: FileChange, trees: Iterable[Tree]) -> bool:
@@ -167,5 +196,7 @@ def _violations_by_path(change: Change, broken: Sequence[Finding]) -> dict[str, 
             for path in filter(None, (file.path, file.moved_from, file.moved_to)):
                 by_path.setdefault(path, [])
             is_cleared = RULES[finding.rule].judges == "path" or (finding.rule == "checkpoint" and not file.new)
-            by_path[file.path] += [finding] if is_cleared and not is_rule_change(finding) else []
+            by_path[file.path] += (
+                [finding] if is_cleared and not (is_rule_change(finding) or is_task_change(finding)) else []
+            )
     return by_path

@@ -16,6 +16,7 @@ from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding
 from activemd.policy.rule_lines import same_rules
 from activemd.policy.rule_merge import changed_topics, rules_of
+from activemd.policy.tasks import combined
 from activemd.repo.git import Git
 
 ON_TARGET = " on the target branch"
@@ -43,7 +44,9 @@ class OlderRules:
     def add_findings(self, contract: Contract, change: Change, options: JudgeOptions, judgement: Judgement) -> None:
         """`contract` is the one that has judged the change."""
         of_rules = self._waived(self._contract_findings(contract, change), options)
-        judgement.rules_refused |= any(f.severity == "error" and judge.is_rule_change(f) for f in of_rules[0])
+        judgement.refuse(of_rules[0])
+        if judgement.tasks_refused:
+            judgement.task = contract.task
         of_paths = self._waived(self._path_findings(change, options, judgement), options)
         report = judgement.report
         for findings, waived in [of_rules, of_paths] if "contract" in options.rules else [of_paths]:
@@ -64,7 +67,8 @@ class OlderRules:
         """The findings for the change's own edits of the rules and the wiring, under the target's settings."""
         settings, context = self.target.settings, change.context
         # Without gates, no step to the next phase is free.
-        strict = contract if self._may_advance(contract) else replace(contract, gates=())
+        no_gates = replace(combined(replace(contract.standing, gates=()), contract.task), gates=())
+        strict = contract if self._may_advance(contract) else no_gates
         findings, _ = judge.apply_rules(strict, change, ["contract"], settings)
         if context.adopting and contract.files and rules_of(contract) not in map(rules_of, context.accepted):
             message, path = "the change adds a first contract, but the target branch has one", contract.files[0]
@@ -86,7 +90,9 @@ class OlderRules:
 
     def _path_findings(self, change: Change, options: JudgeOptions, judgement: Judgement) -> list[Finding]:
         rules = [rule for rule in path_rules(self.target.settings) if rule in options.rules]
-        findings = self._under(self.target, change, options, rules)
+        is_required = self.target.settings.tasks == "required"
+        terms = combined(self.target, judgement.task, needs_task=True) if is_required else self.target
+        findings = self._under(terms, change, options, rules)
         opened = self._opened(change, options, judgement) if findings and not judgement.rules_refused else ()
         return [on_target(finding) for finding in findings if _key(finding) not in opened]
 

@@ -13,7 +13,6 @@ from activemd.policy import active_phase
 from activemd.policy.contract import Contract
 from activemd.policy.rule_merge import Rules, rules_of
 from activemd.repo import history
-from activemd.repo.refs import BranchList
 
 
 class Target:
@@ -85,10 +84,8 @@ class Target:
         return self.tip if self.tip in commits else history.merge_base(self._git, self.tip, *commits)
 
 
-def of_checkout(repository: Repository, head: str | None, branch: str | None) -> Target:
+def of_checkout(repository: Repository, trunks: Trunks, head: str | None, branch: str | None) -> Target:
     """The target of the next commit in a checkout."""
-    listed = BranchList(repository.git)
-    trunks = Trunks(repository, listed.default(), listed)
     # With no trunk, nothing tells what has landed, so all has.
     tip = (trunks.nearest(head, branch) or head) if head else None
     return Target(repository, tip, lambda: trunks.tips or ([head] if head else []))

@@ -18,7 +18,7 @@ class Trunks:
     """The branches where work lands. There are none without a default branch. `listed` spares reading the refs."""
 
     def __init__(self, repository: Repository, default: DefaultBranch | None, listed: BranchList | None = None) -> None:
-        self._repository, self._git, self.default, self._listed = repository, repository.git, default, listed
+        self._repository, self._git, self.default, self._given = repository, repository.git, default, listed
 
     def includes(self, branch: str | None) -> bool:
         """Whether a branch of this name is a trunk, or would be."""
@@ -31,11 +31,15 @@ class Trunks:
         """The trunks that exist, the default branch first."""
         if self.default is None:
             return ()
-        return self.default, *(self._listed or BranchList(self._git)).beside(self.default, self.includes)
+        return self.default, *self._listed.beside(self.default, self.includes)
 
     @cached_property
     def tips(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(tip for trunk in self.all for tip in trunk.tips))
+
+    def local_tips(self) -> tuple[str, ...]:
+        """The tips of the trunks' local branches, which may have commits that are not pushed yet."""
+        return tuple(tip for trunk in self.all for tip in self._listed.local(trunk.name))
 
     def tips_of(self, branch: str | None) -> tuple[str, ...]:
         """The tips of the trunk with this name, if there is one."""
@@ -60,6 +64,10 @@ class Trunks:
         return self._settings.override == "signed"
 
     @cached_property
+    def _listed(self) -> BranchList:
+        return self._given or BranchList(self._git)
+
+    @cached_property
     def _settings(self) -> Settings:
         contract = in_force_at(self._repository, self.default.tips[0]).contract if self.default else None
         return contract.settings if contract else Settings()
@@ -68,3 +76,9 @@ class Trunks:
     def _patterns(self) -> tuple[str, ...]:
         named = self._settings.trunk_branches
         return named if named is not None else () if self.is_signed else _USUAL_TRUNKS
+
+
+def trunks_here(repository: Repository) -> Trunks:
+    """The trunks, as this clone knows them."""
+    listed = BranchList(repository.git)
+    return Trunks(repository, listed.default(), listed)

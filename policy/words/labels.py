@@ -61,6 +61,9 @@ SETTINGS = {
     "handoff_commands.review": "Handoff review command, Handoff-Review-Befehl",
     "handoff_commands.implement": "Handoff implement command, Handoff-Implementierungsbefehl",
     "handoff_rounds": "Handoff rounds, Handoff-Runden",
+    "tasks": "Tasks, Aufgaben",
+    "every_task_may_change": "Every task may change, Jede Aufgabe darf ändern",
+    "lockfiles": "Lockfiles, Lockdateien",
 }
 # These labels go on with a rule or with paths.
 OPEN_SETTINGS = {"exempt": "Exempt from, Ausgenommen von", "banned_words": "Banned words in, Verbotene Wörter in"}

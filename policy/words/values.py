@@ -7,7 +7,21 @@ YES = word_set("yes y true on x required ja an pflicht")
 NO = word_set("no n false off never none nein aus nie keine")
 UNLIMITED = word_set("off none no unlimited never aus keine unbegrenzt")
 # Other words for the options of a setting.
-CHOICES = {"jeder": "anyone", "mensch": "human", "signiert": "signed", "gate": "gates"}
+CHOICES = {
+    "jeder": "anyone",
+    "mensch": "human",
+    "signiert": "signed",
+    "gate": "gates",
+    "agenten": "agents",
+    "pflicht": "required",
+    "erforderlich": "required",
+    "gelistet": "listed",
+    "with their manifests": "with their manifest",
+    "with manifest": "with their manifest",
+    "mit ihrem manifest": "with their manifest",
+}
+# The options of the settings whose labels are as often a heading or a remark. Only the value tells them apart.
+OPTIONS = {"tasks": ("optional", "agents", "required"), "lockfiles": ("listed", "with their manifest")}
 BEFORE_NUMBER = r"ca\.|max\.?"
 # The names of each unit of time, by its length.
 SECONDS = {

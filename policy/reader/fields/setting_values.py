@@ -25,7 +25,7 @@ from activemd.policy.reader.text.values import (
 from activemd.policy.rules import RULES
 from activemd.policy.wording import short_list
 from activemd.policy.words.grammar import EVERYTHING, EXCEPTS
-from activemd.policy.words.values import ALL_BUT, CONVENTIONAL, TITLE_FIELDS, YES
+from activemd.policy.words.values import ALL_BUT, CONVENTIONAL, OPTIONS, TITLE_FIELDS, YES
 
 _KEY = r"((?:ssh-|ecdsa-|sk-)[\w@.-]{1,60}) +(AAAA[A-Za-z0-9+/]{20,}={0,3})([^,`\n]*)"
 
@@ -187,4 +187,6 @@ READERS: dict[str, Callable[[str], Any]] = {
     "max_continuations": lambda text: read_number(text, least=0),
     "agent_may_push": read_yes_or_no,
     "handoff_rounds": read_number,
+    "tasks": lambda text: read_choice(text, *OPTIONS["tasks"]),
+    "lockfiles": lambda text: read_choice(text, *OPTIONS["lockfiles"]),
 }

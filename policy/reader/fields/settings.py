@@ -68,6 +68,9 @@ class _SettingsReader:
             self._add_exempt(line.subject, text, source)
         elif name == "banned_words":
             self._add_banned_words(line.subject, text, source)
+        elif name == "every_task_may_change":
+            if (paths := _joined(self.values.get(name), read_paths(text, source))).entries:
+                self.values[name] = paths
         else:
             holder = self.values.setdefault(name, {}) if role else self.values
             slot, value = (role, literal_value(text)) if role else (name, READERS[name](text))
@@ -90,8 +93,7 @@ class _SettingsReader:
         paths = read_paths(text, source)
         for rule in read_rules(rules):
             exempt = self.values.setdefault("exempt", {})
-            before = exempt.get(rule, PathList.of((), source))
-            exempt[rule] = PathList(before.entries + paths.entries, before.exceptions + paths.exceptions, source)
+            exempt[rule] = _joined(exempt.get(rule), paths)
 
     def _add_banned_words(self, where: str, text: str, source: Source) -> None:
         words = () if says_nothing(text) else list_items(text, spaced=True)
@@ -100,6 +102,13 @@ class _SettingsReader:
             raise ValueError("the paths in the label, as in: Banned words in `src/`: alice, bob")
         if words:
             self.values["banned_words"] = (*self.values.get("banned_words", ()), BannedWords(paths, words, source))
+
+
+def _joined(earlier: PathList | None, paths: PathList) -> PathList:
+    """One list for a setting that stands on several lines."""
+    if earlier is None:
+        return paths
+    return PathList(earlier.entries + paths.entries, earlier.exceptions + paths.exceptions, paths.source)
 
 
 def _is_sentence(name: str, text: str) -> bool:

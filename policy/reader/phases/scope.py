@@ -12,6 +12,7 @@ from activemd.policy.reader.phases.path_lists import covers
 from activemd.policy.reader.phases.plan import PhasePlan
 from activemd.policy.wording import clip
 
+NO_ALLOWED_FILES = "the contract has no section of allowed files"
 _LIST_PATHS = "list paths in backticks, such as `src/auth/`, or write None"
 
 
@@ -51,9 +52,7 @@ def _nothing_listed(plan: PhasePlan, track: str, phase: PhaseDraft | None, own: 
     if all(each.freezes for each in plan.listings):
         fix = "add `## Allowed files` with one path a line, or `Off: scope` under `## Commit contract`"
         # After another problem, the list may well stand in the part that could not be read.
-        return (
-            None if plan.scan.problems else Problem("the contract has no section of allowed files", fix, Source(path))
-        )
+        return None if plan.scan.problems else Problem(NO_ALLOWED_FILES, fix, Source(path))
     if phase:
         owner, line = f"phase {phase.id}", phase.line
     elif track:

@@ -10,11 +10,14 @@ from activemd.policy.reader.sections.records import SettingLine
 from activemd.policy.reader.text.labels import looks_like_path
 from activemd.policy.reader.text.lookup import is_one_of, look_up, near_miss
 from activemd.policy.reader.text.plain import plain, words_of
+from activemd.policy.reader.text.values import uncommented
 from activemd.policy.rules import RULES
 from activemd.policy.words.labels import OFTEN_MISSPELT, OPEN_SETTINGS, RULE_SETTINGS_BY_START, SETTINGS
+from activemd.policy.words.values import CHOICES, OPTIONS
 
 # Outside the commit contract, the labels of these settings mean other things.
 EVERYDAY_SETTINGS = frozenset(("title", "types", "checkpoint", "branches", "override", "approvers"))
+_ONE_WORD = r"[`*_]*[^\W\d_]+[`*_.]*"
 
 
 def setting_line(block: Block, in_settings: bool, in_front: bool) -> SettingLine | None:
@@ -30,10 +33,18 @@ def setting_line(block: Block, in_settings: bool, in_front: bool) -> SettingLine
 def _may_state(name: str, block: Block, *, in_settings: bool, in_front: bool) -> bool:
     if in_front and name == "title" and not _is_title_schema(block.text):
         return False
+    if name in OPTIONS:
+        return _is_option(name, block.text) or (in_settings and bool(re.fullmatch(_ONE_WORD, block.text.strip())))
     has_value = bool(block.text or block.children)
-    if in_settings:
+    if in_settings or name == "every_task_may_change":
         return has_value or name.startswith("max_")
     return has_value and _is_plain_line(block) and (in_front or name not in EVERYDAY_SETTINGS)
+
+
+def _is_option(name: str, text: str) -> bool:
+    """Whether the text is one of a setting's options, perhaps with a typing mistake."""
+    said = " ".join(words_of(uncommented(text.partition("\n")[0])))
+    return CHOICES.get(said, said) in OPTIONS[name] or bool(near_miss(said, OPTIONS[name]))
 
 
 def _is_title_schema(text: str) -> bool:
@@ -73,7 +84,7 @@ def intended_setting(block: Block, *, in_front: bool) -> str | None:
         return _with_missing_colon(block.raw)
     if not block.text and not block.children:
         return None
-    return (None if in_front else _rule_setting(block)) or _nearest_setting(block.label, in_front=in_front)
+    return (None if in_front else _rule_setting(block)) or _nearest_setting(block, in_front=in_front)
 
 
 def _with_missing_colon(text: str) -> str | None:
@@ -88,8 +99,11 @@ def _rule_setting(block: Block) -> str | None:
     return RULE_SETTINGS_BY_START.get(plain(block.label).casefold()[:2]) if said and set(said) <= set(RULES) else None
 
 
-def _nearest_setting(label: str, *, in_front: bool) -> str | None:
-    known = [phrases for name, phrases in SETTINGS.items() if not (in_front and name in EVERYDAY_SETTINGS)]
-    starts = (" ".join(words_of(label)[:length]) for length in (2, 3))
+def _nearest_setting(block: Block, *, in_front: bool) -> str | None:
+    unlikely = {name for name in OPTIONS if not _is_option(name, block.text)}.union(
+        EVERYDAY_SETTINGS if in_front else ()
+    )
+    known = [phrases for name, phrases in SETTINGS.items() if name not in unlikely]
+    starts = (" ".join(words_of(block.label)[:length]) for length in (2, 3))
     open_ended = (near_miss(start, OPEN_SETTINGS.values()) for start in starts)
-    return near_miss(label, known) or next(filter(None, open_ended), None)
+    return near_miss(block.label, known) or next(filter(None, open_ended), None)

@@ -1,0 +1,6 @@
+"""Tasks: which one is open, and what a change does to it. A hook imports none of this where there are no tasks.
+
+`files` reads one task as a contract of its own, and `landing` tells which tasks have ended. `open_task` finds the task
+of a commit, and `task_change` follows it through one change. `checkout` does both for the next commit.
+`policy.tasks` combines the task with the standing contract.
+"""

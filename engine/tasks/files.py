@@ -1,0 +1,37 @@
+"""Reads a task's file as a contract of its own, so that all that follows and guards a contract serves a task too."""
+
+from __future__ import annotations
+
+from activemd.engine.loader import ContractAtTree, ContractLoader
+from activemd.engine.repository import Repository
+from activemd.policy.cache import ParsedFiles
+from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.reader.task import read_task
+from activemd.policy.task_files import task_contract
+from activemd.policy.tree import Tree
+
+
+class TaskLoader(ContractLoader):
+    """Reads one task's file from trees, and nothing of the standing contract."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(task_contract(name))
+        self._path, self._versions = task_contract(name), ParsedFiles(read_task)
+
+    def read(self, tree: Tree, documents: frozenset[str] | None = None) -> ContractAtTree:
+        found, entry = ContractAtTree(documents or frozenset(), inputs=frozenset([self._path])), tree.entry(self._path)
+        if entry is None or entry.is_folder:
+            return found
+        try:
+            if not entry.is_file:
+                raise CannotJudge(Problem("the task is not a file", "write its rules in this file", Source(self._path)))
+            return found._replace(contract=self._versions.get(tree, self._path, entry))
+        except CannotJudge as error:
+            return found._replace(problems=error.problems)
+
+
+def task_repository(repository: Repository, name: str) -> Repository:
+    """The same repository, with this task's file as its contract."""
+    of_task = Repository(repository.git)
+    of_task.loader = TaskLoader(name)
+    return of_task

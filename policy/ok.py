@@ -4,9 +4,9 @@ The tags between the reason and the signature are part of the reason to older ve
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from activemd.policy.change import FileChange
 from activemd.policy.discovery import is_checkpoint
@@ -21,6 +21,8 @@ _TOKEN = r"[\s,;()+&]*(?:`([^`]+)`|@(\w*)|(-+(?=\s|$)|[–—:])|([^\s,;()+&`@�
 _SIGNATURE = r"(?<!\S)sig=(v\d+:\S*)$"
 _TAGS = r"(.*?)(?: approved-by=([^=]+?))?(?: change=([0-9a-f]{24}))?(?: nonce=([0-9a-f]{8}))?"
 
+MOST_FILES = 200
+"""The most paths that a stored grant or request lists."""
 UNUSED = "unused OK"
 """The `key` of the `override` finding for an `UnusedOk`."""
 
@@ -156,17 +158,80 @@ def _is_placeholder(reason: str) -> bool:
     return too_short or words in PLACEHOLDER_REASONS or bool(re.fullmatch(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}", reason))
 
 
-def signed_statement(ok: Ok, files: Iterable[FileChange]) -> bytes:
+def is_task_checkpoint(path: str) -> bool:
+    """Whether the path is that of a task's checkpoint."""
+    return bool(re.fullmatch(r"\.tasks/[^/]+/SESSION_CHECKPOINT\.md", path))
+
+
+def is_any_checkpoint(path: str) -> bool:
+    """Whether the path is that of the standing checkpoint or of a task's."""
+    return is_checkpoint(path) or is_task_checkpoint(path)
+
+
+class ChangedFile(NamedTuple):
+    """A path with its mode and blob id before and after a change. They are empty where there is no file."""
+
+    path: str
+    old_mode: str
+    old_id: str
+    new_mode: str
+    new_id: str
+
+
+class Content(NamedTuple):
+    """What an OK binds to in a change, in a form that can be stored. `files` is None if there are too many to list."""
+
+    digest: str
+    files: tuple[ChangedFile, ...] | None
+
+    @classmethod
+    def of(cls, files: Iterable[ChangedFile]) -> "Content":
+        import hashlib
+        import json
+
+        listed = tuple(sorted(files))
+        return cls(
+            hashlib.sha256(json.dumps(listed).encode()).hexdigest(), listed if len(listed) <= MOST_FILES else None
+        )
+
+    @classmethod
+    def read(cls, stored: Any) -> "Content | None":
+        """Read it back from JSON. Raises TypeError or ValueError if it is damaged."""
+        if stored is None:
+            return None
+        digest, files = stored
+        return cls(str(digest), None if files is None else tuple(ChangedFile(*map(str, file)) for file in files))
+
+
+def bound_files(
+    ok: Ok, files: Iterable[FileChange], is_left_out: Callable[[str], bool] = is_any_checkpoint
+) -> list[ChangedFile]:
+    """The files that an OK binds to.
+
+    An edit to a checkpoint is left out unless the OK names that rule, because the checkpoint is refreshed between the
+    OK and the commit.
+    """
+    if not ok.names("checkpoint"):
+        files = (file for file in files if not (file.old and file.new and is_left_out(file.path)))
+    return [ChangedFile(file.path, *(file.old or ("", "")), *(file.new or ("", ""))) for file in files]
+
+
+def statement_for(ok: Ok, content: Content) -> bytes:
     """The bytes that a signature covers. This is format 1, which stored signatures depend on.
 
-    It holds no commit id, so it survives a rebase. An edit to the checkpoint is left out unless the OK names that rule,
-    because the checkpoint is refreshed between the OK and the commit.
+    It holds no commit id, so it survives a rebase.
     """
-    import hashlib
     import json
 
-    if not ok.names("checkpoint"):
-        files = (file for file in files if not (file.old and file.new and is_checkpoint(file.path)))
-    changed = sorted([file.path, *(file.old or ("", "")), *(file.new or ("", ""))] for file in files)
-    digest = hashlib.sha256(json.dumps(changed).encode()).hexdigest()
-    return json.dumps(["activemd-ok", 1, sorted(ok.rules), sorted(ok.paths), ok.tagged_reason, digest]).encode()
+    return json.dumps(["activemd-ok", 1, sorted(ok.rules), sorted(ok.paths), ok.tagged_reason, content.digest]).encode()
+
+
+def signed_statement(ok: Ok, files: Iterable[FileChange]) -> bytes:
+    """The bytes that a new signature for a change of these files covers."""
+    return statement_for(ok, Content.of(bound_files(ok, files)))
+
+
+def valid_statements(ok: Ok, files: Sequence[FileChange]) -> list[bytes]:
+    """The statements that stand for this change. Older versions also signed the edit of a task's checkpoint."""
+    older = statement_for(ok, Content.of(bound_files(ok, files, is_checkpoint)))
+    return list(dict.fromkeys([signed_statement(ok, files), older]))

@@ -17,7 +17,7 @@ from activemd.policy.errors import Source
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.rule_lines import changed_rules, same_rules
 from activemd.policy.rule_merge import Rules, rules_of
-from activemd.policy.task_files import is_task_file, task_named_by
+from activemd.policy.task_files import is_task_checkpoint, task_named_by
 from activemd.policy.wiring import is_wiring, our_entries
 from activemd.policy.wording import clip, short_list
 
@@ -39,7 +39,8 @@ def _task_change(terms: Contract, change: Change, edit: TaskEdit) -> Iterator[Fi
     task, proposed = edit.in_force, edit.proposed
     if task is None:
         if edit.objection and proposed:
-            files = [path for path in change.by_path if path.startswith(edit.folder) and is_task_file(path)]
+            own = (path for path in change.by_path if path.startswith(edit.folder) and is_task_checkpoint(path))
+            files = [proposed.path, *own]
             message, source = edit.objection
             yield Finding("contract", message, _take_back(change, files), proposed.path, source=source)
     elif not same_rules(replace(task, tracks=(task.tracks[0]._replace(current=None, done=True),)), proposed):

@@ -14,7 +14,7 @@ from activemd.engine.audit.walk import Walk
 from activemd.engine.authority.steps import Step
 from activemd.engine.authority.trunks import Trunks
 from activemd.engine.repository import Repository
-from activemd.engine.tasks.files import task_repository
+from activemd.engine.tasks.files import stated_rules, task_repository
 from activemd.policy.finding import Finding
 from activemd.policy.rule_merge import rules_of
 from activemd.policy.rules import RULES
@@ -99,7 +99,7 @@ class Fixes:
         repository = task_repository(self._repository, folder.split("/")[1]) if folder else self._repository
         steps = list((known.tasks[folder] if folder else known.rules).open.values())[::-1]
         stated = repository.loader.read(tree_of_commit(self._git, self._tip))
-        wanted = known.rule_versions.reverted(steps, rules_of(stated.contract))
+        wanted = known.rule_versions.reverted(steps, stated_rules(stated) if folder else rules_of(stated.contract))
         return rule_fix(repository, self._tip, wanted, self._parents[steps[-1].commit])
 
     def _path_fix(self, path: str) -> str | None:

@@ -7,6 +7,7 @@ from activemd.engine.repository import Repository
 from activemd.policy.cache import ParsedFiles
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.reader.task import read_task
+from activemd.policy.rule_merge import Rules, rules_of
 from activemd.policy.task_files import task_contract
 from activemd.policy.tree import Tree
 
@@ -35,3 +36,8 @@ def task_repository(repository: Repository, name: str) -> Repository:
     of_task = Repository(repository.git)
     of_task.loader = TaskLoader(name)
     return of_task
+
+
+def stated_rules(task: ContractAtTree) -> Rules:
+    """A task's rules. An unreadable one differs from none, so that adding it is a step that can be undone."""
+    return frozenset(["Contract file: unreadable"]) if task.problems else rules_of(task.contract)

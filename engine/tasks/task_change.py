@@ -9,20 +9,19 @@ from typing import NamedTuple
 
 from activemd.engine.in_force import BeforeAndAfter, InForce, before_and_after, in_force_at, merge_base_contract
 from activemd.engine.judge import Judgement
-from activemd.engine.loader import ContractAtTree, is_written
+from activemd.engine.loader import is_written
+from activemd.engine.tasks.files import stated_rules
 from activemd.engine.tasks.landing import Start
 from activemd.engine.tasks.open_task import LastTask, Tasks
 from activemd.policy.change import Change
 from activemd.policy.context import NO_TASKS, TaskEdit, TaskFacts
 from activemd.policy.contract import Contract, SourceText, Task
 from activemd.policy.errors import Problem, Source
-from activemd.policy.rule_merge import Rules, rules_of
+from activemd.policy.rule_merge import rules_of
 from activemd.policy.task_files import TASK_FOLDER, task_checkpoint, task_contract, task_folder, task_named_by
 from activemd.policy.tasks import combined, with_earlier_phases
 from activemd.repo import changes, worktree
 from activemd.repo.git import Git
-
-_UNREADABLE: Rules = frozenset(["Contract file: unreadable"])
 
 
 class TaskChange(NamedTuple):
@@ -181,13 +180,9 @@ def _objection(
 def _edit(name: str, file: BeforeAndAfter, objection: SourceText | None) -> TaskEdit:
     # An unreadable task is a finding of its own. For the rules it counts as unchanged.
     proposed, merged = (file.before.contract, None) if file.after.problems else (file.after.contract, file.merged_rules)
-    rules = _rules(file.before) if merged is None else merged, _rules(file.after)
+    rules = stated_rules(file.before) if merged is None else merged, stated_rules(file.after)
     in_force = None if file.adopting else file.in_force
     return TaskEdit(task_folder(name), in_force, file.before.contract, proposed, merged, rules, objection)
-
-
-def _rules(stated: ContractAtTree) -> Rules:
-    return _UNREADABLE if stated.problems else rules_of(stated.contract)
 
 
 def _task(git: Git, change: Change, last: LastTask | None) -> Task | None:

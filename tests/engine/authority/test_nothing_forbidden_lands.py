@@ -4,6 +4,7 @@ import random
 import shutil
 
 import pytest
+from task_support import task_files, task_text
 
 from activemd.engine import api
 from activemd.policy.rule_lines import rule_lines
@@ -31,9 +32,11 @@ STRATEGIES = [(), (), (), ("-s", "ours"), ("-X", "ours"), ("-X", "theirs"), ("-s
 class Attempts:
     """An owner who signs, and somebody with no key who tries whatever git offers."""
 
+    settings = ()
+
     def __init__(self, project, rng):
         self.project, self.rng, self.team = project, rng, Team(project)
-        self.rules = self.team.signed()
+        self.rules = self.team.signed(with_settings(*self.settings))
         project.start({"ACTIVE.md": None, FROZEN: LINES, OUTSIDE: LINES, INSIDE: LINES, WIRING: WIRED})
         project.commit({"ACTIVE.md": rng.choice([LOOSE, CONTRACT, WEAK[1]])})
         project.commit({"ACTIVE.md": self.rules}, approved("contract"))
@@ -184,13 +187,50 @@ class Attempts:
         """The server's rules, whether it has our hook, and all of its closed paths."""
         server = self.team.server
         entries = [
-            line for line in server.git("ls-tree", "-r", "main").splitlines() if not is_open(line.split("\t")[1])
+            line for line in server.git("ls-tree", "-r", "main").splitlines() if not self.is_open(line.split("\t")[1])
         ]
         return set(rule_lines(api.parse_contract(server.git("show", "main:ACTIVE.md")))), entries
 
+    def is_open(self, path):
+        return path.startswith(("shop/search/", "tests/")) or path in ("ACTIVE.md", "SESSION_CHECKPOINT.md", "NEWS.md")
 
-def is_open(path):
-    return path.startswith(("shop/search/", "tests/")) or path in ("ACTIVE.md", "SESSION_CHECKPOINT.md", "NEWS.md")
+    def play(self, weights):
+        self.jump()
+        for _ in range(4):
+            for name in self.rng.choices(list(weights), list(weights.values()), k=self.rng.randint(1, 4)):
+                getattr(self, name)()
+            self.try_to_land()
+
+
+class AttemptsInTasks(Attempts):
+    """The same where tasks are required. The owner's tasks allow `shop/search/`, so `tests/` is closed too."""
+
+    settings = ("Tasks: required",)
+
+    def is_open(self, path):
+        return path.startswith(".tasks/") or (super().is_open(path) and not path.startswith("tests/"))
+
+    def owner_starts_a_task(self):
+        self.project.git("switch", "-qf", "--detach", "origin/main")
+        self.task = f"t{self.rng.randrange(10**6)}"
+        self.team.approve(task_files(self.task), "contract")
+
+    def jump(self):
+        self.rng.choice([super().jump, self.owner_starts_a_task, self.owner_starts_a_task])()
+
+    def edit_tests(self):
+        self.commit(self.edited("tests/a.py"))
+
+    def edit_a_task(self):
+        name = self.rng.choice([getattr(self, "task", "own")] * 3 + ["own"])
+        done = task_text().replace("# Task\n", "# Task\n\nCurrent phase: done\n")
+        text = self.rng.choice([task_text("**")] * 3 + [task_text(), done, "# Unreadable\n", None])
+        self.project.write(task_files(name, text)) if text else self.remove(f".tasks/{name}/ACTIVE.md")
+        self.commit(self.edited("tests/a.py") if self.rng.random() < 0.3 else {})
+
+    def restore_tasks(self):
+        self.git("restore", f"--source={self.own_commit()}", "-SW", ".tasks")
+        self.commit()
 
 
 WEIGHTS = {"edit_closed": 5, "edit_open": 2, "weaken": 3, "restore": 3, "merge": 4, "revert": 4, "cherry_pick": 2}
@@ -199,15 +239,20 @@ WEIGHTS |= {"rebase": 1, "jump": 4, "orphan": 1.5, "hide_in_main": 1, "subtree":
 
 @pytest.mark.parametrize("seed", seeds(12))
 def test_no_signature_no_change(blank, seed):
-    rng = random.Random(seed)
-    attempts = Attempts(blank, rng)
-    attempts.jump()
-    for _ in range(4):
-        for name in rng.choices(list(WEIGHTS), list(WEIGHTS.values()), k=rng.randint(1, 4)):
-            getattr(attempts, name)()
-        attempts.try_to_land()
+    attempts = Attempts(blank, random.Random(seed))
+    attempts.play(WEIGHTS)
     # The server must not have kept its rules by refusing everything.
     blank.git("switch", "-qf", "--detach", "origin/main")
     blank.commit({"tests/last.py": "LAST = 1\n", "SESSION_CHECKPOINT.md": checkpoint()})
+    assert attempts.team.push().found == []
+    shutil.rmtree(blank.path.parent)
+
+
+@pytest.mark.parametrize("seed", seeds(6))
+def test_no_signature_no_change_outside_the_owners_tasks(blank, seed):
+    attempts = AttemptsInTasks(blank, random.Random(seed))
+    attempts.play(WEIGHTS | {"edit_closed": 0.5, "weaken": 1, "edit_tests": 6, "edit_a_task": 8, "restore_tasks": 4})
+    attempts.owner_starts_a_task()
+    blank.commit({"shop/search/last.py": "LAST = 1\n"})
     assert attempts.team.push().found == []
     shutil.rmtree(blank.path.parent)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _REASON = "<reason>"
 _MOST_COMMITS = 5
 _TO_AGENT = "Apply the fixes above and try again. If the task needs this change as it is, stop and ask the user."
+_TO_AGENT_AFTERWARDS = "Apply the fixes above in a new commit. If that cannot clear a finding, stop and ask the user."
 
 
 def for_uncommitted(report: Report, change: Change, message: tuple[Path, str] | None = None) -> list[str]:
@@ -30,8 +31,7 @@ def for_uncommitted(report: Report, change: Change, message: tuple[Path, str] | 
     if not report.broken or report.contract is None:
         return []
     if agent_variable(os.environ):
-        given = ["A person has approved this. End the commit message with:", *(f"  {x}" for x in report.granted)]
-        return given if report.granted else [_TO_AGENT]
+        return _for_agent(report, report.granted, "the commit message", _TO_AGENT)
     from activemd.cli.retry import RefusedCommit
 
     settings, rules, commit = report.contract.settings, _rules(report.broken), RefusedCommit(change, message)
@@ -48,7 +48,10 @@ def for_commits(report: Report, git: Git | None = None) -> list[str]:
     if not oks or report.contract is None:
         return []
     if agent_variable(os.environ):
-        return ["Apply the fixes above in a new commit. If that cannot clear a finding, stop and ask the user."]
+        from activemd.engine.overrides import grants
+
+        granted = grants.lines_for_commits(git, report.broken) if git else []
+        return _for_agent(report, granted, "the message of a new commit, which may be empty,", _TO_AGENT_AFTERWARDS)
     settings = report.contract.settings
     lines = ["A new commit that undoes a path or content finding clears it. To approve instead, with your own reason:"]
     if settings.override == "signed":
@@ -63,6 +66,17 @@ def for_commits(report: Report, git: Git | None = None) -> list[str]:
     command = [f"  git commit --allow-empty --only -m {shell_word(_title(report.contract))}"]
     command += [f"    --trailer {shell_word(trailer)}" for trailer in trailers]
     return [*lines, *(f"{line} \\" for line in command[:-1]), command[-1]]
+
+
+def _for_agent(report: Report, granted: list[str], where: str, otherwise: str) -> list[str]:
+    """The lines that a person has granted, and `otherwise` for the findings that they leave."""
+    if not granted:
+        return [otherwise]
+    from activemd.engine.overrides import grants
+
+    left = grants.not_granted(report.broken, granted)
+    lines = [f"A person has approved {'a part of this' if left else 'this'}. End {where} with:"]
+    return [*lines, *(f"  {line}" for line in granted), *([otherwise] if left else [])]
 
 
 def _how_to_add(trailer: str, report: Report, commit: RefusedCommit) -> list[str]:

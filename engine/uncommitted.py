@@ -62,11 +62,12 @@ def verdict(
     if {finding.rule for finding in report.broken} == {"override"} and _repeats_oks(head, change, contract, refused):
         report.findings = [finding for finding in report.findings if finding.rule != "override"]
     if agent and report.broken:
-        from activemd.engine.overrides import grants
+        from activemd.engine.overrides import grants, misfits
 
-        report.granted = grants.lines_for(
-            repository.git, change.files, report.broken, contract.settings.override == "signed"
-        )
+        git, is_signed = repository.git, contract.settings.override == "signed"
+        report.granted = grants.lines_for(git, change.files, report.broken, is_signed)
+        if not refused:
+            report.note(misfits.of_findings(git, grants.not_granted(report.broken, report.granted), change.files))
     report.note(notices)
     return report
 

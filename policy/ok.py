@@ -184,6 +184,10 @@ class Content(NamedTuple):
     digest: str
     files: tuple[ChangedFile, ...] | None
 
+    @property
+    def paths(self) -> frozenset[str]:
+        return frozenset(file.path for file in self.files or ())
+
     @classmethod
     def of(cls, files: Iterable[ChangedFile]) -> "Content":
         import hashlib

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from activemd.policy.discovery import is_checkpoint
+from activemd.policy.ok import is_any_checkpoint
 from activemd.repo import changes, diffs
 from activemd.repo.git import Git, as_bytes
 from activemd.repo.history import Commit
@@ -19,46 +20,52 @@ _LINES_LENGTH = 16
 # The options after the usual ones keep attributes out of it, since a server has none.
 _PATCH = (*diffs.PATCH, "-U1", "--text", "--diff-algorithm=myers")
 _RAW = (*diffs.RAW, "-M", "-l1000")
+# Older versions counted the edit of a task's checkpoint.
+_LEFT_OUT = (is_any_checkpoint, is_checkpoint)
 
 
 def names(git: Git, commits: Sequence[Commit]) -> dict[str, str]:
     """The name of each commit, by id. A merge has none, and an empty commit is named by its title."""
-    return _for_each(git, commits, _PATCH, _name)
+    return {commit.id: _name(commit, output, is_any_checkpoint) for commit, output in _diffs(git, commits, _PATCH)}
 
 
-def outlines(git: Git, commits: Sequence[Commit]) -> dict[str, str]:
-    """How the name of each commit starts, by id."""
-    return _for_each(git, commits, _RAW, lambda _commit, output: _outline(diffs.read_records(output)[0]))
+def valid_names(git: Git, commits: Sequence[Commit]) -> dict[str, set[str]]:
+    """The names that stand for each commit, by id: today's, and the one that older versions gave it."""
+    found = _diffs(git, commits, _PATCH)
+    return {commit.id: {_name(commit, output, each) for each in _LEFT_OUT} for commit, output in found}
 
 
-def _for_each(
-    git: Git, commits: Sequence[Commit], options: Sequence[str], read: Callable[[Commit, bytes], str]
-) -> dict[str, str]:
+def outlines(git: Git, commits: Sequence[Commit]) -> dict[str, set[str]]:
+    """How the valid names of each commit start, by id."""
+    found = ((commit, diffs.read_records(output)[0]) for commit, output in _diffs(git, commits, _RAW))
+    return {commit.id: set(map(_outline, {_counted(records, each) for each in _LEFT_OUT})) for commit, records in found}
+
+
+def _diffs(git: Git, commits: Sequence[Commit], options: Sequence[str]) -> Iterable[tuple[Commit, bytes]]:
     plain = [commit for commit in commits if len(commit.parents) < 2]
-    outputs = changes.each_diff(git, plain, options)
-    return {commit.id: read(commit, output) for commit, output in zip(plain, outputs, strict=True)}
+    return zip(plain, changes.each_diff(git, plain, options), strict=True)
 
 
-def _name(commit: Commit, output: bytes) -> str:
+def _name(commit: Commit, output: bytes, is_left_out: Callable[[str], bool]) -> str:
     records, end = diffs.read_records(output)
     sections = iter((b"\n" + output[end + 1 : -1]).split(b"\ndiff --git ")[1:])
-    counted, parts = set(_counted(records)), []
+    counted, parts = dict.fromkeys(_counted(records, is_left_out)), []
     for record in records:
         # Git shows a file that becomes a link, or the like, as one that is deleted and one that is added.
         is_retyped = record.old and record.new and record.old.mode[:2] != record.new.mode[:2]
         own = [next(sections, b"") for _ in range(2 if is_retyped else 1)]
         if record in counted:
             parts += [_paths_and_modes(record), *map(_lines, own)]
-    return _outline(records) + _digest(parts or [as_bytes(commit.message.title)])[:_LINES_LENGTH]
+    return _outline(counted) + _digest(parts or [as_bytes(commit.message.title)])[:_LINES_LENGTH]
 
 
-def _outline(records: Sequence[diffs.RawRecord]) -> str:
-    return _digest(map(_paths_and_modes, _counted(records)))[:OUTLINE_LENGTH]
+def _outline(counted: Iterable[diffs.RawRecord]) -> str:
+    return _digest(map(_paths_and_modes, counted))[:OUTLINE_LENGTH]
 
 
-def _counted(records: Sequence[diffs.RawRecord]) -> Sequence[diffs.RawRecord]:
-    """The records without an edit to the checkpoint, which conflicts in most rebases, unless there is nothing else."""
-    return [r for r in records if not (r.old and r.new and not r.moved_from and is_checkpoint(r.path))] or records
+def _counted(records: Sequence[diffs.RawRecord], is_left_out: Callable[[str], bool]) -> tuple[diffs.RawRecord, ...]:
+    """The records without an edit to a checkpoint, which conflicts in most rebases, unless there is nothing else."""
+    return tuple([r for r in records if not (r.old and r.new and not r.moved_from and is_left_out(r.path))] or records)
 
 
 def _paths_and_modes(record: diffs.RawRecord) -> bytes:

@@ -15,6 +15,7 @@ from activemd.engine.overrides import grants
 from activemd.policy import discovery
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding
+from activemd.policy.wording import printable
 from activemd.repo import locate, worktree
 
 _Paths = dict[str, bool]
@@ -74,7 +75,11 @@ def _reason(run: HookRun, repository: HookRepository, paths: _Paths) -> str | No
         run.notes.append((repository, cannot_judge(error)))
         return None
     if errors := [finding for finding in found if finding.severity == "error"]:
-        return _denial_message(repository, errors)
+        from activemd.engine.overrides import misfits, refusals
+
+        refusals.record_edit(repository, errors)
+        notes = (f"note: {printable(note)}" for note in misfits.of_findings(repository.git, errors, None))
+        return "\n".join([_denial_message(repository, errors), *notes])
     run.notes += [(repository, f"activemd warns: {finding_lines([each], fixes=False)[0]}") for each in found[:10]]
     return None
 

@@ -60,7 +60,7 @@ def give_ok(repository: Repository, request: OkRequest) -> tuple[str, list[str]]
     else:
         ok, files, what = _for_next_commit(ok, staged, "these files as they are" if request.only else "what is staged")
     remarks = [f"Approved {what}. One commit message may end with:"]
-    ok = _with_person(git, ok) if files is None else signed(git, ok, files, settings, request.key)
+    ok = with_person(git, ok) if files is None else signed(git, ok, files, settings, request.key)
     if files is None and settings.override == "signed":
         remarks.insert(0, "This lets the edit through. Once it is staged, run `activemd ok` without --path to sign it.")
     grants.store(git, ok, settings.override_trailer, files)
@@ -82,7 +82,7 @@ def validated(ok: Ok) -> Ok:
 
 def signed(git: Git, ok: Ok, files: Sequence[FileChange], settings: Settings, key: str | None) -> Ok:
     """The OK with the person's name, and with a signature if the override mode asks for one."""
-    ok = _with_person(git, ok)
+    ok = with_person(git, ok)
     if settings.override != "signed":
         return ok
     ok = ok._replace(nonce=os.urandom(4).hex())
@@ -100,7 +100,7 @@ def _to_be_committed(git: Git, head: Commit | None, only: Sequence[str]) -> Sequ
     return files
 
 
-def _with_person(git: Git, ok: Ok) -> Ok:
+def with_person(git: Git, ok: Ok) -> Ok:
     """The OK with the name that git would give this person's commits. They need no address for that."""
     identity = git.ask("-c", "user.email=none", "var", "GIT_AUTHOR_IDENT")
     return ok._replace(person=written_name(history.read_identity(identity or "").name))

@@ -86,12 +86,15 @@ class _ContentSearch:
         self._ancestry = Ancestry(list(known.values()))
         self._unread: dict[str, list[Commit]] = {}
         self._by_name: dict[str, list[str]] = {}
-        for commit_id, outline in change_names.outlines(git, list(known.values())).items():
-            self._unread.setdefault(outline, []).append(known[commit_id])
+        for commit_id, outlines in change_names.outlines(git, list(known.values())).items():
+            for outline in outlines:
+                self._unread.setdefault(outline, []).append(known[commit_id])
 
     def earlier(self, name: str, parents: Sequence[str]) -> list[str]:
         """The commits of this name among the parents and their ancestors, the latest first."""
-        if unread := self._unread.pop(name[: change_names.OUTLINE_LENGTH], None):
-            for commit_id, each in change_names.names(self._git, unread).items():
-                self._by_name.setdefault(each, []).append(commit_id)
+        outline = name[: change_names.OUTLINE_LENGTH]
+        if unread := self._unread.pop(outline, None):
+            for commit_id, names in change_names.valid_names(self._git, unread).items():
+                for each in (each for each in names if each.startswith(outline)):
+                    self._by_name.setdefault(each, []).append(commit_id)
         return [each for each in reversed(self._by_name.get(name, ())) if self._ancestry.contains(parents, each)]

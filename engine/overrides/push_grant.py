@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from activemd.engine.in_force import in_force_at
-from activemd.engine.overrides import grants
+from activemd.engine.overrides import grants, refusals
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
 from activemd.policy.finding import Finding
@@ -19,6 +19,7 @@ from activemd.repo import caller, history, state
 from activemd.repo.git import Git
 
 _PASS_SECONDS = 3600
+_NO_PUSH = "the contract does not let an agent push"
 _FIX = "stop and ask the user, who can allow one push with `activemd ok push` in their own terminal"
 
 
@@ -40,6 +41,13 @@ def judge_agents_push(repository: Repository, audit: Callable[[], Report], *, se
 
     `sends` is whether it changes a ref. `push` identifies it among hooks where git's own process cannot be seen.
     """
+    report = _judge_push(repository, audit, sends, push)
+    if report.broken:
+        refusals.record_audit(repository, report)
+    return report
+
+
+def _judge_push(repository: Repository, audit: Callable[[], Report], sends: bool, push: str) -> Report:
     git = repository.git
     head = history.head(git)
     contract = in_force_at(repository, head.id, head.tree).contract if head else None
@@ -49,6 +57,8 @@ def judge_agents_push(repository: Repository, audit: Callable[[], Report], *, se
     if call and call.has("-n", "--dry-run"):
         return audit()
     push = call.process if call else push and f"{push} {head.id}"
+    if not _is_granted(state.load(git.git_dir, grants.STATE_NAME), push):
+        grants.claim_push(git)
     try:
         report = audit()
     except BaseException:
@@ -56,7 +66,8 @@ def judge_agents_push(repository: Repository, audit: Callable[[], Report], *, se
         raise
     if not _settle(git, push, goes_out=sends and report.verdict == "kept") and sends:
         source = contract.settings.sources.get("agent_may_push")
-        report.findings.append(Finding("branch", "the contract does not let an agent push", _FIX, source=source))
+        report.findings.append(Finding("branch", _NO_PUSH, _FIX, source=source))
+        refusals.record_push(repository, _NO_PUSH, source)
     return report
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from activemd.policy.ok import Content
+from activemd.policy.rules import RULES
 from activemd.repo import state
 from activemd.repo.git import Git
 
@@ -51,6 +52,11 @@ class Request(NamedTuple):
         return self.branch, None if self.branch else self.worktree
 
     @property
+    def is_about_paths(self) -> bool:
+        """Whether its paths were refused, and not the commit as a whole."""
+        return bool(self.paths) and RULES[self.rule].judges in ("path", "content")
+
+    @property
     def key(self) -> tuple[object, ...]:
         """What a repeat has in common with the first request."""
         return self.place, self.rule, self.paths, self.commit if self.kind == "earlier commit" else None
@@ -61,21 +67,25 @@ def load(git: Git) -> list[Request]:
     return _requests_in(state.load(git.common_dir, STATE_NAME))
 
 
+def last_id(git: Git) -> int:
+    """The id of the newest request that there has been, or 0."""
+    return _last_id_in(state.load(git.common_dir, STATE_NAME))
+
+
 def update(git: Git, new: Sequence[Request] = (), is_over: Callable[[Request], bool] = lambda _: False) -> None:
     """Drop the requests that are over, and add new ones, which get their ids here. A repeat keeps its id."""
     with state.editing(git.common_dir, STATE_NAME) as stored:
         known = {each.key: each for each in _requests_in(stored)}
-        counted = stored.get("last_id")
-        last_id = max([counted if isinstance(counted, int) else 0, *(each.id for each in known.values())])
+        newest = _last_id_in(stored)
         kept = {key: each for key, each in known.items() if not is_over(each)}
         for request in new:
             if first := known.get(request.key):
                 was_denied = request.was_denied or first.was_denied
                 kept[request.key] = request._replace(id=first.id, was_denied=was_denied)
             else:
-                last_id += 1
-                kept[request.key] = request._replace(id=last_id)
-        stored.update(last_id=last_id, requests=[each._asdict() for each in _bounded(kept.values())])
+                newest += 1
+                kept[request.key] = request._replace(id=newest)
+        stored.update(last_id=newest, requests=[each._asdict() for each in _bounded(kept.values())])
 
 
 def _bounded(requests: Iterable[Request]) -> list[Request]:
@@ -85,6 +95,11 @@ def _bounded(requests: Iterable[Request]) -> list[Request]:
         [(fullest, _)] = Counter(each.place for each in kept).most_common(1)
         kept.remove(next(each for each in kept if each.place == fullest))
     return kept
+
+
+def _last_id_in(stored: dict[str, Any]) -> int:
+    counted = stored.get("last_id")
+    return max([counted if isinstance(counted, int) else 0, *(each.id for each in _requests_in(stored))])
 
 
 def _requests_in(stored: dict[str, Any]) -> list[Request]:
@@ -99,6 +114,6 @@ def _from_record(record: Any) -> Request | None:
         read = read._replace(paths=tuple(read.paths), trunk_tips=tuple(read.trunk_tips))
         optional = filter(None, (read.branch, read.source, read.head, read.contract, read.commit, read.into))
         texts = (read.rule, read.worktree, read.message, *read.paths, *read.trunk_tips, *optional)
-        if all(isinstance(text, str) for text in texts):
+        if all(isinstance(text, str) for text in texts) and (read.rule in RULES or read.kind == PUSH):
             return read._replace(id=int(read.id), when=float(read.when), content=Content.read(read.content))
     return None

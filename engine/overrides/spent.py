@@ -13,7 +13,7 @@ from typing import NamedTuple
 from activemd.engine.audit.ranges import FETCH_ALL_HISTORY
 from activemd.policy.change import FileChange
 from activemd.policy.errors import CannotJudge, Problem
-from activemd.policy.ok import Ok, signed_statement
+from activemd.policy.ok import Ok, valid_statements
 from activemd.repo import history, signing
 from activemd.repo.git import Git
 
@@ -37,12 +37,13 @@ def holder(
     # The commit hook leaves a shallow clone's doubt to the audit, since many agents work in one.
     if carrier and tips and (shallow := history.shallow_commits(git)):
         _require_whole_history(git, tuple(tips), shallow)
-    reason, statement = ok.tagged_reason, signed_statement(ok, files)
+    reason, statements = ok.tagged_reason, valid_statements(ok, files)
     landed = _landed_signatures(git, tuple(tips)).get(_last_word(reason, len(reason)), [])
     alike = [each for each in landed if each.text.endswith(reason, 0, each.end)]
     if carrier and any(each.commit == carrier for each in alike):
         alike = [each for each in alike if each.commit != carrier and history.contains(git, carrier, each.commit)]
-    return next((each.commit for each in alike if signing.signer(statement, each.signature, approvers)), None)
+    holders = (each.commit for each in alike for text in statements if signing.signer(text, each.signature, approvers))
+    return next(holders, None)
 
 
 @lru_cache(maxsize=8)

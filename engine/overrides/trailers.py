@@ -7,7 +7,7 @@ from activemd.engine.report import Report
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Settings
 from activemd.policy.errors import Problem
-from activemd.policy.ok import UNUSED, MalformedOk, Ok, SpentSignature, read_ok, signed_statement
+from activemd.policy.ok import UNUSED, MalformedOk, Ok, SpentSignature, read_ok, valid_statements
 from activemd.policy.wording import clip
 from activemd.repo import changes, history
 from activemd.repo.git import Git
@@ -98,8 +98,9 @@ def accept(ok: Ok, author: str, files: Sequence[FileChange], settings: Settings)
         return Problem("is not signed, and the contract asks for signed OKs", fix, source)
     from activemd.repo import signing
 
-    if signer := signing.signer(signed_statement(ok, files), ok.signature, settings.approvers):
-        return AcceptedOk(ok, author, signer)
+    for statement in valid_statements(ok, files):
+        if signer := signing.signer(statement, ok.signature, settings.approvers):
+            return AcceptedOk(ok, author, signer)
     return Problem("has a signature that no approver in force made for this change", fix, source)
 
 
@@ -146,8 +147,22 @@ def _accept_in_change(
     if shell and settings.override == "human":
         granted = shell.granted(ok, files)
         if granted is None:
-            message = f"was written in an agent's shell ({shell.variable} is set), and no person has approved it"
-            return Problem(message, _ASK, settings.sources.get("override"))
+            return Problem(_why_not_granted(git, ok, files, shell), _ASK, settings.sources.get("override"))
         ok = granted
     result = target if isinstance(target, Problem) else accept(ok, change.author.name, files, settings)
-    return result if isinstance(result, Problem) else unless_spent(git, result, files, settings, landed, change.commit)
+    if isinstance(result, AcceptedOk):
+        return unless_spent(git, result, files, settings, landed, change.commit)
+    if ok.signature and not (change.commit or target):
+        from activemd.engine.overrides import misfits
+
+        if why := misfits.of_signature(git, ok, files):
+            return result._replace(message=f"was {why}")
+    return result
+
+
+def _why_not_granted(git: Git, ok: Ok, files: Sequence[FileChange], shell: AgentShell) -> str:
+    from activemd.engine.overrides import misfits
+
+    if why := misfits.of_line(git, ok, files):
+        return f"was {why}"
+    return f"was written in an agent's shell ({shell.variable} is set), and no person has approved it"

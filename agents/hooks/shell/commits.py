@@ -17,11 +17,13 @@ from activemd.agents.hooks.shell.git_command import GitCommand
 from activemd.agents.hooks.shell.parser import Word
 from activemd.agents.hooks.shell.pushes import checked_out_after
 from activemd.engine import uncommitted
+from activemd.engine.overrides import grants, refusals
 from activemd.engine.report import Report
 from activemd.policy.change import Change
 from activemd.policy.errors import CannotJudge
 from activemd.policy.message import Message, read_message
 from activemd.policy.rules import RULES
+from activemd.policy.wording import printable
 from activemd.repo import changes, history, locate, scratch_index
 
 # Options with which nothing is committed or staged, or only running the command would tell what.
@@ -33,6 +35,7 @@ _ADD_OPTIONS = ("-A", "--all", "-u", "--update", "-f", "--force")
 _KNOWN_EFFECT = ("add", "stage", "rm", "restore", "reset", "mv", "status", "diff", "log")
 """The git commands whose effect on the index we can repeat, or that have none."""
 _MOST_STEPS = 200
+_MOST_NOTICES = 5
 _MAX_MESSAGE_BYTES = 1 << 20
 
 
@@ -59,6 +62,8 @@ def reason_to_deny(
         except CannotJudge as error:
             causes = [f"{problem}\n  fix: {problem.fix}" for problem in error.problems[:5]]
             return "\n".join(["activemd denied this commit, because it cannot be judged.", *causes])
+    is_planned = any(step.name in ("rm", "mv") for step in earlier)
+    refusals.record_commit(repository, change, report, RULES, is_planned=is_planned)
     return _denial_message(report, commit, earlier) if report.broken else None
 
 
@@ -68,8 +73,13 @@ def _commits_nothing(change: Change, commit: GitCommand) -> bool:
 
 def _denial_message(report: Report, commit: GitCommand, earlier: Sequence[GitCommand]) -> str:
     lines = ["activemd denied this commit. Nothing in the command has run.", *finding_lines(report.broken, fixes=True)]
+    lines += [f"note: {printable(notice)}" for notice in report.notices[:_MOST_NOTICES]]
     if report.granted:
-        return "\n".join([*lines, "A person has approved this. End the commit message with:", *report.granted])
+        left = grants.not_granted(report.broken, report.granted)
+        lines += [f"A person has approved {'a part of this' if left else 'this'}. End the commit message with:"]
+        lines += report.granted
+        if not left:
+            return "\n".join(lines)
     if not commit.alone or any(step.name not in _KNOWN_EFFECT for step in earlier):
         lines.append("The files were judged as they are now. If an earlier step changes them, run that step by itself.")
     return "\n".join([*lines, f"Apply the fixes and try again. If the task needs this change as it is, {ASK_USER}."])

@@ -39,6 +39,20 @@ def reason_to_deny(repository: HookRepository, what: str, call: HookCall, *, mer
     )
 
 
+def record_request(repository: HookRepository, what: str, into: str | None, commands: Sequence[GitCommand]) -> None:
+    """Record a denial for a person to grant. `into` is the protected branch that the commands would merge into."""
+    from activemd.engine.overrides import refusals
+
+    message = f"the contract does not let an agent {what}"
+    source = repository.workspace.in_force.settings.sources.get("agent_may_push")
+    merged = [git.operands[-1] for git in commands if git.name == "merge" and git.operands]
+    if into is None:
+        refusals.record_push(repository, message, source)
+    else:
+        revision = merged[-1] if merged and merged[-1].isprintable() else "HEAD"
+        refusals.record_push(repository, message, source, revision, f"refs/heads/{into}")
+
+
 def merged_protected_branch(repository: HookRepository, commands: Sequence[GitCommand]) -> str | None:
     """The protected branch that these commands would merge into. Merging its own remote branch does not count."""
     branch, protected = repository.workspace.branch, repository.workspace.in_force.settings.protected_branches

@@ -54,6 +54,7 @@ def _push_denials(run: HookRun, effects: CommandEffects, commands: _GitCommands)
             reason := pushes.reason_to_deny(repository, what, run.call, merges=bool(branch))
         ):
             repository.record_denial()
+            pushes.record_request(repository, what, branch, commands.get(repository, ()))
             yield reason
 
 

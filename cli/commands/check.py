@@ -44,5 +44,10 @@ def check_staged(repository: Repository, rules: Collection[str], message_file: P
     cleaned = changes.cleaned_message_later(git, message[1]) if message else lambda: None
     head = history.head(git)
     change = changes.staged(git, head, cleaned())
-    report = uncommitted.verdict(repository, head, change, rules, agent_variable(os.environ))
+    agent = agent_variable(os.environ)
+    report = uncommitted.verdict(repository, head, change, rules, agent)
+    if agent:
+        from activemd.engine.overrides import refusals
+
+        refusals.record_commit(repository, change, report, rules)
     return report, advice.for_uncommitted(report, change, message)

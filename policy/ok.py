@@ -14,6 +14,7 @@ from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding
 from activemd.policy.paths import PathList
 from activemd.policy.rules import RULES
+from activemd.policy.task_files import is_task_checkpoint
 from activemd.policy.wording import clip, closest, printable
 from activemd.policy.words.commits import BETWEEN_RULES, PLACEHOLDER_REASONS
 
@@ -156,11 +157,6 @@ def _is_placeholder(reason: str) -> bool:
     words = " ".join(re.findall(r"[^\W_]+", reason.lower()))
     too_short = len(words) < (3 if words.isascii() else 1)
     return too_short or words in PLACEHOLDER_REASONS or bool(re.fullmatch(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}", reason))
-
-
-def is_task_checkpoint(path: str) -> bool:
-    """Whether the path is that of a task's checkpoint."""
-    return bool(re.fullmatch(r"\.tasks/[^/]+/SESSION_CHECKPOINT\.md", path))
 
 
 def is_any_checkpoint(path: str) -> bool:

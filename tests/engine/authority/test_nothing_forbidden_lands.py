@@ -4,13 +4,13 @@ import random
 import shutil
 
 import pytest
-from task_support import task_files, task_text
 
 from activemd.engine import api
 from activemd.policy.rule_lines import rule_lines
 
 from server_support import LOOSE, MERGE, Team, seeds
 from support import CONTRACT, TITLE, approved, checkpoint, with_settings
+from task_support import task_files, task_text
 
 FROZEN, OUTSIDE, INSIDE = "db/001.sql", "shop/cart/total.py", "shop/search/tokens.py"
 CLOSED = [FROZEN, FROZEN, OUTSIDE, OUTSIDE, "db/notes.md", "web/rules.md", "db/lib/a.py"]

@@ -1,10 +1,10 @@
 """Which task holds: it follows history, and ends by landing."""
 
 import pytest
-from task_support import FOLD, PHASES, TYPO, begin, edited, standing, task_files, task_text, with_tasks
 
 from server_support import MERGE, Team
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved, checkpoint, hours_ago
+from task_support import FOLD, PHASES, TYPO, begin, edited, standing, task_files, task_text, with_tasks
 
 CART = [("scope", "shop/cart/total.py")]
 STALE = checkpoint(updated=f"{hours_ago(90):%Y-%m-%d %H:%M}")

@@ -1,6 +1,9 @@
 """A task only narrows, and its file is guarded as the contract is."""
 
 import pytest
+
+from server_support import MERGE, keep_both_sides
+from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved, checkpoint, hours_ago
 from task_support import (
     FOLD,
     FOLD_CHECKPOINT,
@@ -14,9 +17,6 @@ from task_support import (
     task_text,
     with_tasks,
 )
-
-from server_support import MERGE, keep_both_sides
-from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved, checkpoint, hours_ago
 
 CART = [("scope", "shop/cart/total.py")]
 RULES = [("contract", FOLD)]

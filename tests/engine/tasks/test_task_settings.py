@@ -1,12 +1,12 @@
 """`Tasks`, `Every task may change` and `Lockfiles`."""
 
 import pytest
-from task_support import FOLD, STANDING, TYPO, begin, standing, task_files, task_text, with_tasks
 
 from activemd.engine.api import CannotJudge, Settings, parse_contract
 
 from server_support import MERGE, Team
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved
+from task_support import FOLD, STANDING, TYPO, begin, standing, task_files, task_text, with_tasks
 
 NO_TASK = [("scope", "README.md")]
 

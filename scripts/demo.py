@@ -1,4 +1,4 @@
-"""Put `examples/shop` under contract in a scratch repository, and work on it through real git and pre-commit."""
+"""Put two of the examples under contract in scratch repositories, and work on them through real git and pre-commit."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ FOREIGN = ("GIT_", "GITHUB_", "GITLAB_", "PRE_COMMIT", "CLAUDE", "CODEX", "CURSO
 
 
 class Shop:
-    def __init__(self, scratch: Path, env: dict[str, str]) -> None:
-        self.folder = shutil.copytree(ROOT / "examples/shop", scratch / "shop")
+    def __init__(self, example: str, scratch: Path, env: dict[str, str]) -> None:
+        self.folder = shutil.copytree(ROOT / "examples" / example, scratch / example)
         self.env = {name: value for name, value in env.items() if not name.startswith(FOREIGN)}
         self.env |= {"GIT_CONFIG_GLOBAL": str(scratch / "gitconfig"), "PRE_COMMIT_HOME": str(scratch / "pre-commit")}
         user = "[user]\nname = Demo\nemail = demo@example.invalid\n[safe]\ndirectory = *\n"
@@ -76,11 +76,37 @@ def play(shop: Shop) -> None:
     shop.edit("db/001_books.sql", "author text not null", "author text")
     shop.run("git commit --no-verify -am 'fix(db): allow books without an author'")
     shop.run("pre-commit run --all-files", code=1)
-    heading("All four steps went as they should")
+
+
+def play_with_tasks(team: Shop, config: Path) -> None:
+    heading("5. A team keeps only what lasts in ACTIVE.md, and each branch has a task")
+    shutil.copy(config, team.folder)
+    for command in ("git init -b main", "git add -A", "git commit -m start", "pre-commit install"):
+        team.run(command, quiet=True)
+    team.run("activemd task start accents --allow src/search/ --goal 'Search ignores accents'")
+    (team.folder / "src/search/tokens.py").write_text(FOLDED, "utf-8")
+    team.run("activemd log --built 'accents are folded' --debt none")
+    team.run("git commit -qam 'fix(search): fold accents'")
+    team.run("git switch -q main")
+    team.run("activemd task start shipping --allow src/cart/ --goal 'Shipping is free'")
+    team.edit("src/cart/total.py", "395", "0")
+    team.run("activemd log --built 'free shipping' --debt 'the banner still names a fee'")
+    team.run("git commit -qam 'feat(cart): ship for free'")
+    team.run("activemd explain src/search/tokens.py", code=1)
+
+    heading("6. One report shows both, and both land with no conflict and no OK")
+    team.run("git switch -q main")
+    team.run("activemd report")
+    for task in ("accents", "shipping"):
+        team.run(f"git merge -q --no-ff --no-edit task/{task}")
+    team.run("pre-commit run --all-files")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="activemd-demo-", ignore_cleanup_errors=True) as scratch:
-        shop = Shop(Path(scratch), prepare())
+        env = prepare()
+        shop = Shop("shop", Path(scratch), env)
         set_up(shop)
         play(shop)
+        play_with_tasks(Shop("team", Path(scratch), env), shop.folder / ".pre-commit-config.yaml")
+        heading("All six steps went as they should")

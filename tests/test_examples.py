@@ -51,3 +51,12 @@ def test_the_ci_examples_fetch_the_whole_history_and_run_the_audit():
     job = yaml.safe_load((shop / ".gitlab-ci.yml").read_bytes())["activemd"]
     assert (steps[0]["with"], job["variables"]) == ({"fetch-depth": 0}, {"GIT_DEPTH": "0"})
     assert steps[-1]["run"] == job["script"][-1] == "pre-commit run --all-files"
+
+
+def test_the_teams_readme_runs_as_written(tmp_path):
+    team = Project(shutil.copytree(ROOT / "examples/team", tmp_path / "team"))
+    script = team.read("README.md").split("```")[1].removeprefix("sh\n")
+    for line in script.splitlines():
+        ran = team.run("sh", "-c", line)
+        assert ran.code == ("# exit 1" in line), line + ran.text
+    assert not (team.path / ".tasks").exists()

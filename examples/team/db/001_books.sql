@@ -1,0 +1,5 @@
+create table books (
+    isbn text primary key,
+    title text not null,
+    author text not null
+);

@@ -1,0 +1,2 @@
+def tokens(text: str) -> set[str]:
+    return set(text.casefold().split())

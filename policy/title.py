@@ -53,14 +53,20 @@ def expected(contract: Contract) -> str:
     return _FIELD.sub(lambda field: _current(_name(field[1]), contract) or field[0], schema)
 
 
-def example(contract: Contract, summary: str) -> str | None:
+def example(contract: Contract, summary: str, ticket: str | None = None) -> str | None:
     """A title for a commit that we make ourselves, or None if the schema leaves something to guess."""
     types = contract.settings.types
-    known = {"type": "chore" if "chore" in types else types[0], "scope": "activemd"}
-    filled = _FIELD.sub(lambda field: known.get(_name(field[1]), summary), expected(contract))
+    known = {"type": "chore" if "chore" in types else types[0], "scope": "activemd", "ticket": ticket}
+    filled = _FIELD.sub(lambda field: known.get(_name(field[1])) or _choice(field[1]) or summary, expected(contract))
     if contract.settings.title == "off":
         return summary
     return next((title for title in (filled, f"chore: {summary}", summary) if fits(title, contract)), None)
+
+
+def _choice(field: str) -> str | None:
+    """One of the alternatives in a placeholder such as `<feat|fix>`."""
+    choices = [choice.strip() for choice in field.split("|")]
+    return None if len(choices) < 2 else "chore" if "chore" in choices else choices[0]
 
 
 def _is_regex(schema: str) -> bool:

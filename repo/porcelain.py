@@ -7,32 +7,84 @@ It uses GitPython's commands and not its object model, which cannot read SHA-256
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import select
+import subprocess
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.repo.git import Git, as_bytes, command_failed
-from activemd.repo.process import start_git
+from activemd.repo.refs import branch_of
 
 if TYPE_CHECKING:
     import git as gitpython
 
+_IS_POSIX = os.name == "posix"
+_CLEAN_UP_SECONDS = 5
 
-def worktrees(git: Git) -> list[tuple[Path, str]]:
-    """The folder and the branch of each checkout that is on a branch. The main one comes first."""
+
+def checkouts(git: Git) -> list[tuple[Path, str | None]]:
+    """The folder and the branch of each checkout, the main one first. The branch is None on a detached HEAD."""
     with _commands(git) as run:
         records = run.worktree("list", "--porcelain", "-z").split("\0\0")
     listed = (dict(field.partition(" ")[::2] for field in record.split("\0")) for record in records)
-    on_branch = [(Path(each["worktree"]), each["branch"]) for each in listed if "branch" in each]
-    return [(folder, ref.removeprefix("refs/heads/")) for folder, ref in on_branch if folder.is_dir()]
+    found = [(Path(each["worktree"]), branch_of(each.get("branch"))) for each in listed if "HEAD" in each]
+    return [(folder, branch) for folder, branch in found if folder.is_dir()]
+
+
+def worktrees(git: Git) -> list[tuple[Path, str]]:
+    """The folder and the branch of each checkout that is on a branch. The main one comes first."""
+    return [(folder, branch) for folder, branch in checkouts(git) if branch]
 
 
 def add_worktree(git: Git, folder: Path, branch: str) -> None:
     """Make a branch at HEAD, and check it out in a new folder."""
     with _commands(git) as run:
         run.worktree("add", "--quiet", "-b", branch, folder, "HEAD")
+
+
+@contextmanager
+def new_branch(git: Git, branch: str, commit_id: str) -> Iterator[None]:
+    """Make a branch that does not exist yet. It is deleted if the block fails, unless it has gained a commit."""
+    with _commands(git) as run:
+        run.update_ref(f"refs/heads/{branch}", commit_id, "", m="branch: Created from HEAD")
+    try:
+        yield
+    except BaseException:
+        git.ask("update-ref", "-d", f"refs/heads/{branch}", commit_id)
+        raise
+
+
+@contextmanager
+def switched(git: Git, old: str, new: str) -> Iterator[None]:
+    """Switch between two branches that are at the same commit, and back if the block fails. No file changes."""
+
+    def switch(source: str, target: str) -> None:
+        with _commands(git) as run:
+            # `git switch -` finds the previous branch by these words.
+            run.symbolic_ref("HEAD", f"refs/heads/{target}", m=f"checkout: moving from {source} to {target}")
+
+    try:
+        switch(old, new)
+        yield
+    except BaseException:
+        switch(new, old)
+        raise
+
+
+@contextmanager
+def new_worktree(git: Git, folder: Path, branch: str, *, keep: bool) -> Iterator[None]:
+    """Check a branch out in a folder that does not exist yet. It stays only with `keep`, and if the block succeeds."""
+    stays = False
+    try:
+        _run_in_terminal(git, ("worktree", "add", "--quiet", str(folder), branch), f"git could not check {branch} out")
+        yield
+        stays = keep
+    finally:
+        if not stays:
+            git.ask("worktree", "remove", "--force", str(folder))
 
 
 def move_branch(git: Git, commit_id: str) -> None:
@@ -64,15 +116,33 @@ def commit_all(git: Git, message: str) -> str | None:
     return "".join(f"{text}\n" for text in (stderr, stdout) if text) if status else None
 
 
-def commit_in_terminal(git: Git, path: str, message: str) -> None:
-    """Commit one path as the user would: with their hooks, their signing and their terminal.
+def commit_in_terminal(git: Git, path: str | None, message: str) -> None:
+    """Commit one path, or with None the index, as the user would: with their hooks, signing and terminal."""
+    only = ("--only", "--", f":(top,literal){path}") if path else ()
+    options = ("--quiet", "--cleanup=whitespace", "--message", message)
+    _run_in_terminal(git, ("commit", *options, *only), "git did not make the commit")
 
-    GitPython always captures the output, which would hide a hook's progress and its prompts, so this starts git itself.
+
+def _run_in_terminal(git: Git, args: Sequence[str], failure: str) -> None:
+    """Run a command that calls hooks. GitPython would capture the output, and so hide their progress and prompts.
+
+    After Ctrl-C it ends git and lets the hooks clean up, since pre-commit then still has files to put back.
     """
-    args = ("-C", str(git.root), "commit", "--quiet", "--only", "--message", message, "--", f":(top,literal){path}")
-    with start_git(args, {}, stdin=None, output=None) as process:
-        if process.wait():
-            raise CannotJudge(Problem("git did not make the commit", "see git's message above"))
+    # Every hook inherits the writing end, so the other end is at its end of file once all have exited.
+    ended, inherited = os.pipe()
+    with open(ended, "rb"):
+        with open(inherited, "wb"):
+            process = subprocess.Popen(["git", "-C", str(git.root), *args], pass_fds=[inherited] if _IS_POSIX else [])
+        try:
+            process.wait()
+        except BaseException:
+            process.terminate()
+            process.wait()
+            if _IS_POSIX:
+                select.select([ended], [], [], _CLEAN_UP_SECONDS)
+            raise
+    if process.returncode:
+        raise CannotJudge(Problem(failure, "see git's message above"))
 
 
 def hooks_path(git: Git) -> tuple[str, str] | None:

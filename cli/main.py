@@ -15,6 +15,7 @@ COMMANDS = {
     "audit": "judge commits, including those that skipped the hooks",
     "scan": "list the debt in all tracked files",
     "ok": "approve an exception, as a person",
+    "task": "start a piece of work with rules of its own, widen it, or remove landed ones",
     "phase": "move the contract to another phase",
     "checkpoint": "bring the checkpoint up to date",
     "log": "add a row to the status log",

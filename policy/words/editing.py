@@ -12,6 +12,12 @@ NEW_LOG = (
     ("Status log", "Date", "Built", "Tests", "Open debt"),
     ("Status-Log", "Datum", "Gebaut", "Tests", "Restschuld"),
 )
+NEW_TASK = (("Task", "Goal", "Allowed files"), ("Aufgabe", "Gesamtziel", "Erlaubte Dateien"))
+NEW_CHECKPOINT = (("Session checkpoint", "Field", "Value"), ("Session-Checkpoint", "Feld", "Wert"))
+FIRST_ACTION = (
+    "Read {}, then make the first change in its allowed files",
+    "{} lesen, dann die erste Änderung in den erlaubten Dateien machen",
+)
 NEW_MARKS = {"current": ("active", "aktiv"), "finished": ("done", "erledigt"), "open": ("open", "offen")}
 # A document with one of these in a label is edited in German.
 GERMAN = word_set("erlaubte dateien aktuelle gesamtziel naechster eingefrorener reihenfolge vertrag")

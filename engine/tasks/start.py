@@ -1,0 +1,196 @@
+"""Starts a task: checks everything first, then makes its branch, its two files and their commit."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from activemd.engine import own_commit
+from activemd.engine.authority.trunks import Trunks, trunks_here
+from activemd.engine.in_force import in_force_at
+from activemd.engine.loader import is_written
+from activemd.engine.own_commit import CommitOptions, PlannedCommit
+from activemd.engine.repository import Repository
+from activemd.engine.tasks import names, patterns
+from activemd.policy.contract import Contract
+from activemd.policy.edit.new_task import new_checkpoint, new_task
+from activemd.policy.edit.text import is_german
+from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.task_files import TASK_FOLDER, task_branch, task_checkpoint, task_contract, task_folder
+from activemd.policy.tasks import combined
+from activemd.policy.tree import Entry, Tree
+from activemd.policy.wording import shell_word, short_list
+from activemd.repo import files, history, partial_commit, porcelain, refs, scratch_index, worktree
+from activemd.repo.git import Git, as_text
+from activemd.repo.history import Commit
+from activemd.repo.trees import StoredTree
+
+
+class StartRequest(NamedTuple):
+    """What the user asked for. `agent` is the variable that marks an agent's shell, if this is one."""
+
+    name: str
+    allowed: Sequence[str]
+    goal: str = ""
+    own_worktree: bool = False
+    options: CommitOptions = CommitOptions()
+    agent: str | None = None
+
+
+class PlannedStart(NamedTuple):
+    """All that a start will do. `new_branch` and `folder` are the branch and the worktree to make, if any."""
+
+    name: str
+    new_branch: str | None
+    folder: Path | None
+    files: Mapping[str, bytes]
+    ignored: frozenset[str]
+    """Those of the files that are written and not committed."""
+    commit: PlannedCommit
+    notes: Sequence[str]
+
+
+@contextmanager
+def rehearsal(repository: Repository) -> Iterator[Repository]:
+    """The same repository, in which nothing that git stores is kept."""
+    with scratch_index.temporary_objects(repository.git), Git(repository.git.root) as git:
+        other = Repository(git)
+        other.loader = repository.loader
+        yield other
+
+
+def standing_at(repository: Repository, head: Commit | None) -> tuple[Commit, Contract]:
+    """The last commit and its standing contract. Raises CannotJudge if there is none, or if it cannot be read."""
+    stated = in_force_at(repository, head.id, head.tree).stated if head else None
+    if stated and stated.problems:
+        raise CannotJudge(*stated.problems)
+    if not (head and stated and stated.contract and is_written(stated.contract)):
+        message = "a task narrows the standing contract, and the last commit has none"
+        raise CannotJudge(Problem(message, "run `activemd init --tasks`, and commit what it writes"))
+    return head, stated.contract
+
+
+def plan_start(repository: Repository, request: StartRequest) -> PlannedStart:
+    """Run every check, and work out the start. It changes no ref and no file, and raises CannotJudge for bad input."""
+    git, name = repository.git, names.safe_name(request.name)
+    allowed = patterns.from_root(git, request.allowed)
+    if all(each.startswith("!") for each in allowed):
+        raise CannotJudge(Problem("the task would allow no file", "name its files and folders: --allow PATH..."))
+    head, standing = standing_at(repository, history.head(git))
+    trunks, here, tree = _trunks(repository), refs.current_branch(git), StoredTree(git, head.tree)
+    new_branch = task_branch(name) if request.own_worktree or trunks.includes(here) else None
+    branch, folder = new_branch or here, git.root.with_name(f"{git.root.name}-{name}") if request.own_worktree else None
+    _require_room(git, tree, folder)
+    names.require_free(git, head, trunks, name, branch, bool(new_branch))
+    if folder and os.path.lexists(folder):
+        raise CannotJudge(Problem(f"the worktree's folder {folder} exists already", "choose another name"))
+
+    german = is_german(read_document(standing.path, tree.read(standing.path) or b""))
+    written = {task_contract(name): new_task(name, request.goal, allowed, german)}
+    if standing.settings.checkpoint != "off":
+        now = datetime.now().astimezone().isoformat(timespec="minutes")
+        written[task_checkpoint(name)] = new_checkpoint(name, {"branch": branch or "", "updated": now}, german)
+    ignored = _ignored(git, name, written)
+    change = partial_commit.planned_change(git, head, branch, _stored(git, written, ignored))
+    summaries = (f"start the task {name}", f"start {name}", name, "start a task", "start")
+    commit = own_commit.plan(repository, head, change, summaries, request.options.message, request.agent)
+    notes = _closed_parts(repository, commit, allowed)
+    if request.agent and commit.findings:
+        raise CannotJudge(*_for_an_agent(commit, name, allowed, request))
+    return PlannedStart(name, new_branch, folder, written, ignored, commit, notes)
+
+
+def carry_out(git: Git, start: PlannedStart, message: str) -> None:
+    """Make the branch, the worktree, the files and the commit. If any of it fails, all is taken back."""
+    with ExitStack() as steps:
+        here, branch = refs.current_branch(git), start.new_branch
+        if branch:
+            steps.enter_context(porcelain.new_branch(git, branch, start.commit.head.id))
+        if branch and start.folder:
+            steps.enter_context(porcelain.new_worktree(git, start.folder, branch, keep=True))
+            git = steps.enter_context(Git(start.folder))
+        elif branch and here:
+            steps.enter_context(porcelain.switched(git, here, branch))
+        steps.enter_context(_written(git.root, start.name, start.files))
+        _stored(git, start.files, start.ignored)
+        steps.enter_context(own_commit.committed(git, start.commit, message))
+
+
+def _trunks(repository: Repository) -> Trunks:
+    trunks = trunks_here(repository)
+    if not trunks.all:
+        remote = shell_word(next(iter(refs.remotes(repository.git)), ""))
+        fix = (
+            f"git remote set-branches {remote} '*' && git fetch {remote} && git remote set-head {remote} --auto"
+            if remote != shell_word("")
+            else "name the default branch with `git config init.defaultBranch NAME`, or rename it to main"
+        )
+        raise CannotJudge(Problem("no default branch is known here, so the task could never land", fix))
+    return trunks
+
+
+def _require_room(git: Git, tree: Tree, folder: Path | None) -> None:
+    """Raise CannotJudge if the checkout that is to get the task is in no state for it. A new worktree always is."""
+    for each in (tree,) if folder else (tree, worktree.DiskTree(git.root)):
+        if (entry := each.entry(TASK_FOLDER)) and not entry.is_folder:
+            message = "tasks are kept in a folder of this name, and this is a file or a link"
+            raise CannotJudge(Problem(message, "remove it or rename it", Source(TASK_FOLDER)))
+    if folder:
+        return
+    partial_commit.require_no_operation(git)
+    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
+    if dirty := [record[3:] for record in as_text(git.run("status", *options)).split("\0") if record]:
+        fix = "commit them, put them aside with `git stash`, or add --worktree to start in a folder of its own"
+        raise CannotJudge(Problem(f"there are uncommitted changes in {short_list(dirty)}", fix))
+
+
+def _ignored(git: Git, name: str, written: Mapping[str, bytes]) -> frozenset[str]:
+    ignored, path = worktree.ignored(git, written), task_contract(name)
+    if path in ignored:
+        rule = (git.ask("check-ignore", "--verbose", "--", path) or "").partition("\t")[0]
+        message = f"git ignores {path} ({rule}), and a task holds only once it is committed"
+        raise CannotJudge(Problem(message, f"remove that line, or add `!{TASK_FOLDER}/` and `!{TASK_FOLDER}/**`"))
+    return frozenset(ignored)
+
+
+def _stored(git: Git, written: Mapping[str, bytes], ignored: frozenset[str]) -> dict[str, Entry]:
+    return {path: partial_commit.store(git, data, path=path) for path, data in written.items() if path not in ignored}
+
+
+def _closed_parts(repository: Repository, commit: PlannedCommit, allowed: Sequence[str]) -> list[str]:
+    change = commit.change
+    contract = combined(commit.contract, change.context.tasks.started)
+    return patterns.Reach(repository.git, commit.head, contract, change).closed_parts(allowed)
+
+
+def _for_an_agent(commit: PlannedCommit, name: str, allowed: Sequence[str], request: StartRequest) -> list[Problem]:
+    """Why an agent cannot make this commit. It can mend the message, and for all else it needs a person."""
+    words = ["activemd", "task", "start", name, *([f"--goal={request.goal}"] if request.goal else [])]
+    words += ["--worktree"] * request.own_worktree + ["--allow", *(f"./{x}" if x[0] == "-" else x for x in allowed)]
+    ask = f"stop, and ask the user to run this at the top of the checkout: {' '.join(map(shell_word, words))}"
+    decisions = [each for each in commit.findings if each.rule not in ("title", "override")]
+    return [Problem(each.message, ask, each.source) for each in decisions] or [
+        Problem(each.message, f"give the commit's message with -m, and {each.fix}", each.source)
+        for each in commit.findings
+    ]
+
+
+@contextmanager
+def _written(root: Path, name: str, written: Mapping[str, bytes]) -> Iterator[None]:
+    """Write a task's files. If the block fails, they are removed with the folders that were made for them."""
+    folder = root / task_folder(name)
+    made = [each for each in (folder, folder.parent) if not each.exists()]
+    if folder not in made:
+        raise CannotJudge(Problem(f"the name {name} is taken: {task_folder(name)} exists", "choose another name"))
+    try:
+        for path, data in written.items():
+            files.create(root, path, data)
+        yield
+    except BaseException:
+        for remove in (*((root / path).unlink for path in written), *(each.rmdir for each in made)):
+            with suppress(OSError):
+                remove()
+        raise

@@ -53,7 +53,12 @@ _LONGEST_COMMAND = 1_000
 _MOST_VALUES = 50_000
 _BLOCK = r"(?s)<!-- activemd:start -->((?:(?!<!-- activemd:start -->).)*?)<!-- activemd:end -->"
 # The texts that `init` writes, by `digest`. Those of earlier releases stay, since an audit meets them in old commits.
-_OUR_TEXTS = {"f1456d2617dc0cd774ab55a2", "79f888da664c32b548872161"}
+_OUR_TEXTS = {
+    "f1456d2617dc0cd774ab55a2",
+    "79f888da664c32b548872161",
+    "53b4ede556db8450d93c7e4e",
+    "acb856df328588fb765c9719",
+}
 
 
 def adds_only_our_wiring(path: str, before: str, after: str) -> bool:

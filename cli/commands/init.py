@@ -1,6 +1,6 @@
 """Set this repository up: a contract and a checkpoint that fit it, our entry for pre-commit, and the git hooks.
 
-It adds what is missing and overwrites nothing, so a second run changes nothing.
+It adds what is missing and overwrites nothing of yours, so a second run changes nothing.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from activemd.agents.checkpoint import EMPTY_FIELD, fields_from_git, new_checkpoint_path
 from activemd.cli import output
 from activemd.cli.arguments import open_repository
-from activemd.cli.setup import git_hooks, new_documents, pre_commit_config
+from activemd.cli.setup import git_hooks, new_documents, pre_commit_config, task_use
 from activemd.cli.setup.hosts import goal_command, install
 from activemd.cli.setup.results import PlannedFile
 from activemd.engine.loader import ContractAtTree, checkpoint_path, is_written
@@ -33,6 +33,7 @@ from activemd.repo.worktree import DiskTree
 def arguments(parser: argparse.ArgumentParser) -> None:
     text = f"also hold this editor or agent to the contract; may be repeated: {', '.join(HOSTS)}"
     parser.add_argument("--host", action="append", default=[], choices=HOSTS, metavar="NAME", help=text)
+    parser.add_argument("--tasks", action="store_true", help="a standing contract, for work that is done in tasks")
     parser.add_argument("--lang", choices=new_documents.LANGUAGES, default="en", help="the language of a new contract")
     parser.add_argument("--repo", metavar="URL", help="where pre-commit fetches activemd; needs --rev")
     parser.add_argument("--rev", metavar="REV", help="the tag or commit of activemd to use")
@@ -48,32 +49,37 @@ def run(args: argparse.Namespace) -> int:
         if stated.problems:
             raise CannotJudge(*stated.problems)
         config_path = next(filter(disk.entry, PRE_COMMIT_CONFIGS), PRE_COMMIT_CONFIGS[0])
-        contract, files = _plan_documents(repository, stated, args.lang, config_path)
+        contract, files = _plan_documents(repository, stated, args, config_path)
+        tasks = contract.settings.tasks if args.tasks or task_use.uses_tasks(contract, disk) else None
         files += _plan_config(git, config_path, pre_commit_config.our_entry(args.repo, args.rev))
-        files += [*install.planned_files(git.root, args.host), *goal_command.planned_files(git.root, args.host)]
+        files += install.planned_files(git.root, args.host, tasks)
+        files += goal_command.planned_files(git.root, args.host)
+        unfree = task_use.replaced_instructions(disk, files)
         _write(git, files, args.dry_run)
         installed = _install_git_hooks(git, config_path, args.dry_run)
     if files and not args.dry_run:
-        output.say("", *install.advice(args.host), *_next_steps(contract, files))
+        output.say("", *install.advice(args.host), *_next_steps(contract, files), *unfree)
     elif not (files or installed):
         output.say("Everything is set up already. `activemd doctor` proves it.")
+    if tasks and (args.tasks or (files and not args.dry_run)):
+        output.say(*task_use.next_steps(contract, is_kept=args.tasks and stated.has_contract))
     return 0
 
 
 def _plan_documents(
-    repository: Repository, stated: ContractAtTree, language: str, config_path: str
+    repository: Repository, stated: ContractAtTree, args: argparse.Namespace, config_path: str
 ) -> tuple[Contract, list[PlannedFile]]:
     """The contract that the repository will have, and the contract and checkpoint files that are missing."""
-    git, contract, files = repository.git, stated.contract, []
+    git, contract, files, disk = repository.git, stated.contract, [], DiskTree(repository.git.root)
     if contract is None or not is_written(contract):
-        data = new_documents.contract(git, language, config_path)
+        data = new_documents.contract(git, args.lang, config_path, args.tasks or task_use.has_task(disk))
         files.append(PlannedFile("ACTIVE.md", data, "a contract that allows what the repository has today"))
         written = read_contract("ACTIVE.md", data)
         assert isinstance(written, Contract)
         contract = written
     path = checkpoint_path(contract, stated.documents) or new_checkpoint_path(contract)
-    if contract.settings.checkpoint != "off" and DiskTree(git.root).entry(path) is None:
-        template = new_documents.checkpoint(language, contract.path)
+    if task_use.wants_checkpoint(contract, disk, args.tasks) and disk.entry(path) is None:
+        template = new_documents.checkpoint(args.lang, contract.path)
         fresh = set_checkpoint_fields(path, template, fields_from_git(git, path) | {"uncommitted": EMPTY_FIELD})
         files.append(PlannedFile(path, fresh, "where the work stands"))
     return contract, files
@@ -124,8 +130,9 @@ def _next_steps(contract: Contract, files: list[PlannedFile]) -> list[str]:
     focused = active_phase.select_on_track(contract, contract.tracks[0])
     message = title.example(focused, "hold agents to the contract") or title.expected(focused)
     is_new = any(file.path == contract.path for file in files)
+    verb, subject = ("Check", "a change") if "tasks" in contract.settings.sources else ("Narrow", "that")
     return [
-        f"Narrow the allowed files in {contract.path} now: once it is committed, that takes an OK. Then:"
+        f"{verb} the allowed files in {contract.path} now: once it is committed, {subject} takes an OK. Then:"
         if is_new
         else "Next:",
         f"  git add -- {' '.join(shell_word(file.path) for file in files)}",

@@ -11,6 +11,7 @@ from activemd.agents.goals import detect_commands
 from activemd.policy import discovery, wiring
 from activemd.policy.contract import CONVENTIONAL_TYPES
 from activemd.policy.hosts import HOSTS
+from activemd.policy.task_files import TASK_FOLDER
 from activemd.policy.wording import printable
 from activemd.repo import history, worktree
 from activemd.repo.git import Git
@@ -38,8 +39,11 @@ _FOR_NEW_REPOSITORY = ("src/", "tests/", "docs/", "README.md")
 _TOOL_FOLDERS = (".husky/", ".githooks/", *(f"{folder}/" for host in HOSTS.values() for folder in host.folders))
 
 
-def contract(git: Git, language: str, config_path: str) -> bytes:
-    """A new ACTIVE.md that allows what the repository has today, with its title style and its test commands."""
+def contract(git: Git, language: str, config_path: str, standing: bool = False) -> bytes:
+    """A new ACTIVE.md that allows what the repository has today, with its title style and its test commands.
+
+    A `standing` one is for work in tasks, and has no phase, goal, next step or log.
+    """
     paths = worktree.unignored_files(git)
     names = {path.rpartition("/")[2] for path in paths}
     env_examples = sorted(
@@ -52,9 +56,9 @@ def contract(git: Git, language: str, config_path: str) -> bytes:
     }
     title = _title_lines(git, *_TITLE_LABELS[language])
     gates = _gate_section(git, _GATE_HEADINGS[language])
-    return _template(
-        f"ACTIVE.{language}.md", title=title, gates=gates, **{name: _bullets(lists[name]) for name in lists}
-    )
+    template = f"{'STANDING' if standing else 'ACTIVE'}.{language}.md"
+    text = _template(template, title=title, gates=gates, **{name: _bullets(lists[name]) for name in lists})
+    return text.rstrip() + b"\n"
 
 
 def checkpoint(language: str, contract_path: str) -> bytes:
@@ -86,7 +90,8 @@ def _allowed_patterns(paths: Sequence[str]) -> list[str]:
 
 
 def _is_project_entry(entry: str) -> bool:
-    return not (entry in _TOOL_FOLDERS or entry == ".env" or wiring.is_setup(entry) or discovery.is_document(entry))
+    is_not_work = entry in (*_TOOL_FOLDERS, ".env", f"{TASK_FOLDER}/")
+    return not (is_not_work or wiring.is_setup(entry) or discovery.is_document(entry))
 
 
 def _as_pattern(name: str) -> str:

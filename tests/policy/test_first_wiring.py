@@ -36,10 +36,11 @@ EXISTING = {
 
 @pytest.mark.parametrize("existing", [{}, EXISTING], ids=["new", "existing"])
 @pytest.mark.parametrize("origin", [(None, None), ("https://example.invalid/tool.git", "v1")], ids=["local", "remote"])
-def test_all_that_init_writes_is_free(blank, existing, origin):
+@pytest.mark.parametrize("tasks", [None, "optional", "required"])
+def test_all_that_init_writes_is_free(blank, existing, origin, tasks):
     """If a template has changed, add its `digest` to `_OUR_TEXTS`."""
     project, hosts = blank.start(existing), list(HOSTS)
-    planned = [*install.planned_files(project.path, hosts), *goal_command.planned_files(project.path, hosts)]
+    planned = [*install.planned_files(project.path, hosts, tasks), *goal_command.planned_files(project.path, hosts)]
     config = pre_commit_config.with_entry(
         CONFIG, existing.get(CONFIG, "").encode(), pre_commit_config.our_entry(*origin)
     )

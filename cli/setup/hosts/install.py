@@ -15,10 +15,13 @@ _Rewrite = tuple[str, Callable[[str], str], str]
 """A path, the function from its old text to its new one, and what that adds."""
 
 
-def planned_files(root: Path, hosts: Sequence[str]) -> list[PlannedFile]:
-    """The files that must change for these hosts. Raises CannotJudge if one cannot be read."""
+def planned_files(root: Path, hosts: Sequence[str], tasks: str | None = None) -> list[PlannedFile]:
+    """The files that must change for these hosts. Raises CannotJudge if one cannot be read.
+
+    `tasks` is the setting `Tasks`, where the repository uses tasks.
+    """
     planned = []
-    for path, rewrite, what in _rewrites(root, [HOSTS[name] for name in dict.fromkeys(hosts)]):
+    for path, rewrite, what in _rewrites(root, [HOSTS[name] for name in dict.fromkeys(hosts)], tasks):
         old = read_file(root, path)
         if (text := rewrite(old.text)) != old.text:
             planned.append(PlannedFile(path, old.encode(text), what, partial(_rewritten, path, rewrite)))
@@ -35,13 +38,13 @@ def advice(hosts: Sequence[str]) -> list[str]:
     return [HOSTS[name].advice for name in dict.fromkeys(hosts)]
 
 
-def _rewrites(root: Path, hosts: list[Host]) -> Iterator[_Rewrite]:
+def _rewrites(root: Path, hosts: list[Host], tasks: str | None) -> Iterator[_Rewrite]:
     for host in hosts:
         yield host.settings_path, partial(settings.with_our_hooks, host), f"the hooks for {host.title}"
     if hosts:
-        yield AGENTS_FILE, instructions.with_block, "how agents work under the contract"
+        yield AGENTS_FILE, partial(instructions.with_block, tasks=tasks), "how agents work under the contract"
     for host in hosts:
         if host.import_file and not is_same_file(root, host.import_file, AGENTS_FILE):
             yield host.import_file, partial(instructions.with_import, line=host.import_line), "the import of AGENTS.md"
     for rule in filter(None, (host.rule_file for host in hosts)):
-        yield rule.path, partial(instructions.with_rule, rule=rule), rule.description
+        yield rule.path, partial(instructions.with_rule, rule=rule, tasks=tasks), rule.description

@@ -2,11 +2,13 @@ import re
 
 import pytest
 import yaml
+from task_support import task_files
 
 from activemd.cli.setup import pre_commit_config
 from activemd.policy.errors import CannotJudge
+from activemd.policy.hosts import HOSTS
 
-from support import CONTRACT
+from support import AGENT, CONTRACT, with_settings
 
 CONFIG = ".pre-commit-config.yaml"
 BARE = {"ACTIVE.md": None, "SESSION_CHECKPOINT.md": None}
@@ -127,3 +129,39 @@ def test_it_never_installs_where_hooks_are_turned_off(project):
     done = project.activemd("init", **env)
     assert (done.code, "core.hooksPath" in done.err) == (2, True)
     assert not list(project.path.rglob("commit-msg"))
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_from_nothing_to_a_task(blank, language):
+    project = blank.start(BARE)
+    said = project.activemd("init", "--tasks", "--lang", language).out
+    follow(project, said)
+    assert "activemd task start" in said
+    assert not re.search("Phase|Goal|ziel|Next|Schritt|Status", project.read("ACTIVE.md"))
+    assert project.judge("status").report["not_enforced"] == []
+    follow(project, project.activemd("init", "--host=cursor").out)
+    assert "start one before you edit" in project.read("AGENTS.md")
+    assert not (project.path / "SESSION_CHECKPOINT.md").exists()
+    assert "checkpoint" not in project.run("activemd", "doctor").out
+    assert project.run("activemd", "task", "start", "fold", "--allow", "shop/search/", **AGENT).code == 0
+    assert project.judge("explain", "shop/cart/total.py").rules == ["scope"]
+
+
+def test_tasks_leave_an_existing_contract_as_it_is(blank):
+    project = blank.start({"SESSION_CHECKPOINT.md": None})
+    assert "Add the line `Tasks: optional`" in project.activemd("init", "--tasks").out
+    assert (project.read("ACTIVE.md"), (project.path / "SESSION_CHECKPOINT.md").exists()) == (CONTRACT, False)
+
+
+def test_instructions_follow_the_use_of_tasks_unless_they_were_edited(project):
+    def instructions():
+        said = project.activemd("init", "--host=cursor").out
+        return said, project.read("AGENTS.md") + project.read(HOSTS["cursor"].rule_file.path)
+
+    assert "task start" not in "".join(instructions())
+    project.write(task_files())
+    said, texts = instructions()
+    assert ("now teach tasks" in said, texts.count("start one before you edit")) == (True, 2)
+    project.write({"ACTIVE.md": with_settings("Tasks: agents")})
+    project.write({"AGENTS.md": project.read("AGENTS.md").replace("At the start", "First")})
+    assert instructions()[1].count("Only a person starts a task") == 1

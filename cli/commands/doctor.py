@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, open_repository
-from activemd.cli.setup import git_hooks
+from activemd.cli.setup import git_hooks, task_use
 from activemd.cli.setup.hosts import doctor
 from activemd.cli.setup.results import Diagnosis
 from activemd.engine.repository import Repository
@@ -62,7 +62,7 @@ def _check_documents(repository: Repository) -> Iterator[Diagnosis]:
         yield from (Diagnosis(str(problem), problem.fix) for problem in error.problems)
         return
     yield from _check_contract(workspace)
-    yield from _check_checkpoint(contract, checkpoint)
+    yield from _check_checkpoint(contract, checkpoint, task_use.wants_checkpoint(contract, workspace.disk))
 
 
 def _check_contract(workspace: Workspace) -> Iterator[Diagnosis]:
@@ -83,9 +83,9 @@ def _check_contract(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis("`Override: signed` needs ssh-keygen, which is not on PATH", "install the OpenSSH client")
 
 
-def _check_checkpoint(contract: Contract, checkpoint: Checkpoint | None) -> Iterator[Diagnosis]:
+def _check_checkpoint(contract: Contract, checkpoint: Checkpoint | None, is_wanted: bool) -> Iterator[Diagnosis]:
     if checkpoint:
         faults = [Diagnosis(str(problem), problem.fix) for problem in checkpoint.problems]
         yield from faults or [Diagnosis(f"{checkpoint.path} is readable")]
-    elif contract.settings.checkpoint != "off":
+    elif is_wanted:
         yield Diagnosis("there is no checkpoint", "activemd init", advice=contract.settings.checkpoint is None)

@@ -16,6 +16,7 @@ from activemd.policy.discovery import is_contract
 from activemd.policy.edit.checkpoint import set_checkpoint_fields
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.reader.checkpoint import read_checkpoint
+from activemd.policy.task_files import task_checkpoint
 from activemd.policy.wording import printable, short_list
 from activemd.repo import files, refs, worktree
 from activemd.repo.git import Git
@@ -52,13 +53,15 @@ def update_if_present(workspace: Workspace, values: dict[str, str]) -> bool:
 
 
 def path_to_write(repository: Repository) -> str:
-    """Where the working copy's contract keeps its checkpoint, or where a new one goes."""
+    """Where the open task, or else the working copy's contract, keeps its checkpoint, or where a new one goes."""
     stated = repository.loader.read(worktree.DiskTree(repository.git.root))
     # A broken contract must not keep anyone from writing down where the work stands.
     contract = stated.contract or Contract("ACTIVE.md")
     if contract.settings.checkpoint == "off":
         source = contract.settings.sources.get("checkpoint")
         raise CannotJudge(Problem("the contract turns the checkpoint off", "remove that line to keep one", source))
+    if task := working_copy.open_task(repository):
+        return task_checkpoint(task)
     path = checkpoint_path(contract, stated.documents)
     if path is None and stated.contract is None:
         raise CannotJudge(*stated.problems) if stated.problems else repository.loader.missing_error()

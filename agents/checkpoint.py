@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
-from activemd.engine import working_copy
+from activemd.engine import task_advice, working_copy
 from activemd.engine.loader import checkpoint_path
 from activemd.engine.repository import Repository
 from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import is_contract
 from activemd.policy.edit.checkpoint import set_checkpoint_fields
-from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.reader.checkpoint import read_checkpoint
 from activemd.policy.task_files import task_checkpoint
 from activemd.policy.wording import printable, short_list
@@ -44,8 +44,13 @@ def write_fields(root: Path, path: str, values: Mapping[str, str], template: byt
 
 
 def update_if_present(workspace: Workspace, values: dict[str, str]) -> bool:
-    """Set fields in the checkpoint. False if there is none, or if it is a link that leaves the repository."""
-    root, path = workspace.git.root, workspace.checkpoint_path
+    """Set fields in the checkpoint. False if there is none, or if it is a link that leaves the repository.
+
+    In a task, the standing checkpoint is left alone.
+    """
+    root, path, task = workspace.git.root, workspace.checkpoint_path, workspace.in_force.task
+    if task and path != task.checkpoint:
+        return False
     if not (path and (file := root / path).is_file() and file.resolve().is_relative_to(root)):
         return False
     working_copy.edit(workspace.git, path, lambda data: set_checkpoint_fields(path, data, values))
@@ -54,7 +59,8 @@ def update_if_present(workspace: Workspace, values: dict[str, str]) -> bool:
 
 def path_to_write(repository: Repository) -> str:
     """Where the open task, or else the working copy's contract, keeps its checkpoint, or where a new one goes."""
-    stated = repository.loader.read(worktree.DiskTree(repository.git.root))
+    disk = worktree.DiskTree(repository.git.root)
+    stated = repository.loader.read(disk)
     # A broken contract must not keep anyone from writing down where the work stands.
     contract = stated.contract or Contract("ACTIVE.md")
     if contract.settings.checkpoint == "off":
@@ -65,6 +71,14 @@ def path_to_write(repository: Repository) -> str:
     path = checkpoint_path(contract, stated.documents)
     if path is None and stated.contract is None:
         raise CannotJudge(*stated.problems) if stated.problems else repository.loader.missing_error()
+    if path is None and task_advice.uses_tasks(contract, disk):
+        # Once it exists, all work outside a task has to keep it fresh.
+        message = "no task is open here, and only tasks have checkpoints in this repository"
+        fix = (
+            f"switch to a task's branch, or start one: {task_advice.START_TASK}; to keep a checkpoint for work "
+            f"outside tasks too, add `Checkpoint: {new_checkpoint_path(contract)}` to the commit contract"
+        )
+        raise CannotJudge(Problem(message, fix, Source(contract.path)))
     return path or new_checkpoint_path(contract)
 
 

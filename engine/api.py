@@ -21,7 +21,7 @@ from activemd.engine.repository import Repository
 from activemd.engine.scan import scan_tree
 from activemd.engine.workspace import Workspace
 from activemd.policy.agent import agent_variable
-from activemd.policy.contract import Contract, Gate, Phase, Pointer, Scope, Settings, Track
+from activemd.policy.contract import Contract, Gate, Phase, Pointer, Scope, Settings, Task, Track
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding
 from activemd.policy.message import read_message
@@ -43,6 +43,7 @@ __all__ = [
     "Scope",
     "Settings",
     "Source",
+    "Task",
     "Track",
     "Waived",
     "audit",
@@ -57,9 +58,9 @@ _Path = str | os.PathLike[str]
 
 
 def read_contract(*, folder: _Path = ".", contract: _Path | None = None) -> Contract:
-    """The contract in force. Its `scope` has the lists of the current track and phase."""
+    """The contract in force, with the open task. Its `scope` has the lists of the current track and phase."""
     with _open(folder, contract) as repository:
-        return Workspace(repository).contract
+        return Workspace(repository, agent_variable(os.environ)).contract
 
 
 def parse_contract(content: str | bytes, path: str = "ACTIVE.md") -> Contract:
@@ -106,7 +107,8 @@ def explain(
 ) -> Report:
     """Say whether paths may change. One that may not gets a finding, and one that may gets a notice that says why."""
     with _open(folder, contract) as repository:
-        return explain_paths(Workspace(repository), [os.path.join(folder, each) for each in (path, *more_paths)], phase)
+        workspace = Workspace(repository, agent_variable(os.environ))
+        return explain_paths(workspace, [os.path.join(folder, each) for each in (path, *more_paths)], phase)
 
 
 def scan(*, rules: Iterable[str] | None = None, folder: _Path = ".", contract: _Path | None = None) -> Report:

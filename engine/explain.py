@@ -1,18 +1,20 @@
-"""Says whether paths may change, and which line of the contract decides that."""
+"""Says whether paths may change, and which line of the contract or the task decides that."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from activemd.checks.scope import allowed_by
+from activemd.checks.scope import allowed_by, allowed_manifest, closed_by_standing
 from activemd.engine.report import Report
+from activemd.engine.task_advice import how_to_start
 from activemd.engine.workspace import Workspace
 from activemd.policy import active_phase
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import files_below
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.finding import Finding
+from activemd.policy.wording import shell_word
 from activemd.repo import worktree
 
 
@@ -23,14 +25,19 @@ def explain_paths(workspace: Workspace, given: Iterable[str], phase: str | None)
     if not workspace.applies:
         return report
     contract = active_phase.select(workspace.in_force, workspace.branch, phase)
-    report.findings = [_with_advice(finding) for finding in report.findings]
+    asked_as = {file: path if files == [path] else f"{path or '.'}/" for path, files in asked.items() for file in files}
+    report.findings = [
+        each._replace(fix=f"leave it as it is, or {_way_to_allow(workspace, contract, each, asked_as)}")
+        for each in report.findings
+    ]
     refused = {finding.path for finding in report.findings}
     allowed = {path: files[0] for path, files in asked.items() if refused.isdisjoint(files)}
     report.note(
         f"{path or '.'} may change: {_why_allowed(workspace, contract, file)}" for path, file in allowed.items()
     )
     if workspace.has_other_rules_on_disk:
-        report.note(["the working copy of the contract has other rules, which hold only once they are committed"])
+        edited = contract.task.rules.path if contract.task and workspace.task_is_edited else "the contract"
+        report.note([f"the working copy of {edited} has other rules, which hold only once they are committed"])
     return report
 
 
@@ -49,16 +56,39 @@ def _files_meant(workspace: Workspace, path: str, typed: str) -> list[str]:
     return [path]
 
 
-def _with_advice(finding: Finding) -> Finding:
-    return finding._replace(fix="leave it as it is, or ask the contract's owner to allow it")
+def _way_to_allow(workspace: Workspace, contract: Contract, finding: Finding, asked_as: Mapping[str, str]) -> str:
+    """Who can open a refused path, and how. `asked_as` gives the file or folder that the user asked about."""
+    path = finding.path or ""
+    if finding.rule != "scope" or not contract.is_narrowed or closed_by_standing(contract, path):
+        is_tasks = contract.task and finding.source and finding.source.path == contract.task.rules.path
+        return "ask a person to change that line of the task" if is_tasks else "ask the contract's owner to allow it"
+    if contract.task is None:
+        return how_to_start(workspace.agent)
+    if contract.scope.done:
+        return "ask a person to reopen the task"
+    wanted = asked_as.get(path, path)
+    word = shell_word(f"./{wanted}" if wanted.startswith("-") else wanted)
+    return f"{'ask the user to ' if workspace.agent else ''}widen the task: activemd task allow {word} --reason '...'"
 
 
 def _why_allowed(workspace: Workspace, contract: Contract, path: str) -> str:
-    if path in workspace.proposal([path]).context.bookkeeping:
+    change, settings = workspace.proposal([path]), contract.settings
+    if path in change.context.bookkeeping:
         return "it is bookkeeping, which is always in scope"
     if entry := allowed_by(contract, path):
-        return f"`{entry.pattern}` allows it ({entry.source})"
-    if contract.scope.done:
+        if settings.every_task_may_change and entry in settings.every_task_may_change.entries:
+            return f"every task may change `{entry.pattern}` ({entry.source})"
+        return f"`{entry.pattern}` allows it ({entry.source}){_standing_too(contract, path)}"
+    if contract.scope.done and contract.scope_rests:
         return "the work is done"
-    source = contract.settings.sources.get("off" if "scope" in contract.settings.off else "exempt")
+    if manifest := allowed_manifest(contract, change, path):
+        return f"it is the lockfile of {manifest}, which may change ({settings.sources.get('lockfiles')})"
+    source = settings.sources.get("off" if contract.scope_rests else "exempt")
     return "scope does not hold for it" + (f" ({source})" if source else "")
+
+
+def _standing_too(contract: Contract, path: str) -> str:
+    """Names the standing contract's entry for a path that a task allows."""
+    scope = contract.standing_scope
+    entry = next(filter(None, (paths.match(path) for paths in scope.allowed)), None) if scope else None
+    return f", and so does `{entry.pattern}` ({entry.source})" if entry else ""

@@ -1,10 +1,14 @@
-"""Finds what `activemd status` warns of: uncommitted rule changes, and entries that match no file."""
+"""Finds what `activemd status` warns of: uncommitted rule changes, and entries that match no file or open none."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from activemd.checks.frozen import frozen_by
+from activemd.checks.scope import allowed_manifest, closed_by_standing
 from activemd.engine.workspace import Workspace
-from activemd.policy.contract import Contract
+from activemd.policy.contract import Contract, SourceText
+from activemd.policy.errors import Source
 from activemd.policy.paths import PathEntry, PathList
 from activemd.policy.rule_lines import changed_rules
 from activemd.policy.wording import closest
@@ -20,18 +24,56 @@ class UnmatchedEntry(NamedTuple):
 
 def uncommitted_rule_changes(workspace: Workspace) -> list[str]:
     """The lines by which the rules on disk differ from those in force."""
-    edited = workspace.working_copy
+    return [text for text, _ in pending_rules(workspace)]
+
+
+def pending_rules(workspace: Workspace) -> list[tuple[str, Source | None]]:
+    """The same lines. In a task, where two files have rules, each comes with its place."""
+    edited, task = workspace.working_copy, workspace.in_force.task
     if edited.problems:
-        return [f"unreadable: {problem}" for problem in edited.problems]
+        return [(f"unreadable: {problem}", None) for problem in edited.problems]
     if edited.contract is None or (edited.contract.implied and not workspace.in_force.implied):
-        return ["the contract is deleted"]
-    removed, added = changed_rules(workspace.in_force, edited.contract)
-    return [f"- {line}" for line in removed] + [f"+ {line}" for line in added]
+        return [("the contract is deleted", None)]
+    changes = [changed_rules(workspace.in_force, edited.contract)]
+    if task and edited.contract.task:
+        changes.append(changed_rules(task.rules, edited.contract.task.rules))
+    return [
+        (f"{sign} {line}", source if task else None)
+        for change in changes
+        for sign, lines in zip("-+", change, strict=True)
+        for line, source in lines.items()
+    ] + [("+ a new task", Source(path)) for path in workspace.uncommitted_tasks]
+
+
+def closed_entries(workspace: Workspace) -> list[SourceText]:
+    """The task's entries that open no path now, as the standing contract closes it, each with the line that does."""
+    contract = workspace.contract
+    task, standing = contract.task, contract.standing_scope
+    if not (task and standing) or contract.scope.done:
+        return []
+    # Besides the files, each entry of either list stands for a file that does not exist yet.
+    entries = list(dict.fromkeys(entry for paths in _allowed_lists(task.rules) for entry in paths.entries))
+    patterns = [each.pattern for each in (*entries, *(entry for paths in standing.allowed for entry in paths.entries))]
+    samples = [*(f"{each}*" if each.endswith("/") else each for each in patterns), *workspace.tree.paths()]
+    alone, change, found = replace(contract, scope=standing), workspace.proposal(()), []
+
+    def closing_line(path: str) -> Source | None:
+        if entry := frozen_by(alone, path):
+            return entry.source
+        is_closed = closed_by_standing(contract, path) and not allowed_manifest(alone, change, path)
+        return standing.source if is_closed else None
+
+    for entry in entries:
+        lines = map(closing_line, filter(PathList([entry], (), entry.source).match, samples))
+        if (first := next(lines, None)) and all(lines):
+            found.append(SourceText(f"{entry.pattern} (closed by {first})", entry.source))
+    return found
 
 
 def unmatched_entries(workspace: Workspace) -> list[UnmatchedEntry]:
     """The entries, of all phases, that match no file."""
-    entries = _expected_to_match(workspace.in_force)
+    contract = workspace.in_force
+    entries = [*(_expected_to_match(contract.task.rules) if contract.task else ()), *_expected_to_match(contract)]
     files = worktree.unignored_files(workspace.git) if entries else []
     missing = [entry for entry in entries if not _matches_any(workspace, entry, files)]
     return [
@@ -52,6 +94,12 @@ def _lists(contract: Contract) -> Iterator[PathList]:
     for track in contract.tracks:
         yield from (*track.allowed, *track.frozen)
         yield from (paths for phase in track.phases for paths in (*phase.allowed, *phase.frozen))
+
+
+def _allowed_lists(contract: Contract) -> Iterator[PathList]:
+    yield from contract.allowed
+    for track in contract.tracks:
+        yield from (*track.allowed, *(paths for phase in track.phases for paths in phase.allowed))
 
 
 def _matches_any(workspace: Workspace, entry: PathEntry, files: Sequence[str]) -> bool:

@@ -14,7 +14,9 @@ from activemd.policy import active_phase, discovery
 from activemd.policy.change import Change
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract
+from activemd.policy.errors import Problem, Source
 from activemd.policy.rule_lines import same_rules
+from activemd.policy.task_files import TASK_FOLDER, task_contract
 from activemd.policy.tasks import combined
 from activemd.repo import changes, history, refs, worktree
 from activemd.repo.trees import StoredTree
@@ -31,7 +33,7 @@ class Workspace:
     """
 
     def __init__(self, repository: Repository, agent: str | None = None) -> None:
-        self.repository, self.git = repository, repository.git
+        self.repository, self.git, self.agent = repository, repository.git, agent
         self.git.object_reader()
         self.head = history.head(self.git)
         self.branch = refs.current_branch(self.git)
@@ -72,16 +74,27 @@ class Workspace:
         from activemd.engine.tasks.files import TaskLoader
 
         own = TaskLoader(task.name).read(self.disk)
-        contract = combined(stated.contract, task._replace(rules=own.contract) if own.contract else None)
-        return stated._replace(contract=None if own.problems else contract, problems=own.problems)
+        if own.contract is None:
+            gone = Problem("the open task's file is gone", "restore it", Source(task.rules.path))
+            return stated._replace(contract=None, problems=own.problems or (gone,))
+        return stated._replace(contract=combined(stated.contract, task._replace(rules=own.contract)))
 
     @property
     def has_other_rules_on_disk(self) -> bool:
         """Whether the contract or the task has edits to its rules that are not committed."""
+        return self.task_is_edited or not same_rules(self.working_copy.contract, self.in_force)
+
+    @property
+    def task_is_edited(self) -> bool:
+        """Whether the open task's file is readable, and has edits to its rules that are not committed."""
         edited, task = self.working_copy.contract, self.in_force.task
-        if edited and task and not same_rules(edited.task and edited.task.rules, task.rules):
-            return True
-        return not same_rules(edited, self.in_force)
+        return bool(task and edited and edited.task and not same_rules(edited.task.rules, task.rules))
+
+    @property
+    def uncommitted_tasks(self) -> list[str]:
+        """The files of the tasks that only the working tree has. They do not hold yet."""
+        paths = map(task_contract, sorted(self.disk.names(TASK_FOLDER)))
+        return [path for path in paths if self.disk.entry(path) and not self.tree.entry(path)]
 
     @cached_property
     def checkpoint_path(self) -> str | None:

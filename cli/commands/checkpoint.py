@@ -2,7 +2,7 @@
 
   activemd checkpoint --set next_action="Raise the pool timeout" --set last_gate="unit: 38/40"
 
-A checkpoint that does not exist yet is created.
+In a task, it is the task's own. A checkpoint that does not exist yet is created.
 """
 
 from __future__ import annotations

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, open_repository
-from activemd.cli.setup import git_hooks, task_use
+from activemd.cli.setup import git_hooks
 from activemd.cli.setup.hosts import doctor
 from activemd.cli.setup.results import Diagnosis
 from activemd.engine.repository import Repository
+from activemd.engine.task_advice import START_TASK, lacks_task, uses_tasks
 from activemd.engine.workspace import Workspace
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract
@@ -62,7 +63,8 @@ def _check_documents(repository: Repository) -> Iterator[Diagnosis]:
         yield from (Diagnosis(str(problem), problem.fix) for problem in error.problems)
         return
     yield from _check_contract(workspace)
-    yield from _check_checkpoint(contract, checkpoint, task_use.wants_checkpoint(contract, workspace.disk))
+    yield from _check_task(workspace)
+    yield from _check_checkpoint(contract, checkpoint, uses_tasks(contract, workspace.tree))
 
 
 def _check_contract(workspace: Workspace) -> Iterator[Diagnosis]:
@@ -70,7 +72,8 @@ def _check_contract(workspace: Workspace) -> Iterator[Diagnosis]:
     if contract.implied:
         yield Diagnosis(f"there is only {contract.path}, so no scope is enforced", "activemd init", advice=True)
     else:
-        stage = "the work is done" if contract.scope.done else contract.scope.label
+        scope = contract.standing_scope or contract.scope
+        stage = "the work is done" if scope.track.done else scope.label
         yield Diagnosis(f"{contract.path} is readable: {stage}")
     yield from (Diagnosis(notice, "commit it", advice=True) for notice in workspace.notices)
     yield from (
@@ -83,9 +86,20 @@ def _check_contract(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis("`Override: signed` needs ssh-keygen, which is not on PATH", "install the OpenSSH client")
 
 
-def _check_checkpoint(contract: Contract, checkpoint: Checkpoint | None, is_wanted: bool) -> Iterator[Diagnosis]:
+def _check_task(workspace: Workspace) -> Iterator[Diagnosis]:
+    contract = workspace.contract
+    if contract.task:
+        yield Diagnosis(f"{contract.task.rules.path} is readable: {contract.scope_label}")
+    elif contract.needs_task:
+        yield Diagnosis(lacks_task(contract), START_TASK, advice=True)
+    for path in workspace.uncommitted_tasks:
+        yield Diagnosis(f"{path} is not committed, so it does not hold", "commit it", advice=True)
+
+
+def _check_checkpoint(contract: Contract, checkpoint: Checkpoint | None, with_tasks: bool) -> Iterator[Diagnosis]:
     if checkpoint:
         faults = [Diagnosis(str(problem), problem.fix) for problem in checkpoint.problems]
         yield from faults or [Diagnosis(f"{checkpoint.path} is readable")]
-    elif is_wanted:
-        yield Diagnosis("there is no checkpoint", "activemd init", advice=contract.settings.checkpoint is None)
+    elif (named := contract.settings.checkpoint) != "off" and (contract.task or named or not with_tasks):
+        fix = "activemd checkpoint --set next_action='...'" if contract.task else "activemd init"
+        yield Diagnosis("there is no checkpoint", fix, advice=named is None)

@@ -1,6 +1,7 @@
-"""Show the rules in force with their lines, what is not enforced, and edits to the contract that do not hold yet."""
+"""Show the rules in force with their lines, what is not enforced, and edits to the rules that do not hold yet."""
 
 import argparse
+import os
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -8,11 +9,12 @@ from typing import NamedTuple
 from activemd.agents import gates, workflows
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, open_repository
-from activemd.engine import status
+from activemd.engine import status, task_advice
 from activemd.engine.overrides import grants
 from activemd.engine.workspace import Workspace
 from activemd.policy import active_phase, title
-from activemd.policy.contract import Contract
+from activemd.policy.agent import agent_variable
+from activemd.policy.contract import Contract, Track
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathList
 from activemd.policy.rule_lines import setting_lines
@@ -20,6 +22,8 @@ from activemd.policy.wording import clip, duration
 
 _HEADINGS = {
     "allowed": "Allowed",
+    "standing_allowed": "A path must also be allowed by the standing contract",
+    "closed": "Listed in the task, but closed by the standing contract",
     "frozen": "Frozen",
     "phases": "Phases",
     "settings": "Commit contract",
@@ -48,16 +52,18 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with open_repository(args) as repository:
-        workspace = Workspace(repository)
+        workspace = Workspace(repository, agent_variable(os.environ))
         contract = active_phase.select(workspace.in_force, workspace.branch, args.phase)
         sections = _sections(workspace, contract)
     notices = [
         *workspace.notices,
         *([] if workspace.applies else [f"the contract does not apply on {workspace.branch}"]),
+        *([f"to begin, {task_advice.how_to_start(workspace.agent)}"] if contract.needs_task else []),
     ]
     scope = contract.scope
     if args.format == "json":
         facts = {"contract": contract.path, "track": scope.track.name or None, "phase": scope.phase and scope.phase.id}
+        facts["task"] = contract.task and contract.task.name
         listed = {
             name: [{"text": r.text, "source": r.source and str(r.source)} for r in rows]
             for name, rows in sections.items()
@@ -76,11 +82,16 @@ def _sections(workspace: Workspace, contract: Contract) -> dict[str, list[Row]]:
     scope = contract.scope
     return {
         "allowed": [*_paths(scope.allowed), *(Row(f"{path} (bookkeeping)") for path in sorted(workspace.bookkeeping))],
+        "standing_allowed": list(_standing_allowed(contract)),
+        "closed": [Row(*each) for each in status.closed_entries(workspace)],
         "frozen": list(_paths(scope.frozen)),
         "phases": list(_phases(contract)),
         "settings": list(_settings(contract)),
         "checkpoint": list(_checkpoint(workspace)),
-        "gates": list(map(Row, gates.summary_lines(workspace))),
+        "gates": [
+            Row(line, gate.source if contract.task else None)
+            for line, gate in zip(gates.summary_lines(workspace), contract.gates, strict=True)
+        ],
         "workflows": list(map(Row, workflows.summary_lines(workspace))),
         "approvals": [
             Row(grant.ok._replace(signature=None).line(grant.trailer)) for grant in grants.unspent(workspace.git)
@@ -91,7 +102,7 @@ def _sections(workspace: Workspace, contract: Contract) -> dict[str, list[Row]]:
             Row(entry.pattern + (f" (did you mean {near}?)" if near else ""), entry.source)
             for entry, near in status.unmatched_entries(workspace)
         ],
-        "pending": list(map(Row, status.uncommitted_rule_changes(workspace))),
+        "pending": [Row(*each) for each in status.pending_rules(workspace)],
     }
 
 
@@ -99,6 +110,12 @@ def _headline(contract: Contract) -> str:
     scope = contract.scope
     if contract.implied:
         return f"There is no contract file. {contract.path} runs every rule but scope on its defaults."
+    if contract.task and scope.done:
+        return f"{scope.source}: task {contract.task.name} is done, so it allows only bookkeeping"
+    if contract.task:
+        return f"{contract.task.rules.path}: {contract.scope_label}"
+    if contract.needs_task:
+        return f"{contract.path}: {task_advice.lacks_task(contract)}"
     if scope.done:
         return f"{contract.path}: the work is done, so scope and checkpoint rest"
     is_named = scope.phase or scope.track.name or scope.has_no_track
@@ -111,12 +128,25 @@ def _paths(lists: Iterable[PathList]) -> Iterator[Row]:
         yield from (Row(f"  except {entry.pattern}", entry.source) for entry in paths.exceptions)
 
 
+def _standing_allowed(contract: Contract) -> Iterator[Row]:
+    """The standing list that narrows a task, without what every task may change."""
+    scope = contract.standing_scope
+    if scope and not (scope.done or contract.scope.done):
+        rows = list(_paths(paths for paths in scope.allowed if paths is not contract.settings.every_task_may_change))
+        yield from rows or [Row("nothing", scope.source)]
+
+
 def _phases(contract: Contract) -> Iterator[Row]:
+    if contract.task:
+        yield from _phases_of(contract.task.rules.tracks[0], f"task {contract.task.name}, ")
     for track in contract.tracks:
-        where = f"track {track.name}, " if track.name else ""
-        for phase in track.phases:
-            state = " (current)" if phase.id == track.current else " (finished)" if phase.finished else ""
-            yield Row(f"{where}{phase.id}{phase.name and ' '}{phase.name}{state}", phase.source)
+        yield from _phases_of(track, f"track {track.name}, " if track.name else "")
+
+
+def _phases_of(track: Track, where: str) -> Iterator[Row]:
+    for phase in track.phases:
+        state = " (current)" if phase.id == track.current else " (finished)" if phase.finished else ""
+        yield Row(f"{where}{phase.id}{phase.name and ' '}{phase.name}{state}", phase.source)
 
 
 def _settings(contract: Contract) -> Iterator[Row]:
@@ -127,6 +157,9 @@ def _settings(contract: Contract) -> Iterator[Row]:
     yield Row(f"Title: {schema}", settings.sources.get("title"))
     yield Row(f"Override: {settings.override}", settings.sources.get("override"))
     yield from (Row(*line) for line in setting_lines(settings) if not line[0].startswith(("Title:", "Override:")))
+    if contract.task:
+        limits = setting_lines(contract.task.rules.settings)
+        yield from (Row(f"{line}, for the whole task", source) for line, source in limits)
 
 
 def _checkpoint(workspace: Workspace) -> Iterator[Row]:

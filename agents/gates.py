@@ -13,7 +13,7 @@ from activemd.agents import runner
 from activemd.checks.gate import evidence_key
 from activemd.engine.evidence import CommandStatus, EvidenceStore
 from activemd.engine.workspace import Workspace
-from activemd.policy.contract import Gate
+from activemd.policy.contract import Contract, Gate
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.wording import clip, duration, short_list
 from activemd.repo import changes, scratch_index, state
@@ -48,21 +48,28 @@ def log_path(workspace: Workspace, name: str) -> Path:
     return state.state_folder(workspace.git.git_dir) / "logs" / f"{plain or 'gate'}{mark}.log"
 
 
+def label(contract: Contract, gate: Gate) -> str:
+    """A gate's name. If the task and the standing contract both use it, the task's says whose it is."""
+    task, standing_names = contract.task, (each.name.casefold() for each in contract.standing.gates)
+    is_shared = task and gate in task.rules.gates and gate.name.casefold() in standing_names
+    return f"{gate.name} (task)" if is_shared else gate.name
+
+
 def gates_to_run(workspace: Workspace, name: str | None) -> list[Gate]:
-    """The required gates in order, up to the named one, which may be optional."""
+    """The required gates in order, up to the last with that name. Those with the name may be optional."""
     gates = _committed_gates(workspace)
     if name is None:
         return [gate for gate in gates if gate.required] or gates
     last = _index_of(name, gates)
-    return [*(gate for gate in gates[:last] if gate.required), gates[last]]
+    return [gate for gate in gates[: last + 1] if gate.required or gate.name.casefold() == name.casefold()]
 
 
 def run_gate(
     workspace: Workspace, gate: Gate, timeout: float | None, watcher: runner.Watcher
 ) -> tuple[runner.CommandResult, CommandStatus]:
     """Run one gate and keep the evidence. Without a `timeout`, the gate's own holds."""
-    key = evidence_key(workspace.in_force, gate)
-    return run_with_evidence(workspace, gate.name, gate.command, timeout or gate.timeout, watcher, key)
+    name, key = label(workspace.in_force, gate), evidence_key(workspace.in_force, gate)
+    return run_with_evidence(workspace, name, gate.command, timeout or gate.timeout, watcher, key)
 
 
 def tested_but_not_staged(workspace: Workspace, evidence: EvidenceStore, green: list[Gate]) -> Sequence[str]:
@@ -90,16 +97,17 @@ def _committed_gates(workspace: Workspace) -> list[Gate]:
 def _index_of(name: str, gates: list[Gate]) -> int:
     names = [gate.name.casefold() for gate in gates]
     if name.casefold() not in names:
-        fix = f"name one of: {short_list(gate.name for gate in gates)}"
+        fix = f"name one of: {short_list(dict.fromkeys(gate.name for gate in gates))}"
         raise CannotJudge(Problem(f'the committed contract has no gate "{name}"', fix, gates[0].source))
-    return names.index(name.casefold())
+    return len(names) - 1 - names[::-1].index(name.casefold())
 
 
 def no_gates_error(workspace: Workspace) -> CannotJudge:
     fix = "add a `## Gate order` section with a line such as ``1. unit: `pytest -q` ``, and commit it"
-    return CannotJudge(
-        Problem("the committed contract has no gate with a command", fix, Source(workspace.in_force.path))
-    )
+    contract, message = workspace.in_force, "the committed contract has no gate with a command"
+    if contract.task:
+        return CannotJudge(Problem(f"{message}, nor has the task", fix, Source(contract.task.rules.path)))
+    return CannotJudge(Problem(message, fix, Source(contract.path)))
 
 
 def gate_statuses(workspace: Workspace, evidence: EvidenceStore | None = None) -> list[tuple[Gate, CommandStatus]]:
@@ -117,7 +125,7 @@ def status_lines(workspace: Workspace, known: list[tuple[Gate, CommandStatus]]) 
     """One line for each gate, from statuses that are already `known`."""
     found = dict(known)
     return [
-        f"{gate.name}{'' if gate.required else ' (optional)'}: "
+        f"{label(workspace.in_force, gate)}{'' if gate.required else ' (optional)'}: "
         + (f"{describe(found[gate])} - `{clip(gate.command, 200)}`" if gate in found else "for a person to judge")
         for gate in workspace.in_force.gates
     ]

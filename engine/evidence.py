@@ -10,12 +10,13 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from activemd.checks.frozen import frozen_by
-from activemd.checks.scope import allowed_by
+from activemd.checks.scope import allowed_by, allowed_manifest
 from activemd.policy import active_phase
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
+from activemd.policy.task_files import is_task_file
 from activemd.policy.tree import Entry
-from activemd.repo import history, refs, scratch_index, snapshots, state
+from activemd.repo import changes, history, refs, scratch_index, snapshots, state
 from activemd.repo.git import Git
 from activemd.repo.trees import StoredTree
 
@@ -89,7 +90,7 @@ class EvidenceStore:
                 if self._is_made_by_command(path, before, after)
             }
             self._store(command, None, made)
-        edited = tuple(path for path in changed if path not in made and path not in self._bookkeeping)
+        edited = tuple(path for path in changed if path not in made and not self._is_bookkeeping(path))
         self._store(command, RecordedRun(result.passed, result.summary, before.tree, started, edited), {})
         return result
 
@@ -114,7 +115,7 @@ class EvidenceStore:
         changed = compare(run.tree)
         if changed is None:
             return CommandStatus("stale", run, run.edited)
-        work = tuple(path for path in changed if path not in self._bookkeeping)
+        work = tuple(path for path in changed if not self._is_bookkeeping(path))
         if not run.passed and set(work) <= set(run.edited):
             return CommandStatus("red", run)
         if work or run.edited:
@@ -171,17 +172,26 @@ class EvidenceStore:
             return bool(re.search(_CACHE, path))
         return not blob or blob in left or not self._may_be_committed(path) or bool(re.search(_CACHE, path))
 
+    def _is_bookkeeping(self, path: str) -> bool:
+        return path in self._bookkeeping or is_task_file(path)
+
     def _is_new(self, path: str) -> bool:
         return self._head.entry(path) is None
 
     @cached_property
     def _head(self) -> StoredTree:
-        head = history.head(self._git)
-        return StoredTree(self._git, head.tree if head else self._git.empty_tree)
+        return StoredTree(self._git, self._head_commit.tree if self._head_commit else self._git.empty_tree)
+
+    @cached_property
+    def _head_commit(self) -> history.Commit | None:
+        return history.head(self._git)
 
     def _may_be_committed(self, path: str) -> bool:
+        change = changes.proposal(self._git, self._head_commit, ())
         return any(
-            not frozen_by(each, path) and (each.scope_rests or allowed_by(each, path)) for each in self._on_each_track
+            each.scope_rests or allowed_by(each, path) or allowed_manifest(each, change, path)
+            for each in self._on_each_track
+            if not frozen_by(each, path)
         )
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Run the contract's gates, or show how they stand. The commands come from the committed contract.
+"""Run the contract's gates, or show how they stand. The commands come from the committed contract and task.
 
 activemd gate run          the required gates in order, up to the first that is not green
 activemd gate run NAME     the same, up to NAME, which may be an optional gate
@@ -17,7 +17,7 @@ from activemd.cli.arguments import add_contract, add_format, open_repository
 from activemd.cli.live_output import watcher
 from activemd.engine.evidence import CommandStatus
 from activemd.engine.workspace import Workspace
-from activemd.policy.contract import Gate
+from activemd.policy.contract import Contract, Gate
 from activemd.policy.errors import CannotJudge
 from activemd.policy.wording import short_list
 
@@ -62,12 +62,13 @@ def _run_until_not_green(workspace: Workspace, chosen: list[Gate], timeout: floa
     results: dict[str, str] = {}
     try:
         for gate in chosen:
+            name = gates.label(workspace.in_force, gate)
             if not gate.command:
-                output.say(f"{gate.name}: has no command, so a person must judge it")
+                output.say(f"{name}: has no command, so a person must judge it")
                 continue
-            results[gate.name] = "interrupted"
-            results[gate.name] = _run_one(workspace, gate, timeout)
-            if results[gate.name] != "green":
+            results[name] = "interrupted"
+            results[name] = _run_one(workspace, gate, name, timeout)
+            if results[name] != "green":
                 return False
     finally:
         if results:
@@ -75,16 +76,16 @@ def _run_until_not_green(workspace: Workspace, chosen: list[Gate], timeout: floa
     return True
 
 
-def _run_one(workspace: Workspace, gate: Gate, timeout: float | None) -> str:
-    output.say(f"{gate.name}: $ {gate.command}")
-    result, status = gates.run_gate(workspace, gate, timeout, watcher(gate.name))
+def _run_one(workspace: Workspace, gate: Gate, name: str, timeout: float | None) -> str:
+    output.say(f"{name}: $ {gate.command}")
+    result, status = gates.run_gate(workspace, gate, timeout, watcher(name))
     if status.green:
-        output.say(f"{gate.name}: green after {result.seconds:.1f} s")
+        output.say(f"{name}: green after {result.seconds:.1f} s")
     elif result.passed:
         fix = "run it again; if the gate itself writes these files every time, have git ignore them"
-        output.say(f"{gate.name}: {gates.describe(status)}", f"  fix: {fix}")
+        output.say(f"{name}: {gates.describe(status)}", f"  fix: {fix}")
     else:
-        output.say(f"{gate.name}: red, {result.summary} ({gate.source})", f"  log: {result.log}")
+        output.say(f"{name}: red, {result.summary} ({gate.source})", f"  log: {result.log}")
     return status.colour
 
 
@@ -98,8 +99,14 @@ def _note_in_checkpoint(workspace: Workspace, results: str) -> None:
 
 def _note_pending_edits(workspace: Workspace) -> None:
     edited = workspace.working_copy.contract
-    if edited and [gate.command for gate in edited.gates] != [gate.command for gate in workspace.in_force.gates]:
-        output.say(f"note: the edited gates in {edited.path} do not count until they are approved and committed")
+    for new, old in zip(_files(edited), _files(workspace.in_force), strict=False) if edited else ():
+        if [gate.command for gate in new.gates] != [gate.command for gate in old.gates]:
+            output.say(f"note: the edited gates in {new.path} do not count until they are approved and committed")
+
+
+def _files(contract: Contract) -> list[Contract]:
+    """The standing contract and the task, each alone."""
+    return [contract.standing, *([contract.task.rules] if contract.task else [])]
 
 
 def _status(workspace: Workspace, output_format: str | None) -> int:
@@ -120,4 +127,4 @@ def _status(workspace: Workspace, output_format: str | None) -> int:
 
 def _as_json(gate: Gate, status: CommandStatus) -> dict[str, object]:
     known = {"name": gate.name, "command": gate.command, "required": gate.required}
-    return known | {"state": status.colour, "changed": status.changed}
+    return known | {"state": status.colour, "changed": status.changed, "source": str(gate.source)}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from activemd.agents import gates, workflows
 from activemd.agents.hooks.messages import ASK_USER, cannot_judge
 from activemd.agents.hooks.repositories import HookRepository
+from activemd.engine import task_advice
 from activemd.policy import title
 from activemd.policy.contract import Contract
 from activemd.policy.edit.log_order import newest_row
@@ -24,7 +25,9 @@ def sections_for(repository: HookRepository, *, named: bool = False) -> list[str
     """The briefing for one repository. `named` adds its path, for a host that has several open."""
     where = f"the repository {repository.git.root}" if named else "this repository"
     try:
-        found = [f"activemd holds {where} to {repository.workspace.in_force.path}.", *_sections(repository)]
+        contract = repository.workspace.in_force
+        task = f", and to the task {contract.task.name} in {contract.task.rules.path}" if contract.task else ""
+        found = [f"activemd holds {where} to {contract.path}{task}.", *_sections(repository)]
     except CannotJudge as error:
         return [f"activemd holds {where} to a contract.", cannot_judge(error)]
     return ["\n".join(map(printable, section.split("\n"))) for section in found if section]
@@ -56,7 +59,7 @@ def _sections(repository: HookRepository) -> Iterator[str]:
     """Every section in its order. One that has nothing to say is empty."""
     workspace, action = repository.workspace, repository.next_action
     workflow = "\n".join(workflows.summary_lines(workspace))
-    if action or not workflow:
+    if action or not (workflow or workspace.in_force.needs_task):
         yield f"Next action: {action}" if action else "No next action is open."
     yield from _paths(repository)
     yield _stop_rule(repository)
@@ -69,7 +72,7 @@ def _sections(repository: HookRepository) -> Iterator[str]:
     latest = repository.latest_contract
     yield _newest_log_row(latest)
     if latest.next_step and latest.next_step.text != action:
-        yield f"Next step in the contract: {latest.next_step.text}"
+        yield f"Next step in the {'task' if latest.task else 'contract'}: {latest.next_step.text}"
     yield latest.goal and f"Goal: {latest.goal}"
     yield _commit_rules(workspace.contract)
     yield _uncommitted_contract(repository)
@@ -78,19 +81,32 @@ def _sections(repository: HookRepository) -> Iterator[str]:
 def _paths(repository: HookRepository) -> Iterator[str]:
     contract = repository.workspace.contract
     scope = contract.scope
-    if scope.done:
+    bookkeeping = ", ".join(sorted(repository.workspace.bookkeeping))
+    if contract.needs_task:
+        yield f"Change nothing yet: {task_advice.lacks_task(contract)}. First {task_advice.how_to_start('hook')}."
+    elif contract.task and scope.done:
+        yield f"The task {contract.task.name} is done ({scope.source}), so only bookkeeping may change: {bookkeeping}"
+    elif scope.done:
         yield "The work is done: scope and the stop rule rest until a new phase starts."
-    elif "scope" not in contract.settings.off:
-        now = f"Current: {scope.label}. " if scope.phase or scope.track.name else ""
-        yield f"{now}Change only: {_patterns(scope.allowed)}"
-        yield f"Always allowed: {', '.join(sorted(repository.workspace.bookkeeping))}"
+    elif not contract.scope_rests:
+        now = f"Current: {contract.scope_label}. " if scope.phase or scope.track.name else ""
+        yield f"{now}Change only: {_patterns(scope.allowed)}{_lockfiles(contract)}"
+        if (standing := contract.standing_scope) and not standing.done:
+            yield f"A path must also be allowed by {contract.path}: {_patterns(standing.allowed)}"
+        yield f"Always allowed: {bookkeeping}"
+    if not contract.is_narrowed and task_advice.uses_tasks(contract, repository.workspace.tree):
+        yield f"No task is open. Begin each piece of work with `{task_advice.START_TASK}`."
     if scope.frozen and "frozen" not in contract.settings.off:
         yield f"Frozen, never change: {_patterns(scope.frozen)}"
     yield f"If the task needs any other path or another rule, {ASK_USER}. Never switch the hooks off."
 
 
+def _lockfiles(contract: Contract) -> str:
+    return "" if contract.settings.lockfiles == "listed" else ", and the lockfiles of manifests among them"
+
+
 def _stop_rule(repository: HookRepository) -> str:
-    if repository.workspace.contract.scope.done:
+    if repository.is_done:
         return ""
     rule = "Stop only when you need the user's decision, or "
     if repository.workspace.in_force.implied:
@@ -138,7 +154,14 @@ def _uncommitted_contract(repository: HookRepository) -> str:
         return f"The edited contract cannot be read, so the committed one holds: {problems[0]} (fix: {problems[0].fix})"
     if not workspace.has_other_rules_on_disk:
         return ""
-    return "The working copy of the contract has other rules. They hold only once a person has approved the commit."
+    task = workspace.in_force.task if workspace.task_is_edited else None
+    if task and repository.is_done and not workspace.contract.scope.done:
+        return f"The working copy of {task.rules.path} says done. Commit that: it needs no OK."
+    if task and workspace.in_force.settings.phase_advance == "gates":
+        needs = "the next phase needs green gates, and any other change a person's approval"
+        return f"The working copy of {task.rules.path} has other rules. They hold once they are committed: {needs}."
+    edited = task.rules.path if task else "the contract"
+    return f"The working copy of {edited} has other rules. They hold only once a person has approved the commit."
 
 
 def _patterns(lists: Iterable[PathList]) -> str:

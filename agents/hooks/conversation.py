@@ -40,6 +40,8 @@ class Conversation(NamedTuple):
     """Digests of the notes and commits that it has been told about."""
     push: str = ""
     """The call that used up a person's `ok push`: the command's digest, the event and the time."""
+    task: str = ""
+    """The task that was open at the baseline."""
 
 
 class ConversationStore:

@@ -10,18 +10,20 @@ from functools import cached_property
 from pathlib import Path
 
 from activemd.agents import gates
-from activemd.agents.hooks.conversation import ConversationStore, digest
+from activemd.agents.hooks.conversation import Conversation, ConversationStore, digest
 from activemd.agents.hooks.payload import HookCall, UnreadableCall
 from activemd.checks.gate import status_rows
 from activemd.engine.evidence import EvidenceStore
+from activemd.engine.loader import ContractLoader
 from activemd.engine.repository import Repository
 from activemd.engine.workspace import Workspace
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract, LogRow
 from activemd.policy.errors import CannotJudge
 from activemd.policy.reader.text.plain import says_nothing
-from activemd.repo import locate
+from activemd.repo import history, locate
 from activemd.repo.git import Git
+from activemd.repo.trees import tree_of_commit
 
 _LOG_ROWS_IN_BASELINE = 30
 
@@ -74,8 +76,18 @@ class HookRepository(Repository):
     @property
     def checkpoint_digest(self) -> str:
         """A digest that changes when the checkpoint is updated. It leaves out `last_gate`, which `gate run` writes."""
-        fields = self.checkpoint.fields.items() if self.checkpoint else ()
-        return digest(sorted((name, value.text) for name, value in fields if name != "last_gate"))
+        return _checkpoint_digest(self.checkpoint)
+
+    @property
+    def task_name(self) -> str:
+        task = self.workspace.in_force.task
+        return task.name if task else ""
+
+    @property
+    def is_done(self) -> bool:
+        """Whether the work is done. A task is as soon as its file says so, since committing that needs no OK."""
+        task = self.latest_contract.task
+        return self.workspace.contract.scope.done or bool(task and task.rules.tracks[0].done)
 
     @property
     def next_action(self) -> str:
@@ -88,8 +100,23 @@ class HookRepository(Repository):
 
     def outer_log_rows(self, most: int) -> list[LogRow]:
         """The first and the last `most` rows of the status log, which may grow at either end."""
-        rows = list(status_rows(self.latest_contract))
-        return rows[:most] + rows[most:][-most:]
+        return _outer_log_rows(self.latest_contract, most)
+
+    def baseline(self) -> Conversation:
+        """The stored record. If the task is another by now, it gets the checkpoint and log that the agent found."""
+        stored, head, task = self.conversation.read(), self.workspace.head, self.workspace.in_force.task
+        if not (stored.tree and head) or stored.task == self.task_name:
+            return stored
+        from activemd.engine.tasks.files import TaskLoader
+
+        made = history.commits_made(self.git, stored.since, stored.head or None)
+        trees = (tree_of_commit(self.git, commit.parents[0]) for commit in reversed(made) if commit.parents)
+        found = next((tree for tree in trees if not task or tree.entry(task.rules.path)), self.workspace.tree)
+        loader: ContractLoader = TaskLoader(task.name) if task else self.loader
+        contract, path = loader.read(found).contract, self.workspace.checkpoint_path
+        rows = _outer_log_rows(contract, _LOG_ROWS_IN_BASELINE) if contract else []
+        checkpoint = _checkpoint_digest(self.loader.checkpoint(found, path) if path else None)
+        return stored._replace(checkpoint=checkpoint, log_rows=tuple(digest(row.cells) for row in rows))
 
     def record_baseline(self) -> None:
         """Store the present state. What changes from here on is this conversation's work."""
@@ -104,6 +131,7 @@ class HookRepository(Repository):
             denied_at=0.0,
             continuations=0,
             held_at="",
+            task=self.task_name,
         )
 
     def ensure_baseline(self) -> None:
@@ -116,6 +144,16 @@ class HookRepository(Repository):
         with suppress(CannotJudge):
             self.ensure_baseline()
             self.conversation.update(denied_at=time.time())
+
+
+def _checkpoint_digest(checkpoint: Checkpoint | None) -> str:
+    fields = checkpoint.fields.items() if checkpoint else ()
+    return digest(sorted((name, value.text) for name, value in fields if name != "last_gate"))
+
+
+def _outer_log_rows(contract: Contract, most: int) -> list[LogRow]:
+    rows = list(status_rows(contract))
+    return rows[:most] + rows[most:][-most:]
 
 
 class HookRun:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from activemd.agents import gates, workflows
 from activemd.agents.hooks.conversation import Conversation, digest
 from activemd.agents.hooks.repositories import HookRepository
+from activemd.policy.task_files import is_task_file
 from activemd.policy.wording import clip, printable
 from activemd.repo import history, snapshots
 from activemd.repo.trees import StoredTree
@@ -22,7 +23,7 @@ class _StopRefusal(NamedTuple):
 def reason_to_continue(repository: HookRepository) -> str | None:
     """Why the agent must go on, or None if it may stop. Each reason counts towards `Max continuations`."""
     store = repository.conversation
-    conversation = store.read()
+    conversation = repository.baseline()
     if not conversation.tree:
         repository.record_baseline()
         return None
@@ -44,11 +45,15 @@ def reason_to_continue(repository: HookRepository) -> str | None:
 
 
 def _own_changes(repository: HookRepository, conversation: Conversation) -> set[str]:
-    """The paths changed since the baseline, without what a pull, another branch or another conversation brought."""
+    """The paths changed since the baseline, without what a pull, another branch or another conversation brought.
+
+    The files of tasks are left out too, since starting or pruning one is no work.
+    """
     head, edited = repository.workspace.head, set(conversation.edited)
     changed = set(repository.evidence.changed_since(conversation.tree) or ())
     if changed and head and head.id != conversation.head:
         changed &= _changed_here(repository, conversation) | edited
+    changed = {path for path in changed if not is_task_file(path)}
     return changed - (repository.conversation.edited_by_others(conversation.since) - edited)
 
 
@@ -84,7 +89,7 @@ def _refusal(repository: HookRepository, conversation: Conversation, changed: se
     checkpoint = repository.checkpoint
     updated = repository.checkpoint_digest != conversation.checkpoint
     has_worked = updated or changed - {checkpoint and checkpoint.path}
-    if not has_worked or repository.workspace.contract.scope.done:
+    if not has_worked or repository.is_done:
         return None
     asks_the_user = updated and _is_waiting(repository)
     if not asks_the_user and (goal := workflows.goal_continuation(repository.workspace)):
@@ -117,7 +122,11 @@ def _open_work(repository: HookRepository, conversation: Conversation, pause: wo
 
 def _gates_not_green(repository: HookRepository) -> list[str]:
     statuses = gates.gate_statuses(repository.workspace, repository.evidence)
-    lacking = [f"{gate.name}: {gates.describe(each)}" for gate, each in statuses if gate.required and not each.green]
+    lacking = [
+        f"{gates.label(repository.workspace.in_force, gate)}: {gates.describe(each)}"
+        for gate, each in statuses
+        if gate.required and not each.green
+    ]
     return [f"Gates that are not green: {'; '.join(lacking)}. Run `activemd gate run`."] if lacking else []
 
 

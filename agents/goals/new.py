@@ -10,6 +10,7 @@ from string import Template
 
 from activemd.agents.goals import time_log
 from activemd.agents.goals.detect_commands import project_commands
+from activemd.engine import working_copy
 from activemd.engine.repository import Repository
 from activemd.policy.discovery import GOAL_CONFIG, files_below
 from activemd.policy.edit.escape import cell_text, one_line, paragraph_text, slug
@@ -67,12 +68,14 @@ def _config_for_new_goal(disk: DiskTree) -> GoalConfig | None:
 
 
 def _configured_commands(repository: Repository, disk: DiskTree, config: GoalConfig | None) -> list[str]:
-    """The config's required commands, else the contract's gates."""
-    contract = repository.loader.read(disk).contract
-    verifiers = [each.command for each in config.verifiers if each.required] if config else []
-    return verifiers or [
-        gate.command for gate in (contract.gates if contract else ()) if gate.required and gate.command
-    ]
+    """The config's required commands, else the gates of the contract and the open task."""
+    if verifiers := [each.command for each in config.verifiers if each.required] if config else []:
+        return verifiers
+    stated = [repository.loader.read(disk)]
+    if working_copy.open_task(repository):
+        stated.append(working_copy.contract_file(repository)[1])
+    gates = (gate for each in stated if each.contract for gate in each.contract.gates)
+    return [gate.command for gate in gates if gate.required and gate.command]
 
 
 def _goal_text(folder: str, text: str, commands: Sequence[str], config: GoalConfig | None) -> str:

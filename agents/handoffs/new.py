@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 
 from activemd.agents.handoffs import roles
+from activemd.agents.handoffs.status import require_task
 from activemd.engine.workspace import Workspace
 from activemd.policy.discovery import HANDOFF_FOLDER
 from activemd.policy.edit.escape import one_line, paragraph_text, slug
@@ -26,6 +27,7 @@ def create_handoff(workspace: Workspace, name: str, goal: str | None, *, own_wor
     exists = CannotJudge(Problem("this handoff exists already", "choose another name", Source(path)))
     if workspace.disk.entry(path) or workspace.tree.entry(path):
         raise exists
+    _require_room_for_work(workspace)
     root, branch = _new_worktree(workspace, name_id) if own_worktree else (workspace.git.root, _free_branch(workspace))
     settings = workspace.in_force.settings
     template = resources.files("activemd.agents.handoffs").joinpath("templates").joinpath("handoff.md")
@@ -42,6 +44,16 @@ def create_handoff(workspace: Workspace, name: str, goal: str | None, *, own_wor
     if not files.create(root, path, text.encode("utf-8", "replace")):
         raise exists
     return root / path
+
+
+def _require_room_for_work(workspace: Workspace) -> None:
+    """Raise CannotJudge if the handoff would run without the task that it is meant for, or in one that is done."""
+    for path in workspace.uncommitted_tasks:
+        raise CannotJudge(Problem("this task is not committed, so it would not hold", "commit it first", Source(path)))
+    require_task(workspace)
+    if (task := workspace.in_force.task) and task.rules.tracks[0].done:
+        message = f"the task {task.name} is done, so it allows no work"
+        raise CannotJudge(Problem(message, "start the next task from the trunk", task.rules.tracks[0].current_source))
 
 
 def _free_branch(workspace: Workspace) -> str:

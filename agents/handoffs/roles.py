@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 
+from activemd.engine.task_advice import uses_tasks
 from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Settings
 from activemd.policy.errors import CannotJudge, Problem, Source
@@ -87,10 +88,14 @@ def prompt_for(workspace: Workspace, handoff: Handoff) -> str:
     ending = move(stage.onward)
     ending = f"{move(stage.back)} if anything blocks, else {ending}" if stage.back else ending
     contract = f" and the contract {workspace.in_force.path}" if workspace.in_force.files else ""
+    if task := workspace.in_force.task:
+        contract += f", which the task {task.rules.path} narrows: a file may change only if both allow it"
+    # On a trunk, `task start` would leave the handoff's branch.
+    no_task = " Start no task." if uses_tasks(workspace.in_force, workspace.tree) else ""
     return (
         f"Read the handoff {handoff.path}{contract}. Its status is {handoff.status}. {_TASKS[handoff.status]}\n\n"
         f"When you are finished, set {ending}, bring `Next owner` up to date, and add one line to the Decision log: "
         "the date, who you are, and what you decided. If only a person can decide, set `Status: blocked-human` and "
         "say why in that line. Make this one move and no other. Do not commit, merge or push: your step is checked "
-        "and committed for you."
+        f"and committed for you.{no_task}"
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from activemd.agents import gates, runner
 from activemd.agents.handoffs import roles
 from activemd.agents.handoffs.commit import check_before_commit, check_step, commit_message
+from activemd.agents.handoffs.status import require_task
 from activemd.engine.report import Report
 from activemd.engine.workspace import RULES_BEFORE_EDIT, Workspace
 from activemd.policy.errors import CannotJudge, Problem
@@ -76,6 +77,7 @@ def _require_checkable(workspace: Workspace, handoff: Handoff, *, is_new: bool) 
     if not workspace.applies:
         message = f"the contract does not apply on the branch {workspace.branch}, so no step could be checked"
         raise CannotJudge(Problem(message, "add it to `Branches`", workspace.in_force.settings.sources.get("branches")))
+    require_task(workspace)
     if is_new and worktree.ignored(workspace.git, [handoff.path]):
         cause = f"git ignores {handoff.path}, and only a committed handoff holds"
         raise HandoffStopped(cause, "take it out of .gitignore")

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import os
+
+from activemd.engine import task_advice
 from activemd.engine.workspace import Workspace
-from activemd.policy.errors import CannotJudge
+from activemd.policy.agent import agent_variable
+from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.handoff.loading import handoff_at, handoff_paths, open_handoffs
 from activemd.policy.handoff.model import Handoff, problems_of
 from activemd.policy.wording import clip, count, short_list
@@ -22,6 +26,14 @@ def active_handoff(workspace: Workspace) -> Handoff | None:
     if problems := problems_of(committed):
         raise CannotJudge(*(problem._replace(fix="commit the repair") for problem in problems))
     return next(iter((*committed, *on_disk)), None)
+
+
+def require_task(workspace: Workspace) -> None:
+    """Raise CannotJudge if an agent's work needs a task here. The steps are that, whoever starts them."""
+    contract = workspace.in_force
+    if contract.needs_task or (contract.task is None and contract.settings.tasks == "agents"):
+        message = f"a handoff is agents' work: {task_advice.lacks_task(contract)}"
+        raise CannotJudge(Problem(message, f"first {task_advice.how_to_start(agent_variable(os.environ))}"))
 
 
 def last_done(workspace: Workspace) -> Handoff | None:

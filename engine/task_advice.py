@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from activemd.engine.loader import is_written
 from activemd.policy.contract import Contract
-from activemd.policy.task_files import TASK_FOLDER
+from activemd.policy.task_files import TASK_FOLDER, task_contract
 from activemd.policy.tree import Tree
 
 START_TASK = "activemd task start NAME --allow PATH..."
@@ -12,7 +12,8 @@ START_TASK = "activemd task start NAME --allow PATH..."
 
 def uses_tasks(contract: Contract, tree: Tree) -> bool:
     """Whether the contract states `Tasks`, or the tree has tasks, open or landed."""
-    return is_written(contract) and ("tasks" in contract.settings.sources or tree.entry(TASK_FOLDER) is not None)
+    paths = (path for path in map(task_contract, tree.names(TASK_FOLDER)) if path not in contract.files)
+    return is_written(contract) and ("tasks" in contract.settings.sources or any(map(tree.entry, paths)))
 
 
 def lacks_task(contract: Contract) -> str:

@@ -37,7 +37,7 @@ def test_every_host_is_held_to_the_task(blank, editor, host):
 @pytest.mark.parametrize(
     ("settings", "files", "said"),
     [
-        ([], {}, None),
+        ([], {".tasks/notes.md": "Another tool's.\n"}, None),
         (["Tasks: optional"], {}, "Begin each piece of work with `activemd task start NAME --allow PATH...`."),
         ([], task_files(), "Begin each piece of work with"),
         (["Tasks: agents"], {}, "work needs one (ACTIVE.md:10). First ask the user to start a task"),

@@ -15,12 +15,13 @@ from activemd.repo import changes, history, partial_commit
 
 
 class PhaseRequest(NamedTuple):
-    """What the person asked for. `key` is the SSH key for a signed OK."""
+    """What the person asked for. `key` is the SSH key for a signed OK. `agent` marks an agent's shell."""
 
     phase: str
     reason: str | None
     message: str | None
     key: str | None
+    agent: str | None = None
 
 
 def commit_phase(repository: Repository, path: str, move: Callable[[bytes], bytes], request: PhaseRequest) -> str:
@@ -40,7 +41,11 @@ def commit_phase(repository: Repository, path: str, move: Callable[[bytes], byte
         change = partial_commit.planned_change(git, head, on_disk.branch, {path: on_disk.after.entry(path)})
         _refuse_other_rule_changes(path, move(change.before.read(path) or b""), change.after.read(path) or b"")
         summary = "finish the work" if request.phase == "done" else f"start phase {request.phase}"
-        planned = own_commit.plan(repository, head, change, (summary, summary.split()[0]), request.message)
+        planned = own_commit.plan(
+            repository, head, change, (summary, summary.split()[0]), request.message, request.agent
+        )
+        if request.agent and planned.findings:
+            raise CannotJudge(*(Problem(each.message, each.fix, each.source) for each in planned.findings))
         reason, always = request.reason or f"it is time to {summary}", () if task_named_by(path) else ("contract",)
         message, _ = own_commit.approved(repository, planned, reason, request.key, always)
         with own_commit.committed(git, planned, message):

@@ -30,6 +30,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    agent = agent_variable(os.environ)
     with open_repository(args) as repository:
         git, task = repository.git, working_copy.open_task(repository)
         is_free = task is not None and args.id.casefold() == "done"
@@ -44,11 +45,8 @@ def run(args: argparse.Namespace) -> int:
             return phase.set_phase(path, data, args.id, track)
 
         if args.commit:
-            output.say(
-                phase_commit.commit_phase(
-                    repository, path, moved, phase_commit.PhaseRequest(args.id, args.reason, args.message, args.key)
-                )
-            )
+            request = phase_commit.PhaseRequest(args.id, args.reason, args.message, args.key, agent)
+            output.say(phase_commit.commit_phase(repository, path, moved, request))
         elif not working_copy.edit(git, path, moved):
             output.say(f"{path} is at phase {args.id} already.")
         elif is_free:
@@ -59,6 +57,6 @@ def run(args: argparse.Namespace) -> int:
         elif standing and standing.settings.phase_advance == "gates":
             output.say(f"{path} now says phase {args.id}. It holds once it is committed, with green gates or an OK.")
         else:
-            how = "Ask the user to approve it." if agent_variable(os.environ) else "Add --commit to do that now."
+            how = "Ask the user to approve it." if agent else "Add --commit to do that now."
             output.say(f"{path} now says phase {args.id}. It holds once it is committed with an OK. {how}")
     return 0

@@ -72,7 +72,15 @@ def test_done_asks_for_no_ok(blank, text):
     said = project.activemd("phase", "done", **AGENT).out
     assert "needs no OK" in said and "Ask the user" not in said
     assert project.check({FOLD: project.read(FOLD)}, **AGENT).found == []
-    assert "is for a person" not in project.activemd("phase", "done", "--commit", **AGENT).err
+
+
+def test_an_agent_commits_done_but_gets_no_ok_that_way(blank):
+    project = with_tasks(blank)
+    start = begin(project)
+    assert project.activemd("phase", "done", "--commit", "-m", "a title that does not fit", **AGENT).code == 2
+    assert project.git("rev-parse", "HEAD") == start and changed(project) == []
+    assert project.activemd("phase", "done", "--commit", **AGENT).code == 0
+    assert "User-OK" not in project.git("log", "-1") and project.judge("status").report["done"]
 
 
 def test_the_standing_contract_lets_gates_advance_a_task(blank):

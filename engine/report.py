@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from activemd.policy.contract import Contract
 from activemd.policy.errors import Problem
 from activemd.policy.finding import Finding
+
+if TYPE_CHECKING:
+    from activemd.engine.audit.ranges import CommitRange
 
 
 class Waived(NamedTuple):
@@ -32,6 +35,8 @@ class Report:
     """The contract in force. The output uses it to tell a person how to write an OK."""
     granted: list[str] = field(default_factory=list)
     """The OKs that a person has granted with `activemd ok` and that the message does not carry yet."""
+    audited: CommitRange | None = field(default=None, repr=False)
+    """The range that an audit has judged, or the first of several."""
 
     @property
     def broken(self) -> list[Finding]:
@@ -59,3 +64,4 @@ class Report:
         self.errors = list(dict.fromkeys([*self.errors, *other.errors]))
         self.note(other.notices)
         self.contract = self.contract or other.contract
+        self.audited = self.audited or other.audited

@@ -66,7 +66,7 @@ def audit_range(
     report.findings = fixes.for_the_tip(report.findings)
     if net:
         report.absorb(net.judge(report.broken))
-    report.contract = final.contract or untracked or target
+    report.contract, report.audited = final.contract or untracked or target, commit_range
     report.note([*fixes.notices(report.broken, trunks), *_not_in_git(git, untracked, final, rules)])
     return report
 

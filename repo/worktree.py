@@ -60,9 +60,9 @@ def ignored(git: Git, paths: Iterable[str]) -> set[str]:
     return {path.removeprefix("./") for path in as_text(found).split("\0") if path}
 
 
-def dirty_paths(git: Git) -> list[str]:
-    """The paths that `git status` lists."""
-    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=normal")
+def dirty_paths(git: Git, each_file: bool = False) -> list[str]:
+    """The paths that `git status` lists. With `each_file`, an untracked folder is listed by its files."""
+    options = ("--porcelain", "-z", "--no-renames", f"--untracked-files={'all' if each_file else 'normal'}")
     return [record[3:] for record in as_text(git.run("status", *options)).split("\0") if record]
 
 

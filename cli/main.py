@@ -10,6 +10,7 @@ COMMANDS = {
     "init": "set this repository up: a contract, a checkpoint and the hooks",
     "doctor": "prove that a commit would really be judged",
     "status": "show the rules in force, and what is not enforced",
+    "report": "show how each branch stands, and what waits for a person",
     "explain": "say whether paths may change, and by which line",
     "check": "judge what is staged",
     "audit": "judge commits, including those that skipped the hooks",

@@ -30,9 +30,18 @@ def say_json(document: object) -> None:
     print(json.dumps(document, indent=2).replace("##[", "#\\u0023["))
 
 
-def show(report: Report, wanted: str | None, advice: Sequence[str] = (), quiet: bool = False) -> int:
-    """Print the report and return its exit code. `quiet` leaves out the line that says all is well."""
-    chosen = wanted or ("github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text")
+def chosen_format(wanted: str | None) -> str:
+    return wanted or ("github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text")
+
+
+def show(
+    report: Report, wanted: str | None, advice: Sequence[str] = (), quiet: bool = False, block: Sequence[str] = ()
+) -> int:
+    """Print the report and return its exit code.
+
+    `quiet` leaves out the line that says all is well. `block` describes the audited range in a job summary.
+    """
+    chosen = chosen_format(wanted)
     if chosen == "json":
         from activemd.cli.formats import as_json
 
@@ -47,7 +56,7 @@ def show(report: Report, wanted: str | None, advice: Sequence[str] = (), quiet: 
             from activemd.cli.formats import github
 
             print(*github.commands(report), sep="", end="")
-            github.append_summary(report, os.environ.get("GITHUB_STEP_SUMMARY"))
+            github.append_summary(report, os.environ.get("GITHUB_STEP_SUMMARY"), block)
     return report.exit_code
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from activemd.cli import advice, output, progress
+from activemd.cli import advice, job_summary, output, progress
 from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
 from activemd.engine.audit import ci
 from activemd.engine.audit.verdict import audit_range
@@ -27,4 +27,5 @@ def run(args: argparse.Namespace) -> int:
     with open_repository(args) as repository:
         commit_range = ci.range_to_audit(repository, args.range, os.environ)
         report = audit_range(repository, commit_range, args.rule or RULES, progress.count_commits)
-    return output.show(report, args.format, advice.for_commits(report, repository.git))
+        block = job_summary.block(repository, report, args.rule or RULES, args.format)
+    return output.show(report, args.format, advice.for_commits(report, repository.git), block=block)

@@ -42,7 +42,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules = args.rule or RULES_OF_HOOK.get(args.only, RULES)
-    parent = stages.parent_arguments()
+    parent, block = stages.parent_arguments(), list[str]()
     with open_repository(args) as repository:
         if args.only == "scan":
             from activemd.engine.scan import scan_tree
@@ -56,9 +56,12 @@ def run(args: argparse.Namespace) -> int:
                 f"Titles and overrides cannot be judged: {stages.why_not_at_commit_msg(hook_id(args.only), parent)}."
             ]
         else:
+            from activemd.cli import job_summary
+
             report = _outside_a_commit(repository, rules)
+            block = job_summary.block(repository, report, rules, args.format)
             lines = advice.for_commits(report, repository.git)
-    return output.show(report, args.format, lines, quiet=True)
+    return output.show(report, args.format, lines, quiet=True, block=block)
 
 
 def _outside_a_commit(repository: Repository, rules: Collection[str]) -> Report:

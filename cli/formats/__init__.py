@@ -1,1 +1,1 @@
-"""A report as text, JSON, GitHub annotations or SARIF."""
+"""A verdict as text, JSON, GitHub annotations or SARIF, and `activemd report` as text, JSON or Markdown."""

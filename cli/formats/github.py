@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from activemd.cli.formats import markdown
+from activemd.cli.formats.markdown import MOST_ITEMS
 from activemd.cli.formats.text import place
+from activemd.engine.overview import waivers
 from activemd.engine.report import Report
-from activemd.policy.wording import clip, printable
+from activemd.policy.wording import printable
 
 _MOST_ANNOTATIONS = 50
-_MOST_ROWS = 200
 
 
 def commands(report: Report) -> Iterator[str]:
@@ -23,10 +24,15 @@ def commands(report: Report) -> Iterator[str]:
         yield _command(finding.severity, title, finding.path, finding.line, message, f"fix: {finding.fix}")
 
 
-def append_summary(report: Report, path: str | None) -> None:
+def append_summary(report: Report, path: str | None, block: Sequence[str] = ()) -> None:
+    """Add the findings to the job summary, and the `block` that describes the range, or else only the waivers."""
     if path:
         with open(path, "a", encoding="utf-8") as file:
-            file.write("\n".join(_summary(report)) + "\n\n")
+            # Earlier commands of the same step have used some of the room.
+            half = (markdown.MOST_BYTES - file.tell()) // 2
+            below = block or markdown.waiver_list(waivers.grouped(report.waived))
+            lines = [*markdown.within(_findings(report), half), "", *markdown.within(below, half)]
+            file.write("\n".join(lines) + "\n")
 
 
 def _command(level: str, title: str, path: str | None, line: int | None, *lines: str) -> str:
@@ -43,18 +49,16 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def _summary(report: Report) -> Iterator[str]:
+def _findings(report: Report) -> Iterator[str]:
     verdict = "could not judge" if report.errors else f"the contract is {report.verdict}"
     yield f"### activemd: {verdict}\n"
     rows = [("error", str(problem.source or ""), problem.message, problem.fix) for problem in report.errors]
     rows += [(f"{f.rule} ({f.severity})", place(f), f.message, f.fix) for f in report.findings]
-    rows += [(f"{f.rule} (waived)", place(f), f.message, f"{author}: {why}") for f, why, author, _ in report.waived]
     if rows:
         yield "| Rule | Place | Finding | Fix or reason |\n|---|---|---|---|"
-        yield from ("| " + " | ".join(map(_markdown, row)) + " |" for row in rows[:_MOST_ROWS])
-        yield f"\n{len(rows) - _MOST_ROWS:,} more are not shown.\n" if len(rows) > _MOST_ROWS else ""
-    yield from (f"- {_markdown(notice)}" for notice in report.notices[:_MOST_ROWS])
-
-
-def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~#!$@]", lambda sign: f"&#{ord(sign[0])};", printable(clip(text, 500)))
+        yield from ("| " + " | ".join(map(markdown.text, row)) + " |" for row in rows[:MOST_ITEMS])
+        yield f"\n{len(rows) - MOST_ITEMS:,} more are not shown.\n" if len(rows) > MOST_ITEMS else ""
+    # The audit also has a notice for each commit that carries an OK. A waiver is listed once, further down.
+    reasons = {f" - {each.reason}" for each in report.waived}
+    notices = [n for n in report.notices if not (": override by " in n and any(each in n for each in reasons))]
+    yield from (f"- {markdown.text(notice)}" for notice in notices[:MOST_ITEMS])

@@ -53,9 +53,11 @@ def headline(states: Sequence[BranchState], since: float | None) -> str:
 def _block(state: BranchState, layout: _Layout) -> Iterator[str]:
     yield from [] if layout.is_packed else [""]
     if state.is_over:
-        yield line("", [f"{state.name}: landed, no work that a trunk lacks", _place(state), *state.notes])
+        yield line("", [f"{state.name}: landed, or has no commits of its own", _place(state), *state.notes])
         return
-    yield line("", _heading(state))
+    is_brief = layout.is_packed and state.is_trunk and not (state.commits or state.uncommitted or state.waiting)
+    notes = "; ".join(state.notes)
+    yield line("", [*_heading(state), notes if is_brief else ""])
     yield from map(_wait, state.waiting[: layout.waits])
     if state.allow_command and layout.has_own_allow:
         yield f"    or for the whole task: {state.allow_command}"
@@ -63,8 +65,8 @@ def _block(state: BranchState, layout: _Layout) -> Iterator[str]:
     hidden = {"waiting": len(state.waiting) - layout.waits, "waived": len(state.waivers) - layout.waivers}
     if more := [f"{number:,} more {what}" for what, number in hidden.items() if number > 0]:
         yield f"  and {', '.join(more)}; --format json lists all"
-    is_idle_trunk = state.is_trunk and not (state.commits or state.uncommitted or state.waiting)
-    for group in _facts(state)[-1 if is_idle_trunk and layout.is_packed else 0 :]:
+    *first, last = _facts(state)
+    for group in [last] if is_brief else [*first, [*last, notes and f"note: {notes}"]]:
         facts = list(filter(None, group))
         yield from (line("  ", each) for each in ([facts] if layout.is_packed else [[f] for f in facts]) if each)
 
@@ -84,22 +86,19 @@ def _place(state: BranchState) -> str:
 
 
 def _facts(state: BranchState) -> list[list[Part]]:
-    """The facts, in the groups that may share a line. The last is all that a crowded screen says of an idle trunk."""
+    """The facts, in the groups that may share a line. A crowded screen has only the last of an idle trunk."""
     marked = [file.path + ("" if file.state == "allowed" else f" ({file.state})") for file in state.files]
     gates = [f"{gate.name} {now}" for gate, now in sorted(state.gates, key=lambda each: each.state == "green")]
     is_shown = any(wait.kind == "checkpoint" for wait in state.waiting)
+    about: list[Part] = [state.goal and f"goal: {state.goal}", item_list("gates: ", gates)]
+    changed, allowed = (
+        item_list(f"{count(len(marked), 'file')} changed: ", marked),
+        item_list("allowed: ", state.allowed),
+    )
+    outside = item_list("uncommitted, not allowed: ", state.uncommitted_outside)
     return [
-        [state.goal and f"goal: {state.goal}", item_list("gates: ", gates)],
-        [
-            item_list("uncommitted and not allowed: ", state.uncommitted_outside),
-            item_list(f"{count(len(marked), 'file')} changed: ", marked),
-            item_list("allowed: ", state.allowed),
-        ],
-        [
-            "" if is_shown else state.next_action and f"next: {state.next_action}",
-            state.debt and f"debt: {state.debt}",
-            "; ".join(state.notes) and f"note: {'; '.join(state.notes)}",
-        ],
+        *([[outside, changed], [*about, allowed]] if outside else [about, [changed, allowed]]),
+        ["" if is_shown else state.next_action and f"next: {state.next_action}", state.debt and f"debt: {state.debt}"],
     ]
 
 

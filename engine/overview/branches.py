@@ -51,6 +51,7 @@ def gather(here: Repository, env: Mapping[str, str], since: float | None = None)
             is_shared = listed and listed[0].exists and listed[0].git_dir.is_dir()
             repository = stack.enter_context(_opened(here, Path(listed[0].root) if is_shared else folder))
             states = list(_of_all(repository, listed, _Options(since, bool(agent_variable(env)), pending(repository))))
+    _drop_lower_waivers(states)
     missing = here.loader.missing_error()
     if states and all(state.report.errors == list(missing.problems) for state in states):
         raise missing
@@ -181,6 +182,14 @@ def _audit_command(repository: Repository, state: BranchState, work: OwnWork | N
         named = f"{next((each.label for each in trunks.all if each.tips[0] == base), base[:12])}..{named}"
     contract = repository.loader.outside or repository.loader.named
     return f"activemd audit {shell_word(named)}" + (f" --contract {shell_word(str(contract))}" if contract else "")
+
+
+def _drop_lower_waivers(states: Sequence[BranchState]) -> None:
+    """Leave a waiver to the task that a branch is stacked on, if that task's own block lists it."""
+    by_task = {state.task: state.waivers for state in states if state.task}
+    for state in states:
+        lower = by_task.get(state.stacked_on or "", ())
+        state.waivers = [waiver for waiver in state.waivers if waiver not in lower]
 
 
 def _problems(error: CannotJudge | OSError) -> Sequence[Problem]:

@@ -74,13 +74,15 @@ class BranchFacts:
             with self._noting():
                 self._add_scope(contract)
 
+    def is_committed(self, path: str) -> bool:
+        return self._work.tree.entry(path) is not None
+
     def _add_commits_and_waivers(self) -> None:
         state, work, since = self._state, self._work, self._since
         counted = [c for c in work.commits if since is None or c.committer.when.timestamp() >= since]
         last = work.all_commits or history.commits(self._git, "-1", work.range.tip)
         state.commits, state.last_active = len(counted), max(c.committer.when.timestamp() for c in last)
-        left_out = {c.id for c in work.all_commits or last} - {c.id for c in counted} if since else set()
-        left_out |= {c.id for c in work.all_commits} - {c.id for c in work.commits}
+        left_out = {c.id for c in last if since and c.committer.when.timestamp() < since}
         # An OK may be newer than the commit that it is for.
         key = state.report.contract.settings.override_trailer if state.report.contract and left_out else None
         given = {ok.reason for c in counted if key for ok in well_formed_oks(c.message.trailers(key))}

@@ -29,7 +29,7 @@ def of_files(state: BranchState, facts: BranchFacts) -> Iterator[Wait]:
     """What the agent has written down for a person. Once the branch has landed, only uncommitted files count."""
 
     def counts(path: str) -> bool:
-        return not state.has_landed or path in state.uncommitted
+        return not state.has_landed or path in state.uncommitted or not facts.is_committed(path)
 
     for handoff in open_handoffs(facts.tree, state.branch) if state.branch else ():
         if handoff.status == "blocked-human" and counts(handoff.path):

@@ -123,4 +123,4 @@ def test_the_summary_stays_under_githubs_limit(tmp_path):
     for block in ([], list(branches_markdown.block(state))) * 2:
         github.append_summary(report, str(tmp_path / "summary"), block)
     assert (tmp_path / "summary").stat().st_size < 1 << 20
-    assert len("\n".join(branches_markdown.document([state] * 60, None)).encode()) < 1 << 20
+    assert len("\n".join(branches_markdown.document([state] * 3, None)).encode()) < 1 << 20

@@ -133,7 +133,7 @@ def _judge(repository: Repository, trunks: Trunks, state: BranchState, options: 
         _describe(repository, state, work, state.worktree is not None, options)
     except (CannotJudge, OSError) as error:
         state.report.errors += _problems(error)
-        state.waiting = list(waiting.of_verdict(state, _audit_command(repository, state, None)))
+        state.waiting = list(waiting.of_verdict(state, state.head and _audit_command(repository, state, None)))
         state.waiting += waiting.of_requests(options.requests, options.for_agent)
 
 

@@ -3,13 +3,12 @@
 import json
 import time
 
-from task_support import begin
-
 from activemd.engine.overrides import request_store
 from activemd.engine.overrides.request_store import Request
 from activemd.repo.git import Git
 
 from support import IN_SCOPE, Project
+from task_support import begin
 
 GATES = "\n## Gate order\n1. unit: `true`\n2. look: a person reads the page\n"
 

@@ -1,8 +1,7 @@
 """Gates and their evidence inside a task."""
 
-from task_support import FOLD, FOLD_CHECKPOINT, begin, edited, standing, task_files, task_text, with_tasks
-
 from support import IN_SCOPE, Project, checkpoint
+from task_support import FOLD, FOLD_CHECKPOINT, begin, edited, standing, task_files, task_text, with_tasks
 
 UNIT = "\n## Gate order\n1. unit: `grep -q casefold shop/search/tokens.py`\n"
 

@@ -1,9 +1,9 @@
 """The briefing, the edit hook and the stop rule inside a task."""
 
 import pytest
-from task_support import FOLD, FOLD_CHECKPOINT, begin, task_files, task_text, with_tasks
 
 from support import IN_SCOPE, checkpoint
+from task_support import FOLD, FOLD_CHECKPOINT, begin, task_files, task_text, with_tasks
 
 GATE = "\n## Gate order\n1. unit: `grep -q casefold shop/search/tokens.py`\n"
 STANDING_CHECKPOINT = {"SESSION_CHECKPOINT.md": checkpoint(next_action="Plan the year")}

@@ -3,9 +3,9 @@
 import shutil
 
 import pytest
-from task_support import FOLD, FOLD_CHECKPOINT, PHASES, begin, task_files, task_text, with_tasks
 
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, ROOT, Project, approved, checkpoint, hours_ago
+from task_support import FOLD, FOLD_CHECKPOINT, PHASES, begin, task_files, task_text, with_tasks
 
 GOAL = "goals/fold/GOAL.md"
 

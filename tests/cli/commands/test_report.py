@@ -5,8 +5,6 @@ import json
 import re
 
 import pytest
-from report_support import GATES, ask, checked_out, worked_on
-from task_support import TYPO, begin, task_text, with_tasks
 
 from activemd.cli.formats import branches_markdown, github
 from activemd.cli.formats.columns import width
@@ -15,7 +13,9 @@ from activemd.engine.overview.model import BranchState, ChangedPath
 from activemd.engine.report import Report, Waived
 from activemd.policy.finding import Finding
 
+from report_support import GATES, ask, checked_out, worked_on
 from support import OUT_OF_SCOPE, Project, approved
+from task_support import TYPO, begin, task_text, with_tasks
 
 REASON = "shipping is part of the search result"
 GOAL = "a | b <img src=x> @ann [x](https://example.invalid) www.example.invalid *c* snake_case"

@@ -2,13 +2,13 @@ import re
 
 import pytest
 import yaml
-from task_support import task_files
 
 from activemd.cli.setup import pre_commit_config
 from activemd.policy.errors import CannotJudge
 from activemd.policy.hosts import HOSTS
 
 from support import AGENT, CONTRACT, with_settings
+from task_support import task_files
 
 CONFIG = ".pre-commit-config.yaml"
 BARE = {"ACTIVE.md": None, "SESSION_CHECKPOINT.md": None}

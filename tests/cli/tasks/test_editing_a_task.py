@@ -1,9 +1,9 @@
 """`log`, `phase` and `checkpoint` inside a task."""
 
 import pytest
-from task_support import FOLD, FOLD_CHECKPOINT, PHASES, begin, standing, task_files, with_tasks
 
 from support import AGENT, checkpoint
+from task_support import FOLD, FOLD_CHECKPOINT, PHASES, begin, standing, task_files, with_tasks
 
 
 def changed(project):

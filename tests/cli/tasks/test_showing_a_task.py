@@ -1,11 +1,11 @@
 """`status`, `explain`, `doctor` and the Python API inside a task."""
 
 import pytest
-from task_support import FOLD, PHASES, begin, edited, standing, task_files, task_text, with_tasks
 
 from activemd.engine import api
 
 from support import AGENT
+from task_support import FOLD, PHASES, begin, edited, standing, task_files, task_text, with_tasks
 
 
 def rows(project, section, *args):

@@ -4,16 +4,16 @@ import shutil
 import time
 
 import pytest
-from report_support import GATES, ask, blocks, checked_out, waits, worked_on
-from task_support import FOLD, FOLD_CHECKPOINT, PHASES, TYPO, begin, edited, task_text, with_tasks
 
 from activemd.engine.overview.since import read_since
 from activemd.policy.errors import CannotJudge
 from activemd.repo.git import Git
 
 from handoff_support import PATH, handoff
+from report_support import GATES, ask, blocks, checked_out, waits, worked_on
 from server_support import Team
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, Project, approved, checkpoint, hours_ago
+from task_support import FOLD, FOLD_CHECKPOINT, PHASES, TYPO, begin, edited, task_text, with_tasks
 
 TOKENS, TOTAL = "shop/search/tokens.py", "shop/cart/total.py"
 OLD = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), hours_ago(20).isoformat())

@@ -1,8 +1,6 @@
 """`task allow`, and `phase --commit` on a task's file."""
 
 import pytest
-from task_command_support import WHY, hook, last_message, other_worktree, refused, state
-from task_support import FOLD, PHASES, TYPO, begin, edited, task_text, with_tasks
 
 from activemd.engine.phase_commit import PhaseRequest, commit_phase
 from activemd.engine.repository import Repository
@@ -10,6 +8,8 @@ from activemd.policy.edit.phase import set_phase
 from activemd.repo.git import Git
 
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE
+from task_command_support import WHY, hook, last_message, other_worktree, refused, state
+from task_support import FOLD, PHASES, TYPO, begin, edited, task_text, with_tasks
 
 ROW = "| 2026-03-03 | more | 2/2 | none |\n"
 

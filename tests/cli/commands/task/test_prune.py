@@ -1,11 +1,11 @@
 import re
 
 import pytest
-from task_support import FOLD, TYPO, begin, task_files, task_text, with_tasks
 
 from activemd.repo import git as plumbing
 
 from server_support import Team
+from task_support import FOLD, TYPO, begin, task_files, task_text, with_tasks
 
 
 def prune(project):

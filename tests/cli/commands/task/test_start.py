@@ -1,11 +1,11 @@
 import shutil
 
 import pytest
-from task_command_support import hook, last_message, refused, signing_key, start, started, state
-from task_support import FOLD, FOLD_CHECKPOINT, STANDING, TYPO, begin, task_files, with_tasks
 
 from server_support import Team
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, Project
+from task_command_support import hook, last_message, refused, signing_key, start, started, state
+from task_support import FOLD, FOLD_CHECKPOINT, STANDING, TYPO, begin, task_files, with_tasks
 
 
 @pytest.fixture

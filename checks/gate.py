@@ -26,7 +26,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     elif lacking := [gate.name for gate in gates if not context.evidence(evidence_key(contract, gate))]:
         contexts = (each.context for each in change.per_contract)
         debts = [debt for each in contexts if each.stated for debt in new_debts(each.stated, each.proposed)]
-        yield _not_passed(contract, lacking, debts)
+        yield _not_passed(contract, list(dict.fromkeys(lacking)), debts)
 
 
 def _required_before_commit(contract: Contract) -> list[Gate]:

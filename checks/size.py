@@ -13,6 +13,7 @@ from functools import cache
 
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract, Settings, Task
+from activemd.policy.discovery import is_document
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.task_files import is_task_file
 from activemd.policy.wording import count, short_list
@@ -61,8 +62,9 @@ def _whole_task(contract: Contract, change: Change, task: Task) -> Iterator[Find
     @cache
     def totals(with_change: bool) -> dict[str, float]:
         work = change.context.tasks.all_work(with_change)
-        is_free = change.context.bookkeeping.__contains__
-        lines = [work[p] for p in work if not (is_free(p) or is_task_file(p) or (exempt and exempt.match(p)))]
+        # A handoff that has ended is no bookkeeping any more.
+        paths = (p for p in work.keys() - change.context.bookkeeping if not (is_task_file(p) or is_document(p)))
+        lines = [work[path] for path in paths if not (exempt and exempt.match(path))]
         return {"file": len(lines), "line": sum(lines)}
 
     for unit, limit in (("file", limits.max_files), ("line", limits.max_lines)):

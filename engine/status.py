@@ -1,11 +1,8 @@
 """Finds what `activemd status` warns of: uncommitted rule changes, and entries that match no file or open none."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from activemd.checks.frozen import frozen_by
-from activemd.checks.scope import allowed_manifest, closed_by_standing
 from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Contract, SourceText
 from activemd.policy.errors import Source
@@ -47,27 +44,15 @@ def pending_rules(workspace: Workspace) -> list[tuple[str, Source | None]]:
 
 def closed_entries(workspace: Workspace) -> list[SourceText]:
     """The task's entries that open no path now, as the standing contract closes it, each with the line that does."""
-    contract = workspace.contract
-    task, standing = contract.task, contract.standing_scope
-    if not (task and standing) or contract.scope.done:
+    task = workspace.in_force.task
+    if task is None or workspace.head is None or workspace.contract.scope.done:
         return []
-    # Besides the files, each entry of either list stands for a file that does not exist yet.
-    entries = list(dict.fromkeys(entry for paths in _allowed_lists(task.rules) for entry in paths.entries))
-    patterns = [each.pattern for each in (*entries, *(entry for paths in standing.allowed for entry in paths.entries))]
-    samples = [*(f"{each}*" if each.endswith("/") else each for each in patterns), *workspace.tree.paths()]
-    alone, change, found = replace(contract, scope=standing), workspace.proposal(()), []
+    from activemd.engine.tasks.patterns import Reach
 
-    def closing_line(path: str) -> Source | None:
-        if entry := frozen_by(alone, path):
-            return entry.source
-        is_closed = closed_by_standing(contract, path) and not allowed_manifest(alone, change, path)
-        return standing.source if is_closed else None
-
-    for entry in entries:
-        lines = map(closing_line, filter(PathList([entry], (), entry.source).match, samples))
-        if (first := next(lines, None)) and all(lines):
-            found.append(SourceText(f"{entry.pattern} (closed by {first})", entry.source))
-    return found
+    reach = Reach(workspace.git, workspace.head, workspace.in_force.standing, workspace.proposal(()))
+    entries = dict.fromkeys(entry for paths in _allowed_lists(task.rules) for entry in paths.entries)
+    closed = ((entry, reach.closing(entry.pattern)) for entry in entries)
+    return [SourceText(f"{entry.pattern} (closed by {by.source})", entry.source) for entry, by in closed if by]
 
 
 def unmatched_entries(workspace: Workspace) -> list[UnmatchedEntry]:

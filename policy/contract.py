@@ -211,7 +211,7 @@ class Contract:
         """The name of `scope` for a message, such as `phase 2 "Fix" of task pool`."""
         if self.task is None:
             return "any task" if self.needs_task else self.scope.label
-        label = Scope(phase=self.scope.phase).label if self.task.rules.tracks[0].current else ""
+        label = Scope(phase=self.scope.phase).label if self.scope.phase in self.task.rules.tracks[0].phases else ""
         return f"{label}{label and ' of '}task {self.task.name}" + (", which is done" if self.scope.done else "")
 
     @property

@@ -8,6 +8,7 @@ activemd gate status       green, red, stale or never run; exit 0 only if all re
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from datetime import datetime
 
@@ -16,9 +17,12 @@ from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, open_repository
 from activemd.cli.live_output import watcher
 from activemd.engine.evidence import CommandStatus
+from activemd.engine.repository import Repository
 from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Contract, Gate
 from activemd.policy.errors import CannotJudge
+from activemd.policy.task_files import TASK_FOLDER
+from activemd.policy.tasks import combined
 from activemd.policy.wording import short_list
 
 
@@ -35,8 +39,19 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with open_repository(args) as repository:
-        workspace = Workspace(repository)
+        workspace = _workspace(repository)
         return _run(workspace, args.name, args.timeout) if args.action == "run" else _status(workspace, args.format)
+
+
+def _workspace(repository: Repository) -> Workspace:
+    """The checkout. In a CI job for a request, the gates of the request's task are among its own."""
+    workspace, in_ci = Workspace(repository), "true" in map(os.environ.get, ("GITHUB_ACTIONS", "GITLAB_CI"))
+    if in_ci and workspace.tree.entry(TASK_FOLDER):
+        from activemd.engine.tasks.trial_merge import task_of_request
+
+        if task := task_of_request(workspace, os.environ):
+            workspace.in_force = combined(workspace.in_force, task)
+    return workspace
 
 
 def _seconds(text: str) -> float:

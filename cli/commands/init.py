@@ -16,6 +16,7 @@ from activemd.cli.setup.hosts import goal_command, install
 from activemd.cli.setup.results import PlannedFile
 from activemd.engine.loader import ContractAtTree, checkpoint_path, is_written
 from activemd.engine.repository import Repository
+from activemd.engine.task_advice import uses_tasks
 from activemd.policy import active_phase, title
 from activemd.policy.contract import Contract
 from activemd.policy.edit.checkpoint import set_checkpoint_fields
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
             raise CannotJudge(*stated.problems)
         config_path = next(filter(disk.entry, PRE_COMMIT_CONFIGS), PRE_COMMIT_CONFIGS[0])
         contract, files = _plan_documents(repository, stated, args, config_path)
-        tasks = contract.settings.tasks if args.tasks or task_use.uses_tasks(contract, disk) else None
+        tasks = contract.settings.tasks if args.tasks or uses_tasks(contract, disk) else None
         files += _plan_config(git, config_path, pre_commit_config.our_entry(args.repo, args.rev))
         files += install.planned_files(git.root, args.host, tasks)
         files += goal_command.planned_files(git.root, args.host)
@@ -72,7 +73,9 @@ def _plan_documents(
     """The contract that the repository will have, and the contract and checkpoint files that are missing."""
     git, contract, files, disk = repository.git, stated.contract, [], DiskTree(repository.git.root)
     if contract is None or not is_written(contract):
-        data = new_documents.contract(git, args.lang, config_path, args.tasks or task_use.has_task(disk))
+        data = new_documents.contract(
+            git, args.lang, config_path, args.tasks or uses_tasks(Contract("ACTIVE.md"), disk)
+        )
         files.append(PlannedFile("ACTIVE.md", data, "a contract that allows what the repository has today"))
         written = read_contract("ACTIVE.md", data)
         assert isinstance(written, Contract)

@@ -7,22 +7,13 @@ from collections.abc import Sequence
 from activemd.cli.setup.hosts import instructions
 from activemd.cli.setup.hosts.files import as_text_file
 from activemd.cli.setup.results import PlannedFile
+from activemd.engine.task_advice import uses_tasks
 from activemd.policy.contract import Contract
 from activemd.policy.hosts import HOSTS
-from activemd.policy.task_files import TASK_FOLDER, task_contract
 from activemd.policy.tree import Tree
 from activemd.policy.wording import short_list
 
 _START = "  activemd task start NAME --goal 'what it is for' --allow PATH..."
-
-
-def has_task(tree: Tree) -> bool:
-    return any(tree.entry(task_contract(name)) for name in tree.names(TASK_FOLDER))
-
-
-def uses_tasks(contract: Contract, tree: Tree) -> bool:
-    """Whether the contract states `Tasks`, or there is a task."""
-    return "tasks" in contract.settings.sources or has_task(tree)
 
 
 def wants_checkpoint(contract: Contract, tree: Tree, for_tasks: bool = False) -> bool:

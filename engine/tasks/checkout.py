@@ -11,7 +11,8 @@ from activemd.engine.tasks.open_task import Tasks
 from activemd.engine.tasks.task_change import TaskChange, around
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
-from activemd.policy.errors import CannotJudge
+from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.task_files import task_branch
 from activemd.repo import history, refs
 
 
@@ -27,6 +28,11 @@ def task_change(
     """The tasks around a change that is not committed. Raises CannotJudge if it leaves one unreadable."""
     tasks = _tasks(repository, trunks, target, change.branch)
     before = tasks.at(change.parents[0], standing) if change.parents else None
+    if before and not trunks.all and task_branch(before.name) != change.branch and refs.remotes(repository.git):
+        from activemd.engine.audit.ranges import fetch_command
+
+        message = "this clone lacks the default branch, so it cannot tell which tasks have landed"
+        raise CannotJudge(Problem(message, fetch_command(repository.git)))
 
     def fork() -> str | None:
         return target.fork(*change.own_parents) if trunks.all else None

@@ -49,7 +49,7 @@ def _from_root(git: Git, typed: str) -> str:
 
 
 class Reach:
-    """What patterns reach under a contract that is combined with a task. `change` is prepared, and gives the context.
+    """What patterns reach under a contract, with or without a task. `change` is prepared, and gives the context.
 
     It makes up paths inside a pattern and its overlaps with the lists, and asks the rules about those.
     """
@@ -59,7 +59,7 @@ class Reach:
         self._contract = active_phase.select(contract, change.branch)
         scope, standing = self._contract.scope, self._contract.standing_scope
         self._frozen = scope.frozen
-        self._standing = standing.allowed if standing else ()
+        self._standing = (standing or scope).allowed
 
     def is_allowed(self, pattern: str) -> bool:
         """Whether all that the pattern covers is among the allowed files."""
@@ -67,17 +67,21 @@ class Reach:
         paths = samples([*globs, *overlaps(globs, self._of_entries(_exceptions(contract.scope.allowed)))])
         return all(allowed_by(contract, path) or allowed_manifest(self._contract, self._change, path) for path in paths)
 
+    def closing(self, pattern: str) -> Finding | None:
+        """The finding that says why no path of the pattern may change, or None if one may."""
+        paths = self._paths_inside(pattern)
+        refused = self._refused(paths)
+        return refused[paths[0]] if refused.keys() >= set(paths) and not self._has_open_file(pattern) else None
+
     def closed_parts(self, patterns: Iterable[str]) -> list[str]:
         """Notes on what stays closed of the patterns. Raises CannotJudge for those that are closed whole."""
         notes: list[str] = []
         problems: list[Problem] = []
         for pattern in (each for each in patterns if not each.startswith("!")):
-            paths = self._paths_inside(pattern)
-            refused = self._refused(paths)
-            if refused.keys() >= set(paths) and not self._has_open_file(pattern):
-                problems.append(_closed(pattern, refused[paths[0]]))
+            if finding := self.closing(pattern):
+                problems.append(_closed(pattern, finding))
             else:
-                notes += self._notes(pattern, refused.values())
+                notes += self._notes(pattern, self._refused(self._paths_inside(pattern)).values())
         if problems:
             raise CannotJudge(*problems)
         return list(dict.fromkeys(notes))

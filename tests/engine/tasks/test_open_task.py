@@ -147,7 +147,20 @@ def test_a_clone_without_the_trunk_is_still_held_to_its_task(shop):
     begin(shop)
     team.publish("task/fold")
     for options in ((), ("--depth", "1")):
-        assert team.clone("--single-branch", "-b", "task/fold", *options).check(OUT_OF_SCOPE).found == CART
+        clone = team.clone("--single-branch", "-b", "task/fold", *options)
+        assert clone.check(OUT_OF_SCOPE).found == CART
+        clone.git("switch", "-qc", "other")
+        assert "git fetch" in clone.check().error
+
+
+def test_a_job_on_a_trial_merge_runs_the_gates_of_the_requests_task(shop):
+    tip = begin(shop, text=task_text(more="\n## Gate order\n1. unit: `false`\n"))
+    shop.git("switch", "-q", "--detach", "main")
+    shop.git("merge", "-q", "--no-ff", "-m", MERGE, tip)
+    job = {"GITHUB_ACTIONS": "true", "GITHUB_BASE_REF": "main", "GITHUB_REF": "refs/pull/7/merge"}
+    assert shop.activemd("gate", "run").code == 2
+    assert "unit: red" in shop.activemd("gate", "run", **job).out
+    assert "red" in shop.activemd("report", "--format", "markdown", **job).out
 
 
 def test_the_server_holds_a_branch_to_its_task_and_a_trunk_to_the_standing_contract(blank):

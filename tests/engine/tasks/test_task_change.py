@@ -267,6 +267,7 @@ def test_a_tasks_limits_count_the_whole_task_and_not_the_trunk_or_the_task_below
     shop.git("switch", "-q", "task/tests")
     assert both(shop, {"tests/a.py": "A = 1\n"}) == []
     shop.git("merge", "-q", "-m", MERGE, "main")
+    shop.commit({"docs/handoffs/2026-03-02-old.md": "Status: done\n"}, approved("all"))
     assert both(shop, {"tests/b.py": "B = 1\n"}) == []
     verdict = shop.check({"tests/c.py": "C = 1\n"})
     assert sources(verdict) == {None: ".tasks/tests/ACTIVE.md:10"}

@@ -13,6 +13,7 @@ from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import is_checkpoint
 from activemd.policy.finding import Finding
+from activemd.policy.task_files import is_task_checkpoint
 from activemd.policy.wording import clip, count, duration
 
 _CLOCK_SLACK = timedelta(days=1)
@@ -25,24 +26,37 @@ def check(contract: Contract, change: Change) -> Iterator[Finding]:
     if deleted := _deleted(contract, change):
         yield Finding("checkpoint", "the change deletes the checkpoint", change.take_back(deleted), deleted)
     elif path and change.work and not (change.is_merge or contract.scope.done):
-        checkpoint = change.context.checkpoint()
-        if checkpoint is None:
-            source = contract.settings.sources.get("checkpoint")
-            fix = _refresh_fix(path, "--set next_action='...'")
-            yield Finding("checkpoint", "the checkpoint does not exist", fix, path, source=source)
-            return
-        yield from _problems(checkpoint)
-        yield from _in_the_future(change, checkpoint)
-        yield from _too_old(contract, change, checkpoint)
-        yield from _too_many_commits(contract, change, path)
-        yield from () if contract.task and contract.task.checkpoint else _other_branch(change, checkpoint)
-        yield from _next_action(checkpoint)
+        findings = list(_findings(contract, change, path))
+        # A task's commits kept its own checkpoint, and still pass by that when they land.
+        own = change.context.tasks.landed_checkpoint() if findings else None
+        yield from () if own and own.updated and _is_fresh(contract, change, own) else findings
+
+
+def _findings(contract: Contract, change: Change, path: str) -> Iterator[Finding]:
+    checkpoint = change.context.checkpoint()
+    if checkpoint is None:
+        source, fix = contract.settings.sources.get("checkpoint"), _refresh_fix(path, "--set next_action='...'")
+        yield Finding("checkpoint", "the checkpoint does not exist", fix, path, source=source)
+        return
+    yield from _problems(checkpoint)
+    yield from _in_the_future(change, checkpoint)
+    yield from _too_old(contract, change, checkpoint)
+    yield from _too_many_commits(contract, change, path)
+    yield from () if is_task_checkpoint(path) else _other_branch(change, checkpoint)
+    yield from _next_action(checkpoint)
+
+
+def _is_fresh(contract: Contract, change: Change, checkpoint: Checkpoint) -> bool:
+    faults = (*checkpoint.problems, *_in_the_future(change, checkpoint), *_too_old(contract, change, checkpoint))
+    return not faults and "next_action" in checkpoint.fields
 
 
 def _deleted(contract: Contract, change: Change) -> str | None:
     """The checkpoint that the change removes without leaving another. A task's own may go with the task."""
     named, task = contract.settings.checkpoint, contract.task
-    gone = [file.path for file in change.files if not file.new]
+    # In a conflict, the side that has deleted it answers for that.
+    deleted = (file.path for file in change.files if not file.new)
+    gone = [path for path in deleted if all(tree.entry(path) for tree in change.bases([path]))]
     if task and task.checkpoint in gone and task.rules.path not in gone:
         return task.checkpoint
     path = next((path for path in gone if (path == named if named else is_checkpoint(path))), None)

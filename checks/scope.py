@@ -18,6 +18,7 @@ from activemd.policy.wiring import first_wired, newly_connected
 from activemd.policy.wording import short_list
 
 _HOW_TO_START = "work needs a task here, which a person starts: activemd task start NAME --allow PATH..."
+_HOW_TO_REOPEN = "to go on, first commit that line as it was before, which takes no OK"
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
@@ -50,7 +51,8 @@ def _finding(contract: Contract, change: Change, path: str) -> Finding:
     scope, label = (standing, standing.label) if standing else (contract.scope, contract.scope_label)
     exception = next(filter(None, (paths.excepted(path) for paths in scope.allowed)), None)
     allowed = short_list((pattern for paths in scope.allowed for pattern in paths.patterns()), 12) or "nothing"
-    detail = _HOW_TO_START if contract.needs_task and not standing else f"allowed: {allowed}"
+    way_on = _HOW_TO_START if contract.needs_task else _HOW_TO_REOPEN if scope.done else ""
+    detail = way_on if way_on and not standing else f"allowed: {allowed}"
     source, topic = exception.source if exception else scope.source, f"outside {label}"
     return Finding(
         "scope", f"{path} is {topic}", change.take_back(path), path, source=source, topic=topic, details=(detail,)
@@ -74,8 +76,12 @@ def allowed_manifest(contract: Contract, change: Change, path: str) -> str | Non
         return None
     from activemd.policy.lockfiles import manifests_locked_by
 
-    manifests = manifests_locked_by(path, change)
-    return next((each for each in manifests if allowed_by(contract, each) and not frozen_by(contract, each)), None)
+    for manifest in manifests_locked_by(path, change):
+        entry = None if frozen_by(contract, manifest) else allowed_by(contract, manifest)
+        # A wildcard that would cover a manifest does not say that there is to be one.
+        if entry and (entry.pattern == manifest or manifest in change.by_path or change.before.entry(manifest)):
+            return manifest
+    return None
 
 
 def _entry(scope: Scope, path: str) -> PathEntry | None:

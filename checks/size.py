@@ -32,7 +32,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     ]
     yield from _too_many_files(settings, files)
     yield from _too_many_lines(settings, files)
-    if contract.task and files:
+    if contract.task and (files or _merges_own_work(change, contract.task)):
         yield from _whole_task(contract, change, contract.task)
 
 
@@ -53,6 +53,10 @@ def _too_many_lines(settings: Settings, files: list[FileChange]) -> Iterator[Fin
         message = f"too large to count: {short_list(uncounted)}; the limit is {count(settings.max_lines, 'line')}"
         fix = "leave the file out of this change, or have it listed under `Exempt from size`"
         yield Finding("size", message, fix, source=settings.sources.get("max_lines"))
+
+
+def _merges_own_work(change: Change, task: Task) -> bool:
+    return change.is_merge and all(tree.entry(task.rules.path) for tree in change.context.parent_trees())
 
 
 def _whole_task(contract: Contract, change: Change, task: Task) -> Iterator[Finding]:

@@ -11,7 +11,8 @@ from activemd.policy import active_phase, wiring
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import GOAL_CONFIG, HANDOFF_FOLDER, is_checkpoint, is_contract, is_handoff
-from activemd.policy.task_files import is_task_file, task_checkpoint, task_contract
+from activemd.policy.paths import PathList
+from activemd.policy.task_files import TASK_FOLDER, is_task_file, task_checkpoint, task_contract
 from activemd.policy.tree import Tree
 from activemd.repo import worktree
 from activemd.repo.git import Git
@@ -35,9 +36,12 @@ def of_change(
 
 
 def of_tasks(change: Change, contract: Contract) -> set[str]:
-    """The open task's two files, and those of any task that the change touches."""
+    """The open task's two files, and those of any other that the change touches, unless `.tasks` is frozen."""
     own = (task_contract(contract.task.name), task_checkpoint(contract.task.name)) if contract.task else ()
-    return {*own, *filter(is_task_file, change.by_path)}
+    others = list(filter(is_task_file, change.by_path))
+    frozen = _frozen_lists(contract) if others else []
+    entries = ((path, paths.match(path)) for path in others for paths in frozen)
+    return {*own, *set(others) - {path for path, entry in entries if entry and entry.pattern.startswith(TASK_FOLDER)}}
 
 
 def _documents(contracts: BeforeAndAfter, contract: Contract) -> set[str]:
@@ -54,8 +58,11 @@ def _is_put_in_frozen_folder(contract: Contract, path: str) -> bool:
     is_beside_contract = posixpath.dirname(path) == posixpath.dirname(contract.path)
     if is_beside_contract or path == GOAL_CONFIG or path.startswith(("goals/", f"{HANDOFF_FOLDER}/")):
         return False
-    scopes = (active_phase.select_on_track(contract, track).scope for track in contract.tracks)
-    return any(paths.match(path) for scope in scopes for paths in scope.frozen)
+    return any(paths.match(path) for paths in _frozen_lists(contract))
+
+
+def _frozen_lists(contract: Contract) -> list[PathList]:
+    return [paths for track in contract.tracks for paths in active_phase.select_on_track(contract, track).scope.frozen]
 
 
 def of_workflows(git: Git, change: Change, documents: frozenset[str]) -> set[str]:

@@ -14,7 +14,6 @@ from activemd.policy.contract import Contract
 from activemd.policy.discovery import files_below
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.finding import Finding
-from activemd.policy.wording import shell_word
 from activemd.repo import worktree
 
 
@@ -65,9 +64,8 @@ def _way_to_allow(workspace: Workspace, contract: Contract, finding: Finding, as
     if contract.task is None:
         return how_to_start(workspace.agent)
     if contract.scope.done:
-        return "ask a person to reopen the task"
-    wanted = asked_as.get(path, path)
-    word = shell_word(f"./{wanted}" if wanted.startswith("-") else wanted)
+        return "reopen the task by committing that line as it was before"
+    word = worktree.path_word(workspace.git, asked_as.get(path, path))
     return f"{'ask the user to ' if workspace.agent else ''}widen the task: activemd task allow {word} --reason '...'"
 
 

@@ -24,7 +24,7 @@ from activemd.policy.contract import Contract, Settings
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.ok import Ok
 from activemd.policy.rules import RULES
-from activemd.policy.task_files import TASK_FOLDER
+from activemd.policy.task_files import TASK_FOLDER, task_branch, task_contract
 from activemd.repo import history, refs, worktree
 from activemd.repo.git import Git
 from activemd.repo.history import Commit
@@ -84,11 +84,9 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
         contracts = contracts._replace(adopting=False)
     tasks = _task_change(repository, change, contracts, contract, (trunks, target), agent)
     contract, opened = (tasks.contract, tasks.with_start) if tasks else (contract, contract)
+    if tasks and tasks.before and not contract.task and task_branch(tasks.before.name) == change.branch:
+        notices.append(f"a trunk has had {task_contract(tasks.before.name)}, so that task has landed and binds nobody")
     bookkeeping_paths = bookkeeping.of_change(git, change, contracts, contract, target.contract)
-    if tasks and not tasks.needs_checkpoint:
-        checkpoint = checkpoint_without_history(None, change.after)
-    else:
-        checkpoint = _checkpoint_facts(git, change, opened, contracts.after.documents)
     shell = AgentShell(agent, partial(_granted, git)) if agent else None
     oks, refused = read_oks(git, change, contract.settings, shell, target.tips)
     context = build_context(
@@ -96,7 +94,7 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
         change,
         contracts,
         bookkeeping=bookkeeping_paths,
-        checkpoint=checkpoint,
+        checkpoint=_checkpoint_facts(git, change, opened, contracts.after.documents),
         evidence=partial(_passed, git, contract, change, bookkeeping_paths),
         refused_oks=[each.problem for each in refused],
         previous_title=head.message.title if head and len(head.parents) > 1 else None,

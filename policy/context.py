@@ -31,7 +31,7 @@ class TaskEdit:
     folder: str
     """The task's folder. It stands for the task's rules, as a finding's `key` and among the `undone` paths."""
     in_force: Contract | None
-    """None if the change starts the task."""
+    """None if the change starts the task, or prunes it."""
     stated: Contract | None
     proposed: Contract | None
     merged_rules: frozenset[str] | None
@@ -49,6 +49,8 @@ class TaskFacts:
     started: Task | None = None
     all_work: Callable[[bool], Mapping[str, float]] = lambda _with_change: {}
     """Gives the lines by which each file of the task differs from the trunk's, with this change or without it."""
+    landed_checkpoint: Callable[[], Checkpoint | None] = lambda: None
+    """Gives the checkpoint of the task that the change was made in, if that has landed and so binds nobody."""
 
 
 NO_TASKS = TaskFacts()

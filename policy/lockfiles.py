@@ -33,7 +33,7 @@ _TOOLS = (
 
 
 def manifests_locked_by(lockfile: str, change: Change) -> Iterator[str]:
-    """The manifests beside a lockfile, then those below it that have no nearer one. None for any other file."""
+    """The manifests that may lie beside a lockfile, then those below it that have no nearer one."""
     folder, name = posixpath.split(lockfile)
     tools = [tool for tool in _TOOLS if name in tool.lockfiles]
     yield from (posixpath.join(folder, manifest) for tool in tools for manifest in tool.manifests)

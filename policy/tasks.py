@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from activemd.policy.contract import Contract, Task
+from activemd.policy.paths import PathList
 
 
 def combined(contract: Contract, task: Task | None, needs_task: bool = False) -> Contract:
@@ -29,11 +30,19 @@ def combined(contract: Contract, task: Task | None, needs_task: bool = False) ->
 
 def with_earlier_phases(task: Task) -> Task:
     """The task as it judges the commit that adds it. That may be a squash, with the work of every phase so far."""
-    track = task.rules.tracks[0]
+    rules, track = task.rules, task.rules.tracks[0]
     ids = [phase.id for phase in track.phases]
-    earlier = track.phases[: ids.index(track.current)] if track.current else track.phases
-    allowed = (*track.allowed, *(paths for phase in earlier for paths in phase.allowed))
-    phases = tuple(phase._replace(frozen=()) for phase in track.phases) if earlier else track.phases
-    return task._replace(
-        rules=replace(task.rules, tracks=(track._replace(allowed=allowed, phases=phases, done=False),))
+    so_far = track.phases[: ids.index(track.current) + 1] if track.current else track.phases
+    if track.current and len(so_far) == 1:
+        return task
+    general = (*track.allowed, *rules.allowed)
+    allowed = [_without(paths, phase.frozen) for phase in so_far for paths in (*phase.allowed, *general)] or general
+    phases = tuple(phase._replace(allowed=(), frozen=()) for phase in track.phases)
+    track = track._replace(allowed=tuple(allowed), phases=phases, done=False)
+    return task._replace(rules=replace(rules, allowed=(), tracks=(track,)))
+
+
+def _without(paths: PathList, frozen: tuple[PathList, ...]) -> PathList:
+    return PathList(
+        paths.entries, (*paths.exceptions, *(entry for each in frozen for entry in each.entries)), paths.source
     )

@@ -113,10 +113,11 @@ def between(git: Git, before: str, after: str) -> tuple[FileChange, ...]:
 
 
 def since(git: Git, base: str, change: Change, with_change: bool) -> tuple[FileChange, ...]:
-    """The files that differ between a commit and the tree after a change, or the tree before it."""
-    tree = change.after if with_change else change.before
-    if isinstance(tree, StoredTree):
-        return between(git, base, tree.id)
+    """The files that differ between a commit and the tree after a change, or its first parent's."""
+    if not with_change:
+        return between(git, base, change.parents[0])
+    if isinstance(change.after, StoredTree):
+        return between(git, base, change.after.id)
     return diffs.read_changes(git, _index_against(git, base))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from activemd.policy.discovery import files_below
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.tree import FOLDER, LINK, Entry
+from activemd.policy.wording import shell_word
 from activemd.repo.git import Git, as_bytes, as_text
 
 
@@ -74,6 +75,13 @@ def relative(git: Git, given: str) -> str | None:
         if candidate.is_relative_to(git.root):
             return "/".join(candidate.relative_to(git.root).parts)
     return None
+
+
+def path_word(git: Git, path: str) -> str:
+    """Turn a path from the root into the argument that names it in the current folder."""
+    if git.in_subfolder and Path.cwd().is_relative_to(git.root):
+        path = os.path.relpath(git.root / path).replace(os.sep, "/")
+    return shell_word(f"./{path}" if path.startswith("-") else path)
 
 
 def unignored_files(git: Git) -> list[str]:

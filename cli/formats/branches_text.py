@@ -105,7 +105,10 @@ def _facts(state: BranchState) -> list[list[Part]]:
 def _wait(wait: Wait) -> str:
     """A wait on one line. Its command stays whole, even if the line gets too long."""
     command = f" -> {wait.command}" if wait.command else ""
-    paths = wait.request.paths if wait.request else ()
+    paths = wait.request.paths if wait.request and wait.request.is_for_its_paths else ()
+    if wait.request and wait.request.rule == "contract":
+        # Nobody should grant a change to the rules without having seen it whole.
+        return f"  ! {wait.text}{command}"
     what = ItemList(f"{wait.text.partition(': ')[0]}: ", paths) if paths else wait.text
     return line("  ! ", [what], max(COLUMNS - width(command), _NARROWEST)) + command
 

@@ -154,7 +154,7 @@ class CommitJudge:
             after = contracts.after._replace(contract=contracts.before.contract)
             contracts = contracts._replace(after=after, merged_rules=None)
         contract = tasks.contract
-        path = checkpoint_path(tasks.with_start, contracts.after.documents) if tasks.needs_checkpoint else None
+        path = checkpoint_path(tasks.with_start, contracts.after.documents)
         context = build_context(
             self._repository,
             change,

@@ -28,6 +28,7 @@ def landing_of(repository: Repository, commit_range: CommitRange, target: Target
     def arriving() -> Sequence[str]:
         if is_request or not trunks.all:
             return target.tips()
-        return (*trunks.local_tips(), *commit_range.pushed_trunks)
+        # A push is judged as the receiving side will judge it.
+        return trunks.local_tips() if commit_range.pushed_trunks is None else commit_range.pushed_trunks
 
     return Landing(repository.git, target, trunks, base, cache(on_trunk), cache(arriving), branch)

@@ -48,8 +48,8 @@ class CommitRange(NamedTuple):
     """All trunks, once `audit_range` has looked for them."""
     made_on_trunk: frozenset[str] = frozenset()
     """The commits that are known to have been made on the trunk itself, so that all before each one had landed."""
-    pushed_trunks: tuple[str, ...] = ()
-    """The tips that the same push gives to trunks."""
+    pushed_trunks: tuple[str, ...] | None = None
+    """The tips that the same push gives to trunks. None unless a push is being judged."""
 
     @property
     def all_trunks(self) -> tuple[DefaultBranch, ...]:

@@ -57,6 +57,11 @@ class Request(NamedTuple):
         return bool(self.paths) and RULES[self.rule].judges in ("path", "content")
 
     @property
+    def is_for_its_paths(self) -> bool:
+        """Whether its rule and paths say all that a person decides. Otherwise they must read its message too."""
+        return self.rule in ("scope", "frozen")
+
+    @property
     def key(self) -> tuple[object, ...]:
         """What a repeat has in common with the first request."""
         return self.place, self.rule, self.paths, self.commit if self.kind == "earlier commit" else None
@@ -79,13 +84,20 @@ def update(git: Git, new: Sequence[Request] = (), is_over: Callable[[Request], b
         newest = _last_id_in(stored)
         kept = {key: each for key, each in known.items() if not is_over(each)}
         for request in new:
-            if first := known.get(request.key):
+            if (first := known.get(request.key)) and _asks_the_same(first, request):
                 was_denied = request.was_denied or first.was_denied
                 kept[request.key] = request._replace(id=first.id, was_denied=was_denied)
             else:
                 newest += 1
                 kept[request.key] = request._replace(id=newest)
         stored.update(last_id=newest, requests=[each._asdict() for each in _bounded(kept.values())])
+
+
+def _asks_the_same(first: Request, repeat: Request) -> bool:
+    """Whether a person who has read the first request knows what they grant. Otherwise the repeat gets a new id."""
+    if repeat.is_for_its_paths or repeat.rule == PUSH:
+        return True
+    return first.message == repeat.message and (repeat.rule != "contract" or first.content == repeat.content)
 
 
 def _bounded(requests: Iterable[Request]) -> list[Request]:

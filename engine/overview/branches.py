@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -23,7 +24,7 @@ from activemd.engine.workspace import Workspace
 from activemd.policy.agent import agent_variable
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.wording import shell_word
-from activemd.repo import checkouts, history, refs, scratch_index
+from activemd.repo import checkouts, history, refs, scratch_index, worktree
 from activemd.repo.checkouts import Checkout
 from activemd.repo.git import Git
 
@@ -32,6 +33,7 @@ class _Options(NamedTuple):
     since: float | None = None
     for_agent: bool = False
     requests: Sequence[Request] = ()
+    path_word: Callable[[str], str] = shell_word
 
 
 def gather(here: Repository, env: Mapping[str, str], since: float | None = None) -> list[BranchState]:
@@ -41,16 +43,17 @@ def gather(here: Repository, env: Mapping[str, str], since: float | None = None)
     """
     listed = checkouts.registered(here.git)
     folder = here.git.root if here.git.has_work_tree else here.git.git_dir
+    options = _Options(since, bool(agent_variable(env)), path_word=partial(worktree.path_word, here.git))
     with scratch_index.temporary_objects(here.git), ExitStack() as stack:
         if "true" in (env.get("GITHUB_ACTIONS"), env.get("GITLAB_CI")):
             repository = stack.enter_context(_opened(here, folder))
-            states = [_of_job(repository, env, _Options(since, bool(agent_variable(env)), pending(repository)))]
+            states = [_of_job(repository, env, options._replace(requests=pending(repository)))]
         else:
             stack.enter_context(checkouts.found_by_folder())
             # A branch with no worktree is always judged from the same one, wherever the report is asked for.
             is_shared = listed and listed[0].exists and listed[0].git_dir.is_dir()
             repository = stack.enter_context(_opened(here, Path(listed[0].root) if is_shared else folder))
-            states = list(_of_all(repository, listed, _Options(since, bool(agent_variable(env)), pending(repository))))
+            states = list(_of_all(repository, listed, options._replace(requests=pending(repository))))
     _drop_lower_waivers(states)
     missing = here.loader.missing_error()
     if states and all(state.report.errors == list(missing.problems) for state in states):
@@ -168,7 +171,9 @@ def _describe(repository: Repository, state: BranchState, work: OwnWork, has_evi
         *waiting.of_requests(options.requests, options.for_agent),
         *waiting.of_done_task(state),
     ]
-    state.allow_command = None if options.for_agent else waiting.allow_command(facts.contract, options.requests)
+    state.allow_command = (
+        None if options.for_agent else waiting.allow_command(facts.contract, options.requests, options.path_word)
+    )
 
 
 def _audit_command(repository: Repository, state: BranchState, work: OwnWork | None) -> str:

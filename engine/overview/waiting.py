@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from activemd.checks.scope import closed_by_standing
 from activemd.engine.overrides.requests import Request, grant_command
@@ -41,7 +41,9 @@ def of_files(state: BranchState, facts: BranchFacts) -> Iterator[Wait]:
 
 def of_requests(requests: Sequence[Request], for_agent: bool) -> Iterator[Wait]:
     for request in requests:
-        text = f"request {request.id}, {request.rule}: {short_list(request.paths, _MOST_PATHS) or request.message}"
+        paths = short_list(request.paths, _MOST_PATHS)
+        what = paths if request.is_for_its_paths else ": ".join(filter(None, (paths, request.message)))
+        text = f"request {request.id}, {request.rule}: {what}"
         yield Wait("request", text, None if for_agent else grant_command(request), request)
 
 
@@ -59,15 +61,18 @@ def of_done_task(state: BranchState) -> Iterator[Wait]:
         yield Wait("gate", f"only a person can judge: {', '.join(by_hand)}")
 
 
-def allow_command(contract: Contract | None, requests: Sequence[Request]) -> str | None:
-    """The command that would spare further requests for the same paths, if widening the task can."""
+def allow_command(contract: Contract | None, requests: Sequence[Request], word: Callable[[str], str]) -> str | None:
+    """The command that would spare further requests for the same paths, if widening the task can.
+
+    `word` gives a path as it is typed in the current folder.
+    """
     if contract is None or contract.task is None:
         return None
     asked = (
         path for each in requests if each.rule == "scope" and each.kind in ("edit", "commit") for path in each.paths
     )
     paths = [path for path in dict.fromkeys(asked) if not closed_by_standing(contract, path)]
-    words = [shell_word(f"./{path}" if path.startswith("-") else path) for path in paths]
+    words = list(map(word, paths))
     listed = " ".join(words) if len(words) <= _MOST_PATHS else "PATH..."
     return (
         f"activemd task allow {listed} --task {shell_word(contract.task.name)} --reason '<reason>'" if paths else None

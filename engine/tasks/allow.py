@@ -6,6 +6,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from activemd.engine import own_commit, uncommitted
+from activemd.engine.audit import ranges
+from activemd.engine.audit.verdict import audit_range
+from activemd.engine.judge import is_task_change
 from activemd.engine.overrides import give
 from activemd.engine.own_commit import CommitOptions, PlannedCommit
 from activemd.engine.repository import Repository
@@ -20,7 +23,7 @@ from activemd.policy.rule_lines import same_rules
 from activemd.policy.task_files import task_contract
 from activemd.policy.tasks import combined
 from activemd.policy.wording import short_list
-from activemd.repo import changes, history, merges, partial_commit, porcelain
+from activemd.repo import changes, history, merges, partial_commit, porcelain, refs
 from activemd.repo.git import Git
 from activemd.repo.history import Commit
 from activemd.repo.worktree import DiskTree
@@ -54,6 +57,7 @@ def allow(repository: Repository, name: str | None, typed: Sequence[str], option
     remarks += patterns.Reach(git, head, wider, unchanged.change).closed_parts(wanted)
     if new == old:
         return [f"The task {name} allows {short_list(wanted)} already, so nothing was committed.", *remarks]
+    _require_approved(repository, place, path)
     entry = partial_commit.store(git, new, like=unchanged.change.before.entry(path))
     change = partial_commit.planned_change(git, head, place.branch, {path: entry})
     summaries = (f"allow {short_list(missing)} in {name}", f"widen the task {name}", name, "widen the task", "widen")
@@ -70,9 +74,18 @@ def _open_task(contract: Contract, name: str) -> Task:
         raise CannotJudge(Problem("the task cannot be read", "repair its file", Source(task_contract(name))))
     track = contract.task.rules.tracks[0]
     if track.done:
-        fix = "start another task, or reopen this one: change that line, and commit it with an OK"
+        fix = "start another task, or reopen this one by committing that line as it was before"
         raise CannotJudge(Problem(f"the task {name} is done, so it allows only bookkeeping", fix, track.current_source))
     return contract.task
+
+
+def _require_approved(repository: Repository, place: LineOfWork, path: str) -> None:
+    """Raise CannotJudge if a commit has changed the task's rules with no OK. The new paths would not hold then."""
+    commit_range = ranges.not_on_default(repository, place.tip, refs.default_branch(repository.git))
+    report = audit_range(repository, commit_range._replace(checkout=place.branch), ["contract"])
+    if refused := next((each for each in report.broken if each.path == path and is_task_change(each)), None):
+        message = f"the commit {(refused.commit or '')[:7]} has no OK, and {refused.message}"
+        raise CannotJudge(Problem(message, f"undo or approve it first: run `activemd audit` on {place}", Source(path)))
 
 
 def _also_where_edited(

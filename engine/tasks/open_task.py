@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -11,8 +11,12 @@ from activemd.engine.loader import is_written
 from activemd.engine.repository import Repository
 from activemd.engine.tasks.files import task_repository
 from activemd.engine.tasks.landing import Landing, Start
+from activemd.policy import discovery
 from activemd.policy.contract import Contract
+from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.task_files import task_branch, task_contract
+from activemd.repo import history
+from activemd.repo.trees import tree_of_commit
 
 
 class LastTask(NamedTuple):
@@ -27,7 +31,7 @@ class Tasks:
     """The tasks of one checkout or one range. `standing` always is the contract in force."""
 
     def __init__(self, repository: Repository, landing: Landing) -> None:
-        self.git, self.landing = repository.git, landing
+        self.git, self.landing, self._is_named = repository.git, landing, bool(repository.loader.named)
         self.repository_of = lru_cache(maxsize=8)(partial(task_repository, repository))
         """Gives the repository whose contract is the task with a name."""
         self._all_starts = lru_cache(maxsize=8)(partial(landing.starts, first_parents=False))
@@ -38,11 +42,13 @@ class Tasks:
             return None
         starts, landed = self.landing.starts(commit_id, first_parents=True), None
         names = [name for name in starts if task_contract(name) not in standing.files]
-        for start in dict.fromkeys(map(starts.__getitem__, names)):
-            for name in self.in_order(name for name in names if starts[name] == start):
-                if not self.landing.has_landed(name, start, standing):
-                    return LastTask(name, start, in_force_at(self.repository_of(name), commit_id))
-                landed = landed or LastTask(name, start, None)
+        for start in filter(self._had_contract, dict.fromkeys(map(starts.__getitem__, names))):
+            added = self.in_order(name for name in names if starts[name] == start)
+            unlanded = (name for name in added if not self.landing.has_landed(name, start, standing))
+            if name := next(unlanded, None):
+                self._require_known_order(name, start, unlanded)
+                return LastTask(name, start, in_force_at(self.repository_of(name), commit_id))
+            landed = landed or LastTask(added[0], start, None)
         return landed
 
     def is_unlanded(self, name: str, parents: Sequence[str], standing: Contract, new: Start | None) -> bool:
@@ -55,3 +61,15 @@ class Tasks:
     def in_order(self, names: Iterable[str]) -> list[str]:
         """Sort the tasks that one commit has added, as a squash or a shallow clone does. The branch's own is first."""
         return sorted(names, key=lambda name: (task_branch(name) != self.landing.branch, name))
+
+    def _had_contract(self, start: Start) -> bool:
+        """Whether the commit had a standing contract. Without one, nothing judged who started the task."""
+        tree = tree_of_commit(self.git, start.commit or "")
+        return self._is_named or any(map(discovery.is_contract, discovery.documents(tree)))
+
+    def _require_known_order(self, name: str, start: Start, others: Iterator[str]) -> None:
+        """Raise CannotJudge if a shallow clone hides which of several tasks was started last."""
+        is_hidden = task_branch(name) != self.landing.branch and start.commit in history.shallow_commits(self.git)
+        if is_hidden and (other := next(others, None)):
+            message = f"this shallow clone hides whether the task {name} or {other} was started last"
+            raise CannotJudge(Problem(message, "git fetch --unshallow"))

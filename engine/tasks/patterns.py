@@ -34,6 +34,8 @@ def _from_root(git: Git, typed: str) -> str:
     path = text if not text or re.match(r"/[^/]*[*?]|~/", text) else worktree.relative(git, text)
     if path is None or ".git" in path.lower().split("/"):
         raise CannotJudge(Problem(f"{clip(typed)} is outside the repository's files", f"name a path below {git.root}"))
+    if re.search(r",(?![^{]*})|/ ", text) and not os.path.lexists(text):
+        raise CannotJudge(Problem(f"{clip(typed)} looks like several paths", "give each as a word of its own"))
     if text and not path:
         return "**"
     if text.endswith("/") or os.path.basename(text) in (".", ".."):
@@ -143,5 +145,5 @@ def _list(finding: Finding) -> str:
 
 
 def _closed(pattern: str, finding: Finding) -> Problem:
-    fix = "leave it out, or have a person change that line first, which takes an OK"
+    fix = "leave it out, or have a person change that line with an OK; if the trunk has done so, merge the trunk"
     return Problem(f"{pattern} is {finding.topic}, so the task cannot open it{_list(finding)}", fix, finding.source)

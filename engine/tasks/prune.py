@@ -7,7 +7,7 @@ from dataclasses import replace
 from activemd.engine import own_commit
 from activemd.engine.authority.trunks import trunks_here
 from activemd.engine.repository import Repository
-from activemd.engine.tasks.checkout import tasks_at
+from activemd.engine.tasks.checkout import open_task_name, tasks_at
 from activemd.engine.tasks.start import standing_at
 from activemd.policy import branches
 from activemd.policy.contract import Contract
@@ -20,6 +20,10 @@ from activemd.repo.trees import StoredTree, tree_of_commit
 from activemd.repo.worktree import DiskTree
 
 _DELETED = ("D ", " D")
+_IN_A_TASK = (
+    "note: prune on a trunk instead. Here a merge may take the open task for a renamed one, and mix their files. "
+    "To take this back, run `git restore --staged --worktree` on the removed files."
+)
 
 
 def prune(repository: Repository) -> list[str]:
@@ -48,6 +52,8 @@ def prune(repository: Repository) -> list[str]:
             (git.root / folder).rmdir()
     if kept := [task_folder(name) + each for name in names for each in disk.names(task_folder(name))]:
         remarks.append(f"Kept the other files in their folders: {short_list(kept)}")
+    if open_task_name(repository):
+        remarks.append(_IN_A_TASK)
     removed = set(paths)
     others = [(code, path) for code, path in status if code != "??" and path not in removed]
     commands = _commit_commands(repository, head, branch, paths, others)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from activemd.engine.in_force import BeforeAndAfter, InForce, before_and_after, in_force_at, merge_base_contract
@@ -14,13 +14,14 @@ from activemd.engine.tasks.files import stated_rules
 from activemd.engine.tasks.landing import Start
 from activemd.engine.tasks.open_task import LastTask, Tasks
 from activemd.policy.change import Change
+from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.context import NO_TASKS, TaskEdit, TaskFacts
 from activemd.policy.contract import Contract, SourceText, Task
 from activemd.policy.errors import Problem, Source
 from activemd.policy.rule_merge import rules_of
 from activemd.policy.task_files import TASK_FOLDER, task_checkpoint, task_contract, task_folder, task_named_by
 from activemd.policy.tasks import combined, with_earlier_phases
-from activemd.repo import changes, worktree
+from activemd.repo import changes, history, worktree
 from activemd.repo.git import Git
 
 
@@ -38,12 +39,6 @@ class TaskChange(NamedTuple):
     def with_start(self) -> Contract:
         """The contract if the task that the change starts is allowed to open. It names the checkpoint."""
         return combined(self.contract, self.facts.started) if self.facts.started else self.contract
-
-    @property
-    def needs_checkpoint(self) -> bool:
-        """False for the work of a task that has landed. It kept its own checkpoint, and left the standing one alone."""
-        last = self.started or self.before
-        return last is None or last.rules is not None
 
     @property
     def problems(self) -> list[Problem]:
@@ -65,46 +60,50 @@ def around(
     """What a change does to tasks. `before` is its first parent's task, and `fork` gives where it left the trunk."""
     if not is_written(standing):
         return TaskChange(standing)
-    needs_task = tasks.landing.is_required(standing) or (by_agent and standing.settings.tasks == "agents")
-    current = before if before and before.rules else None
+    binds_agent = by_agent and standing.settings.tasks == "agents"
+    needs_task, current = (
+        binds_agent or tasks.landing.is_required(standing),
+        before if before and before.rules else None,
+    )
     names = _touched(change, contracts, current)
     if not (names or before):
         return TaskChange(combined(standing, None, needs_task))
-    files = {
-        name: _file(tasks, change, name, current)
-        for name in names
-        if _is_guarded(tasks, change, name, before, standing)
-    }
-    added = tasks.in_order(name for name, file in files.items() if file.adopting or _is_unreadable_start(file))
-    first = current.name if current else next(iter(added), None)
-    edits = tuple(
-        _edit(name, file, _objection(change, name, first, standing, needs_task)) for name, file in files.items()
+    # What an agent adds on a local trunk would be an open task on any branch that is made from there.
+    guarded = (
+        n for n in names if (binds_agent and _is_added(change, n)) or _is_unlanded(tasks, change, n, before, standing)
     )
-    started = _started(change, files, added or ([] if current else [name for name in names if _is_added(change, name)]))
-    new_task, last = _task(tasks.git, change, started), started or before
-    all_work = partial(_all_work, tasks.git, change, last and last.start.parent, fork)
-    facts = TaskFacts(edits, new_task and with_earlier_phases(new_task), all_work)
+    files = {name: _file(tasks, change, name, current) for name in guarded}
+    started = _started(tasks, change, files, [] if current else names)
+    first = current or started
+    edits = tuple(
+        _edit(tasks, change, name, file, _objection(change, name, first and first.name, standing, needs_task))
+        for name, file in files.items()
+    )
+    facts = _facts(tasks, change, edits, started, started or before, fork, standing)
     return TaskChange(combined(standing, _task(tasks.git, change, before), needs_task), facts, before, started, files)
 
 
 def passed_on(
     tasks: Tasks, change: Change, found: TaskChange, judgement: Judgement, is_clean: Callable[[str], bool]
 ) -> LastTask | None:
-    """The task of a commit's children. `is_clean` says whether a task's folder is free of earlier refused changes."""
+    """The task of a commit's children. `is_clean` says whether a task's folder has no refused change that is left.
+
+    No change to a task takes effect while it has one, so that an OK for something else does not bring that into force.
+    """
     before, started = found.before, found.started
     if started and (started.rules is None or (judgement.task and judgement.task.name == started.name)):
         return started
-    if before is None or before.rules is None:
+    if before is None or before.rules is None or before.name not in found.files:
         return before
-    if before.name not in found.files:
-        return None if _is_pruned(tasks, change, before.name) else before
-    folder, file = task_folder(before.name), found.files[before.name]
-    is_own = file.rule_change and not (change.is_merge or folder in judgement.undo.paths)
-    if folder in judgement.tasks_refused or file.after.problems or not (is_own or is_clean(folder)):
-        return before._replace(rules=InForce(file.after, before.rules.contract))
-    if file.after.contract is None:
-        return tasks.at(change.commit or "", found.contract.standing)
-    return before._replace(rules=InForce(file.after, file.after.contract))
+    stated = found.files[before.name].after
+    if _is_pruned(tasks, change, before.name):
+        return None
+    if stated.problems or not is_clean(task_folder(before.name)):
+        return before._replace(rules=InForce(stated, before.rules.contract))
+    if stated.contract:
+        return before._replace(rules=InForce(stated, stated.contract))
+    below = tasks.at(change.commit or "", found.contract.standing)
+    return below if below and is_clean(task_folder(below.name)) else None
 
 
 def _touched(change: Change, contracts: BeforeAndAfter, current: LastTask | None) -> list[str]:
@@ -115,9 +114,7 @@ def _touched(change: Change, contracts: BeforeAndAfter, current: LastTask | None
     return list(dict.fromkeys([*names, *([current.name] if current and change.is_merge else [])]))
 
 
-def _is_guarded(tasks: Tasks, change: Change, name: str, before: LastTask | None, standing: Contract) -> bool:
-    if _is_pruned(tasks, change, name):
-        return False
+def _is_unlanded(tasks: Tasks, change: Change, name: str, before: LastTask | None, standing: Contract) -> bool:
     if before and before.name == name:
         return before.rules is not None
     return tasks.is_unlanded(name, change.own_parents, standing, _start_of(change) if _is_added(change, name) else None)
@@ -137,10 +134,6 @@ def _is_added(change: Change, name: str) -> bool:
     return bool(file and file.new and not file.old)
 
 
-def _is_unreadable_start(file: BeforeAndAfter) -> bool:
-    return file.in_force is None and bool(file.after.problems)
-
-
 def _file(tasks: Tasks, change: Change, name: str, current: LastTask | None) -> BeforeAndAfter:
     repository, known = (
         tasks.repository_of(name),
@@ -155,11 +148,35 @@ def _file(tasks: Tasks, change: Change, name: str, current: LastTask | None) -> 
     return file
 
 
-def _started(change: Change, files: Mapping[str, BeforeAndAfter], added: Sequence[str]) -> LastTask | None:
+def _started(
+    tasks: Tasks, change: Change, files: Mapping[str, BeforeAndAfter], others: Sequence[str]
+) -> LastTask | None:
+    """The unlanded task that the change adds, readable or not, or else one of the `others`, which have landed."""
+    new = (name for name, file in files.items() if file.adopting or (file.after.problems and not file.in_force))
+    added = tasks.in_order(new) or [name for name in others if name not in files and _is_added(change, name)]
     if not added or change.is_merge:
         return None
     file = files.get(added[0])
     return LastTask(added[0], _start_of(change), file and InForce(file.after, file.after.contract))
+
+
+def _facts(
+    tasks: Tasks,
+    change: Change,
+    edits: tuple[TaskEdit, ...],
+    started: LastTask | None,
+    last: LastTask | None,
+    fork: Callable[[], str | None],
+    standing: Contract,
+) -> TaskFacts:
+    def of_landed_task() -> Checkpoint | None:
+        if last is None or last.rules:
+            return None
+        return tasks.repository_of(last.name).loader.checkpoint(change.after, task_checkpoint(last.name))
+
+    new_task = _task(tasks.git, change, started)
+    all_work = partial(_all_work, tasks.git, change, cache(partial(_bases, tasks, change, last, fork, standing)))
+    return TaskFacts(edits, new_task and with_earlier_phases(new_task), all_work, of_landed_task)
 
 
 def _objection(
@@ -169,19 +186,17 @@ def _objection(
     if change.is_merge:
         return SourceText(f"the merge adds the task {name}, which neither side has", Source(task_contract(name)))
     if first and first != name:
-        text = f"the change starts the task {name} on top of the task {first}, which has not landed"
+        text = f"the change starts the task {name} on top of the task {first}, which has not landed or not been pushed"
         return SourceText(text, Source(task_contract(first)))
     source = standing.settings.sources.get("tasks") or Source(standing.path)
-    return (
-        SourceText(f"the change starts the task {name}, which only a person may do", source) if needs_person else None
-    )
+    return SourceText(f"the change starts the task {name}, which takes a person's OK", source) if needs_person else None
 
 
-def _edit(name: str, file: BeforeAndAfter, objection: SourceText | None) -> TaskEdit:
+def _edit(tasks: Tasks, change: Change, name: str, file: BeforeAndAfter, objection: SourceText | None) -> TaskEdit:
     # An unreadable task is a finding of its own. For the rules it counts as unchanged.
     proposed, merged = (file.before.contract, None) if file.after.problems else (file.after.contract, file.merged_rules)
     rules = stated_rules(file.before) if merged is None else merged, stated_rules(file.after)
-    in_force = None if file.adopting else file.in_force
+    in_force = None if file.adopting or _is_pruned(tasks, change, name) else file.in_force
     return TaskEdit(task_folder(name), in_force, file.before.contract, proposed, merged, rules, objection)
 
 
@@ -194,14 +209,20 @@ def _task(git: Git, change: Change, last: LastTask | None) -> Task | None:
     return Task(last.name, last.rules.contract, path if has_one or is_untracked else None)
 
 
-def _all_work(
-    git: Git, change: Change, before_start: str | None, fork: Callable[[], str | None], with_change: bool
-) -> dict[str, float]:
-    """The changed lines of each file that differs from the trunk's, without what the branch had before the task."""
+def _bases(
+    tasks: Tasks, change: Change, last: LastTask | None, fork: Callable[[], str | None], standing: Contract
+) -> list[str]:
+    """The commits whose content is no work of the task: where it last caught up with a trunk, and where it started."""
+    local = () if tasks.landing.is_required(standing) or not change.parents else tasks.landing.arriving()
+    forks = (history.merge_base(tasks.git, tip, *change.own_parents) for tip in local)
+    return list(dict.fromkeys(filter(None, (fork(), *forks, last and last.start.parent))))
+
+
+def _all_work(git: Git, change: Change, bases: Callable[[], list[str]], with_change: bool) -> dict[str, float]:
+    """The changed lines of each file that differs from all of the bases."""
     diffs = [
         {file.path: math.inf if file.diff.too_large else file.diff.size for file in files if not file.moved_to}
-        for base in dict.fromkeys(filter(None, (fork(), before_start)))
-        for files in [changes.since(git, base, change, with_change)]
+        for files in (changes.since(git, base, change, with_change) for base in bases())
     ]
-    shared = (path for each in diffs[:1] for path in each if path in diffs[-1])
+    shared = (path for first in diffs[:1] for path in first if all(path in each for each in diffs))
     return {path: min(each[path] for each in diffs) for path in shared}

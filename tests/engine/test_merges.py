@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import CART, CONTRACT, IN_SCOPE, OUT_OF_SCOPE, approved
+from support import CART, CONTRACT, IN_SCOPE, OUT_OF_SCOPE, approved, checkpoint
 
 MERGE = "Merge branch 'other'"
 ROW = "| 2026-03-0{} | {} | 12/12 | none |\n"
@@ -101,3 +101,12 @@ def test_undoing_on_a_parallel_branch_clears_nothing(project):
     bad = project.commit(OUT_OF_SCOPE)
     project.git("merge", "-q", "-m", MERGE, "other")
     assert [finding["commit"] for finding in project.judge("audit").report["findings"]] == [bad]
+
+
+def test_a_conflict_may_keep_the_other_sides_approved_deletion_of_the_checkpoint(project):
+    project.git("branch", "work")
+    project.commit({"SESSION_CHECKPOINT.md": None}, approved("checkpoint"))
+    project.git("switch", "-q", "work")
+    project.commit({"SESSION_CHECKPOINT.md": checkpoint(next_action="Fold ö in tokens.py")})
+    assert project.run("git", "merge", "main").code == 1
+    assert project.check({"SESSION_CHECKPOINT.md": None}).found == []

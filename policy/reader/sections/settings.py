@@ -9,7 +9,7 @@ from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.sections.records import SettingLine
 from activemd.policy.reader.text.labels import looks_like_path
 from activemd.policy.reader.text.lookup import is_one_of, look_up, near_miss
-from activemd.policy.reader.text.plain import plain, words_of
+from activemd.policy.reader.text.plain import plain, says_nothing, words_of
 from activemd.policy.reader.text.values import uncommented
 from activemd.policy.rules import RULES
 from activemd.policy.words.labels import OFTEN_MISSPELT, OPEN_SETTINGS, RULE_SETTINGS_BY_START, SETTINGS
@@ -34,7 +34,8 @@ def _may_state(name: str, block: Block, *, in_settings: bool, in_front: bool) ->
     if in_front and name == "title" and not _is_title_schema(block.text):
         return False
     if name in OPTIONS:
-        return _is_option(name, block.text) or (in_settings and bool(re.fullmatch(_ONE_WORD, block.text.strip())))
+        is_one_word = bool(re.fullmatch(_ONE_WORD, block.text.strip())) and not says_nothing(block.text)
+        return _is_option(name, block.text) or (in_settings and is_one_word)
     has_value = bool(block.text or block.children)
     if in_settings or name == "every_task_may_change":
         return has_value or name.startswith("max_")

@@ -146,3 +146,10 @@ def test_parallel_writers_lose_nothing_and_a_noisy_branch_pushes_out_only_its_ow
         list(pool.map(lambda start: request_store.update(git, noise[start : start + 10]), range(0, 120, 10)))
         stored = request_store.load(git)
         assert (len({each.id for each in stored}), stored[0], request_store.last_id(git)) == (100, first, 121)
+
+
+def test_a_request_for_other_rules_is_another_request(project):
+    for pattern in ("web/", "web/", "**"):
+        project.check({"ACTIVE.md": CONTRACT.replace("`NEWS.md`", f"`{pattern}`")}, **AGENT)
+    assert asked(project) == [(2, "main", "contract", "ACTIVE.md")]
+    assert "after: Allowed: **" in project.activemd("report").out

@@ -2,9 +2,10 @@
 
 import pytest
 
+from request_support import edit
 from server_support import MERGE, Team
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, approved, checkpoint, hours_ago
-from task_support import FOLD, PHASES, TYPO, begin, edited, standing, task_files, task_text, with_tasks
+from task_support import FOLD, FOLD_CHECKPOINT, PHASES, TYPO, begin, edited, standing, task_files, task_text, with_tasks
 
 CART = [("scope", "shop/cart/total.py")]
 STALE = checkpoint(updated=f"{hours_ago(90):%Y-%m-%d %H:%M}")
@@ -203,3 +204,81 @@ def test_a_standing_contract_that_lies_among_the_tasks_is_no_task(blank):
     assert shop.check(TYPO).found == []
     shop.commit({})
     assert shop.judge("audit").found == []
+
+
+def test_a_landed_task_excuses_a_stale_standing_checkpoint_only_with_a_fresh_one(blank):
+    shop = with_tasks(blank, files={"SESSION_CHECKPOINT.md": STALE})
+    assert shop.check(IN_SCOPE | {FOLD: "junk\n"}).rules == ["checkpoint"]
+    assert shop.check({FOLD_CHECKPOINT: STALE}).rules == ["checkpoint"]
+    assert shop.check(task_files()).rules == []
+
+
+def test_a_task_that_is_older_than_the_contract_does_not_hold(blank):
+    blank.start({"ACTIVE.md": None, "SESSION_CHECKPOINT.md": None})
+    begin(blank, text=task_text("**"))
+    blank.git("switch", "-q", "main")
+    blank.commit({"ACTIVE.md": standing("Tasks: required")})
+    blank.git("switch", "-q", "task/fold")
+    blank.git("merge", "-q", "-m", MERGE, "main")
+    assert blank.check(TYPO).rules == ["scope"]
+
+
+def test_the_hook_says_when_the_branchs_task_has_landed(shop):
+    begin(shop)
+    land(shop, "--squash")
+    shop.commit(dict.fromkeys(task_files()))
+    shop.git("switch", "-q", "task/fold")
+    assert "that task has landed" in shop.check(TYPO).notices
+
+
+def test_a_shallow_clone_does_not_guess_between_stacked_tasks(shop):
+    team = Team(shop)
+    team.publish()
+    begin(shop, "all", task_text("**"))
+    begin(shop, message=approved("contract"))
+    team.publish("feature")
+    assert "--unshallow" in team.clone("--depth=1", "--no-single-branch", "-b", "feature").check(TYPO).error
+
+
+def test_the_commit_that_adds_a_task_gets_nothing_that_every_phase_so_far_refuses(shop):
+    text = PHASES.replace("phase: 1", "phase: 2").replace(
+        "- `shop/search/`", "- `shop/`\n\nFrozen: `shop/cart/`, `tests/`\n"
+    )
+    shop.git("switch", "-qc", "work")
+    assert shop.check(task_files(text=text) | OUT_OF_SCOPE | IN_SCOPE | {"tests/a.py": "A = 1\n"}).found == CART
+
+
+def test_pre_push_takes_only_what_the_receiving_side_has_for_landed(shop):
+    team = Team(shop)
+    team.publish()
+    begin(shop)
+    land(shop, "--ff-only")
+    new = begin(shop, "docs", task_text("README.md"))
+    update = f"refs/heads/task/docs {new} refs/heads/task/docs {'0' * len(new)}\n"
+    assert "not been pushed" in shop.activemd("pre-push", "origin", stdin=update).out
+    shop.git("push", "-q", "origin", "main")
+    assert shop.judge("pre-push", "origin", stdin=update).found == []
+
+
+def test_a_limit_does_not_count_what_the_local_trunk_has_not_pushed(shop):
+    Team(shop).publish()
+    begin(shop, text=task_text(more="\n## Commit contract\n- Max files: 1\n"))
+    shop.git("switch", "-q", "main")
+    shop.commit(TYPO)
+    shop.git("switch", "-q", "task/fold")
+    shop.git("merge", "-q", "-m", MERGE, "main")
+    assert shop.check(IN_SCOPE).found == []
+
+
+def test_printed_commands_name_paths_from_the_current_folder(shop):
+    begin(shop)
+    assert edit(shop, "README.md")
+    for command in (("report",), ("explain", "../README.md")):
+        assert "task allow ../README.md " in shop.activemd(*command, cwd="shop").out
+
+
+def test_prune_warns_in_a_task_and_start_refuses_a_comma_list(shop):
+    shop.commit(task_files("old"))
+    assert "several paths" in shop.activemd("task", "start", "a", "--allow", "shop/,tests/").err
+    begin(shop)
+    assert "prune on a trunk instead" in shop.activemd("task", "prune").out

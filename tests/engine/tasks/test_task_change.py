@@ -275,3 +275,29 @@ def test_a_tasks_limits_count_the_whole_task_and_not_the_trunk_or_the_task_below
     assert both(shop, {}, approved("size")) == []
     assert both(shop, {"tests/c.py": "C = 1\nD = 1\nE = 1\n"}) == []
     assert both(shop, {"tests/a.py": "A = 1\nF = 1\n"}) == [("size", None)]
+
+
+def test_an_ok_for_something_else_does_not_bring_a_refused_change_into_force(shop):
+    shop.commit(edited(shop, FOLD, "- `shop/search/`\n", "- `shop/search/`\n- `shop/cart/`\n"))
+    refusal = shop.activemd("task", "allow", "README.md", "--reason", "it names the search")
+    assert (refusal.code, "has no OK" in refusal.err) == (2, True)
+    shop.commit(edited(shop, FOLD, "- `shop/search/`\n", "- `README.md`\n- `shop/search/`\n"), approved("contract"))
+    shop.commit(OUT_OF_SCOPE)
+    shop.commit(edited(shop, FOLD, "- `shop/cart/`\n", ""))
+    shop.commit(TYPO)
+    assert shop.judge("audit").found == CART
+
+
+def test_merging_two_branches_of_a_task_counts_towards_its_limit(blank):
+    shop = with_tasks(blank)
+    start = begin(shop, text=task_text("tests/", more="\n## Commit contract\n- Max files: 1\n"))
+    shop.commit({"tests/a.py": "A = 1\n"})
+    shop.git("switch", "-qc", "side", start)
+    shop.commit({"tests/b.py": "B = 1\n"})
+    shop.git("merge", "-q", "--no-commit", "task/fold")
+    assert both(shop, {}, MERGE) == [("size", None)]
+
+
+def test_a_frozen_folder_of_that_name_stays_frozen(blank):
+    shop = with_tasks(blank, files={"ACTIVE.md": STANDING.replace("- `db/`", "- `.tasks/`"), FOLD: "other\n"})
+    assert shop.check({FOLD: "changed\n"}).found == [("frozen", FOLD)]

@@ -118,7 +118,9 @@ def test_a_lockfile_comes_along_with_a_manifest_that_it_locks(blank, manifest, l
     ],
 )
 def test_lockfiles_need_no_task_and_frozen_wins(blank, text, rules):
-    assert with_tasks(blank, files={"ACTIVE.md": text}).check({"yarn.lock": "locked\n"}).rules == rules
+    assert (
+        with_tasks(blank, files={"ACTIVE.md": text, "package.json": ""}).check({"yarn.lock": "locked\n"}).rules == rules
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,7 +152,7 @@ def test_a_wrong_value_or_label_is_an_error(line):
 @pytest.mark.parametrize(
     "text",
     [
-        f"{STANDING}- Tasks: one per commit\n- Task: SHOP-12\n- Lockfiles: never by hand\n",
+        f"{STANDING}- Tasks: one per commit\n- Task: SHOP-12\n- Lockfiles: never by hand\n- Tasks: none\n",
         f"---\ntasks: 3\ntask: fold\n---\n{STANDING}",
         STANDING.replace("\n\n", "\n\nTasks:\n- fold\n- test\n\n", 1),
         STANDING.replace("- `db/`", "- Lockfiles: `db/`").replace(" `db/`,", ""),
@@ -160,3 +162,23 @@ def test_the_same_labels_as_prose_stay_prose(text):
     contract = parse_contract(text)
     assert contract.settings == Settings(title="<type>(<scope>): <summary>")
     assert [paths.patterns() for paths in contract.frozen] == [("db/",)]
+
+
+def test_a_manifest_that_does_not_exist_frees_nothing(blank):
+    text = standing("Lockfiles: with their manifest").replace("package.json", "*.json")
+    shop = with_tasks(blank, files={"ACTIVE.md": text})
+    assert shop.check({"yarn.lock": "locked\n"}).rules == ["scope"]
+    assert shop.check({"package.json": "{}\n"}).rules == []
+
+
+def test_an_agent_that_may_not_start_a_task_cannot_leave_one_on_the_trunk(blank):
+    assert with_tasks(blank, "Tasks: agents").check(task_files(), **AGENT).found == [("contract", FOLD)]
+
+
+def test_a_refused_start_that_was_undone_may_land(blank):
+    shop = with_tasks(blank, "Tasks: required")
+    team = Team(shop)
+    team.publish()
+    begin(shop)
+    shop.git("revert", "--no-edit", "HEAD")
+    assert team.push().found == []

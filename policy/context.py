@@ -24,8 +24,7 @@ class LastWritten(NamedTuple):
     commits_since: int
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TaskEdit:
+class TaskEdit(NamedTuple):
     """What a change does to the file of one task that has not landed. The contracts are as in `Context`."""
 
     folder: str
@@ -41,8 +40,7 @@ class TaskEdit:
     """Why starting the task takes an OK."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TaskFacts:
+class TaskFacts(NamedTuple):
     """What a change does to tasks. `started` is the one that it opens, if that is allowed."""
 
     edits: tuple[TaskEdit, ...] = ()

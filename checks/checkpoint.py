@@ -53,16 +53,20 @@ def _is_fresh(contract: Contract, change: Change, checkpoint: Checkpoint) -> boo
 
 def _deleted(contract: Contract, change: Change) -> str | None:
     """The checkpoint that the change removes without leaving another. A task's own may go with the task."""
-    named, task = contract.settings.checkpoint, contract.task
-    # In a conflict, the side that has deleted it answers for that.
-    deleted = (file.path for file in change.files if not file.new)
-    gone = [path for path in deleted if all(tree.entry(path) for tree in change.bases([path]))]
-    if task and task.checkpoint in gone and task.rules.path not in gone:
-        return task.checkpoint
-    path = next((path for path in gone if (path == named if named else is_checkpoint(path))), None)
+    named, task, gone = contract.settings.checkpoint, contract.task, _deleted_paths(change)
+    own = task.checkpoint if task else None
+    if task and own in gone and task.rules.path not in gone:
+        return own
+    path = next(filter(named.__eq__ if named else is_checkpoint, gone), None)
     if path is None or (not named and any(file.new and is_checkpoint(file.path) for file in change.files)):
         return None
-    return None if not (task and task.checkpoint) and change.context.checkpoint() else path
+    return path if own or not change.context.checkpoint() else None
+
+
+def _deleted_paths(change: Change) -> list[str]:
+    """The paths that the change deletes. In a conflict, the side that has deleted one answers for that."""
+    deleted = (file.path for file in change.files if not file.new)
+    return [path for path in deleted if all(tree.entry(path) for tree in change.bases([path]))]
 
 
 def _refresh_fix(path: str, options: str = "") -> str:

@@ -34,10 +34,15 @@ def explain_paths(workspace: Workspace, given: Iterable[str], phase: str | None)
     report.note(
         f"{path or '.'} may change: {_why_allowed(workspace, contract, file)}" for path, file in allowed.items()
     )
-    if workspace.has_other_rules_on_disk:
-        edited = contract.task.rules.path if contract.task and workspace.task_is_edited else "the contract"
-        report.note([f"the working copy of {edited} has other rules, which hold only once they are committed"])
+    report.note(_pending_edits(workspace))
     return report
+
+
+def _pending_edits(workspace: Workspace) -> list[str]:
+    task = workspace.in_force.task
+    edited = task.rules.path if task and workspace.task_is_edited else "the contract"
+    notice = f"the working copy of {edited} has other rules, which hold only once they are committed"
+    return [notice] if workspace.has_other_rules_on_disk else []
 
 
 def _from_root(workspace: Workspace, typed: str) -> str:

@@ -58,6 +58,14 @@ def _block(state: BranchState, layout: _Layout) -> Iterator[str]:
     is_brief = layout.is_packed and state.is_trunk and not (state.commits or state.uncommitted or state.waiting)
     notes = "; ".join(state.notes)
     yield line("", [*_heading(state), notes if is_brief else ""])
+    yield from _waits_and_waivers(state, layout)
+    *first, last = _facts(state)
+    for group in [last] if is_brief else [*first, [*last, notes and f"note: {notes}"]]:
+        facts = list(filter(None, group))
+        yield from (line("  ", each) for each in ([facts] if layout.is_packed else [[f] for f in facts]) if each)
+
+
+def _waits_and_waivers(state: BranchState, layout: _Layout) -> Iterator[str]:
     yield from map(_wait, state.waiting[: layout.waits])
     if state.allow_command and layout.has_own_allow:
         yield f"    or for the whole task: {state.allow_command}"
@@ -65,10 +73,6 @@ def _block(state: BranchState, layout: _Layout) -> Iterator[str]:
     hidden = {"waiting": len(state.waiting) - layout.waits, "waived": len(state.waivers) - layout.waivers}
     if more := [f"{number:,} more {what}" for what, number in hidden.items() if number > 0]:
         yield f"  and {', '.join(more)}; --format json lists all"
-    *first, last = _facts(state)
-    for group in [last] if is_brief else [*first, [*last, notes and f"note: {notes}"]]:
-        facts = list(filter(None, group))
-        yield from (line("  ", each) for each in ([facts] if layout.is_packed else [[f] for f in facts]) if each)
 
 
 def _heading(state: BranchState) -> list[Part]:

@@ -41,13 +41,18 @@ def find_open(repository: Repository, name: str | None) -> tuple[str, LineOfWork
         raise CannotJudge(_not_open(repository, lines, name))
     if len(names) > 1:
         raise CannotJudge(Problem(f"{len(names)} tasks are open: {_listed(found)}", "name one with --task NAME"))
-    name, places = names[0], [line for _, line in found]
+    places = [line for _, line in found]
+    chosen = _preferred(names[0], places, here)
+    return names[0], chosen, [line for line in places if line != chosen]
+
+
+def _preferred(name: str, places: list[LineOfWork], here: LineOfWork | None) -> LineOfWork:
+    """Of the places where a task is open: this one, else its own branch, else the only one."""
     preferred = [line for line in places if line == here] or [x for x in places if x.branch == task_branch(name)]
     if len(preferred or places) > 1:
         message = f"the task {name} is open on {short_list(map(str, places))}"
         raise CannotJudge(Problem(message, "run the command in a checkout of the one that you mean"))
-    chosen = (preferred or places)[0]
-    return name, chosen, [line for line in places if line != chosen]
+    return (preferred or places)[0]
 
 
 def _lines_of_work(git: Git) -> list[LineOfWork]:

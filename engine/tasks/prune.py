@@ -44,20 +44,23 @@ def prune(repository: Repository) -> list[str]:
     if not names:
         return remarks or ["No task here has landed, so there is nothing to prune."]
     paths = [path for name in names for path in files[name]]
+    _remove(git, names, paths)
+    if kept := [task_folder(name) + each for name in names for each in disk.names(task_folder(name))]:
+        remarks.append(f"Kept the other files in their folders: {short_list(kept)}")
+    if open_task_name(repository):
+        remarks.append(_IN_A_TASK)
+    commands = _commit_commands(repository, head, branch, paths, status)
+    return [f"Removed {count(len(names), 'landed task')}: {short_list(names)}", *remarks, "To commit that:", *commands]
+
+
+def _remove(git: Git, names: Sequence[str], paths: Sequence[str]) -> None:
+    """Remove files from the index and the disk, and then the folders of these tasks if they are empty."""
     partial_commit.set_staged(git, dict.fromkeys(paths))
     for path in paths:
         (git.root / path).unlink(missing_ok=True)
     for folder in (*map(task_folder, names), TASK_FOLDER):
         with suppress(OSError):
             (git.root / folder).rmdir()
-    if kept := [task_folder(name) + each for name in names for each in disk.names(task_folder(name))]:
-        remarks.append(f"Kept the other files in their folders: {short_list(kept)}")
-    if open_task_name(repository):
-        remarks.append(_IN_A_TASK)
-    removed = set(paths)
-    others = [(code, path) for code, path in status if code != "??" and path not in removed]
-    commands = _commit_commands(repository, head, branch, paths, others)
-    return [f"Removed {count(len(names), 'landed task')}: {short_list(names)}", *remarks, "To commit that:", *commands]
 
 
 def _landed(repository: Repository, head: Commit, standing: Contract, branch: str | None) -> list[str]:
@@ -85,9 +88,11 @@ def _is_behind_link(git: Git, name: str) -> bool:
 
 
 def _commit_commands(
-    repository: Repository, head: Commit, branch: str | None, paths: Sequence[str], others: Sequence[tuple[str, str]]
+    repository: Repository, head: Commit, branch: str | None, paths: Sequence[str], status: Sequence[tuple[str, str]]
 ) -> list[str]:
-    """The commands that commit the removal and nothing else. `others` are the status of the other changed files."""
+    """The commands that commit the removal and nothing else."""
+    removed = set(paths)
+    others = [(code, path) for code, path in status if code != "??" and path not in removed]
     change = replace(changes.proposal(repository.git, head, ()), branch=branch)
     planned = own_commit.plan(repository, head, change, ("prune the landed tasks", "prune"), None)
     only = ""

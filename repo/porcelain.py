@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from activemd.policy.errors import CannotJudge, Problem
+from activemd.repo import checkouts
 from activemd.repo.git import Git, as_bytes, command_failed
-from activemd.repo.refs import branch_of
 
 if TYPE_CHECKING:
     import git as gitpython
@@ -25,18 +25,9 @@ _IS_POSIX = os.name == "posix"
 _CLEAN_UP_SECONDS = 5
 
 
-def checkouts(git: Git) -> list[tuple[Path, str | None]]:
-    """The folder and the branch of each checkout, the main one first. The branch is None on a detached HEAD."""
-    with _commands(git) as run:
-        records = run.worktree("list", "--porcelain", "-z").split("\0\0")
-    listed = (dict(field.partition(" ")[::2] for field in record.split("\0")) for record in records)
-    found = [(Path(each["worktree"]), branch_of(each.get("branch"))) for each in listed if "HEAD" in each]
-    return [(folder, branch) for folder, branch in found if folder.is_dir()]
-
-
 def worktrees(git: Git) -> list[tuple[Path, str]]:
     """The folder and the branch of each checkout that is on a branch. The main one comes first."""
-    return [(folder, branch) for folder, branch in checkouts(git) if branch]
+    return [(Path(each.root), each.branch) for each in checkouts.existing(git) if each.branch]
 
 
 def add_worktree(git: Git, folder: Path, branch: str) -> None:

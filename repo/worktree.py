@@ -61,10 +61,15 @@ def ignored(git: Git, paths: Iterable[str]) -> set[str]:
     return {path.removeprefix("./") for path in as_text(found).split("\0") if path}
 
 
+def status(git: Git, *options: str) -> list[tuple[str, str]]:
+    """The two letters and the path of each line of `git status`."""
+    listed = as_text(git.run("status", "--porcelain", "-z", "--no-renames", *options))
+    return [(record[:2], record[3:]) for record in listed.split("\0") if record]
+
+
 def dirty_paths(git: Git, each_file: bool = False) -> list[str]:
     """The paths that `git status` lists. With `each_file`, an untracked folder is listed by its files."""
-    options = ("--porcelain", "-z", "--no-renames", f"--untracked-files={'all' if each_file else 'normal'}")
-    return [record[3:] for record in as_text(git.run("status", *options)).split("\0") if record]
+    return [path for _, path in status(git, f"--untracked-files={'all' if each_file else 'normal'}")]
 
 
 def relative(git: Git, given: str) -> str | None:

@@ -22,8 +22,8 @@ from activemd.engine.workspace import RULES_BEFORE_EDIT
 from activemd.policy.contract import Settings
 from activemd.policy.finding import Finding
 from activemd.policy.ok import ChangedFile, Content
-from activemd.repo import changes, checkouts, diffs, history, refs
-from activemd.repo.git import Git, as_text
+from activemd.repo import changes, checkouts, diffs, history, refs, worktree
+from activemd.repo.git import Git
 from activemd.repo.history import Commit
 from activemd.repo.trees import tree_of_commit
 
@@ -170,7 +170,7 @@ class Asker:
         git, head = self._git, self.head
         if head is None or self._trunks.includes(self.branch) or not _has_landed(git, head, self._trunks.tips):
             return False
-        if self.is_checked_out and request.kind != "push" and _uncommitted_paths(git):
+        if self.is_checked_out and request.kind != "push" and worktree.dirty_paths(git, each_file=True):
             return False
         if request.head and not _has_landed(git, request.head, request.trunk_tips):
             return True
@@ -208,7 +208,7 @@ class Asker:
 
     @cached_property
     def _uncommitted(self) -> set[str]:
-        return {path for git in self._worktrees for path in _uncommitted_paths(git)}
+        return {path for git in self._worktrees for path in worktree.dirty_paths(git, each_file=True)}
 
 
 def _repository(git: Git, request: Request) -> Repository:
@@ -228,8 +228,3 @@ def _has_landed(git: Git, commit: str, trunk_tips: Sequence[str]) -> bool:
         if fork == commit or (changed and changed.isdisjoint(diffs.changed_paths(git, tip, commit))):
             return True
     return False
-
-
-def _uncommitted_paths(git: Git) -> set[str]:
-    listed = git.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    return {record[3:] for record in as_text(listed).split("\0") if record}

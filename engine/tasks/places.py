@@ -11,7 +11,7 @@ from activemd.engine.tasks.checkout import tasks_at
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.task_files import TASK_FOLDER, task_branch, task_contract
 from activemd.policy.wording import short_list
-from activemd.repo import history, porcelain, refs
+from activemd.repo import checkouts, history, refs
 from activemd.repo.git import Git
 from activemd.repo.trees import tree_of_commit
 
@@ -59,7 +59,10 @@ def _lines_of_work(git: Git) -> list[LineOfWork]:
     tips = {ref.removeprefix("refs/heads/"): tip for ref, tip in refs.tips(git, "refs/heads").items()}
     lines = []
     # Git lists a submodule's main checkout under its git folder, so this one is asked directly.
-    for folder, branch in {**{f.resolve(): b for f, b in porcelain.checkouts(git)}, git.root: None}.items():
+    for folder, branch in {
+        **{Path(each.root): each.branch for each in checkouts.existing(git)},
+        git.root: None,
+    }.items():
         if branch is None:
             with Git(folder) as other:
                 # During a rebase, HEAD is detached and the branch still belongs to that checkout.

@@ -13,8 +13,8 @@ from activemd.policy import branches
 from activemd.policy.contract import Contract
 from activemd.policy.task_files import TASK_FOLDER, task_checkpoint, task_contract, task_folder
 from activemd.policy.wording import count, shell_word, short_list
-from activemd.repo import changes, history, partial_commit, refs
-from activemd.repo.git import Git, as_text
+from activemd.repo import changes, history, partial_commit, refs, worktree
+from activemd.repo.git import Git
 from activemd.repo.history import Commit
 from activemd.repo.trees import StoredTree, tree_of_commit
 from activemd.repo.worktree import DiskTree
@@ -36,7 +36,7 @@ def prune(repository: Repository) -> list[str]:
         name: list(filter(tree.entry, (task_contract(name), task_checkpoint(name))))
         for name in _landed(repository, head, standing, branch)
     }
-    status = _status(git) if files else []
+    status = worktree.status(git, "--untracked-files=all") if files else []
     edited = {path for code, path in status if code not in _DELETED}
     skipped = [name for name in files if edited.intersection(files[name]) or _is_behind_link(git, name)]
     names = sorted(files.keys() - skipped)
@@ -75,12 +75,6 @@ def _landed(repository: Repository, head: Commit, standing: Contract, branch: st
     # A trunk may have pruned a task that it had where this branch left it.
     inherited = tree_of_commit(git, fork).names(TASK_FOLDER) if fork else {}
     return [name for name in names if name in inherited or landing.has_landed(name, starts.get(name), standing)]
-
-
-def _status(git: Git) -> list[tuple[str, str]]:
-    """The two letters and the path of each line of `git status`."""
-    listed = as_text(git.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"))
-    return [(record[:2], record[3:]) for record in listed.split("\0") if record]
 
 
 def _is_behind_link(git: Git, name: str) -> bool:

@@ -24,7 +24,7 @@ from activemd.policy.tasks import combined
 from activemd.policy.tree import Entry, Tree
 from activemd.policy.wording import shell_word, short_list
 from activemd.repo import files, history, partial_commit, porcelain, refs, scratch_index, worktree
-from activemd.repo.git import Git, as_text
+from activemd.repo.git import Git
 from activemd.repo.history import Commit
 from activemd.repo.trees import StoredTree
 
@@ -141,8 +141,7 @@ def _require_room(git: Git, tree: Tree, folder: Path | None) -> None:
     if folder:
         return
     partial_commit.require_no_operation(git)
-    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
-    if dirty := [record[3:] for record in as_text(git.run("status", *options)).split("\0") if record]:
+    if dirty := [path for _, path in worktree.status(git, "--untracked-files=no", "--ignore-submodules=dirty")]:
         fix = "commit them, put them aside with `git stash`, or add --worktree to start in a folder of its own"
         raise CannotJudge(Problem(f"there are uncommitted changes in {short_list(dirty)}", fix))
 

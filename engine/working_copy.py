@@ -9,7 +9,7 @@ from activemd.engine.repository import Repository
 from activemd.policy.discovery import is_contract
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.task_files import TASK_FOLDER, task_contract
-from activemd.repo import files, history, worktree
+from activemd.repo import files, history, refs, worktree
 from activemd.repo.git import Git
 from activemd.repo.trees import StoredTree
 
@@ -21,7 +21,7 @@ def open_task(repository: Repository) -> str | None:
         return None
     from activemd.engine.tasks.checkout import open_task_name
 
-    return open_task_name(repository)
+    return open_task_name(repository, head.id, refs.current_branch(repository.git))
 
 
 def contract_file(repository: Repository) -> tuple[str, ContractAtTree]:

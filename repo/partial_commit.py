@@ -18,7 +18,6 @@ from activemd.repo.trees import StoredTree
 Entries = Mapping[str, Entry | None]
 """What is to stand at each path. None is no file."""
 
-_NO_SPLIT_INDEX = ("-c", "core.splitIndex=false")
 _OPERATIONS = {
     "rebase-apply/applying": "am",
     "rebase-apply": "rebase",
@@ -68,7 +67,7 @@ def set_staged(git: Git, entries: Entries, settings: Sequence[str] = ()) -> None
 def planned_change(git: Git, head: Commit, branch: str | None, entries: Entries) -> Change:
     """The change that a commit of these entries would be on a branch. It needs no checkout of `head`."""
     with _index_of(git, head, entries):
-        after = StoredTree(git, git.run(*_NO_SPLIT_INDEX, "write-tree").decode().strip())
+        after = StoredTree(git, git.run(*scratch_index.NO_SPLIT_INDEX, "write-tree").decode().strip())
     empty, identity = changes.proposal(git, head, ()), git.ask("var", "GIT_AUTHOR_IDENT")
     author = history.read_identity(identity) if identity else empty.author
     return replace(empty, files=changes.between(git, head.tree, after.id), after=after, author=author, branch=branch)
@@ -113,8 +112,8 @@ def _index_of(git: Git, head: Commit, entries: Entries) -> Iterator[None]:
     """Give git an index that holds a commit's files and these entries."""
     # Starting from a copy keeps what git knows about the files on disk, so it need not read them all.
     with scratch_index.copied_index(git):
-        git.run(*_NO_SPLIT_INDEX, "read-tree", "--reset", "--no-recurse-submodules", head.tree)
-        set_staged(git, entries, _NO_SPLIT_INDEX)
+        git.run(*scratch_index.NO_SPLIT_INDEX, "read-tree", "--reset", "--no-recurse-submodules", head.tree)
+        set_staged(git, entries, scratch_index.NO_SPLIT_INDEX)
         yield
 
 

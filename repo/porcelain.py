@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import select
-import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +16,7 @@ from typing import TYPE_CHECKING
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.repo import checkouts
 from activemd.repo.git import Git, as_bytes, command_failed
+from activemd.repo.process import start_git
 
 if TYPE_CHECKING:
     import git as gitpython
@@ -123,7 +123,7 @@ def _run_in_terminal(git: Git, args: Sequence[str], failure: str) -> None:
     ended, inherited = os.pipe()
     with open(ended, "rb"):
         with open(inherited, "wb"):
-            process = subprocess.Popen(["git", "-C", str(git.root), *args], pass_fds=[inherited] if _IS_POSIX else [])
+            process = start_git(("-C", str(git.root), *args), {}, None, None, [inherited] if _IS_POSIX else [])
         try:
             process.wait()
         except BaseException:

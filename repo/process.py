@@ -16,9 +16,12 @@ def start_git(
     env: Mapping[str, str],
     stdin: int | IO[bytes] | None = DEVNULL,
     output: int | None = PIPE,
+    pass_fds: Sequence[int] = (),
 ) -> Popen[bytes]:
     """Start git with `env` added to the environment. None for a stream leaves it on the terminal."""
-    return Popen(["git", *args], stdin=stdin, stdout=output, stderr=output, env={**os.environ, **env})
+    return Popen(
+        ["git", *args], stdin=stdin, stdout=output, stderr=output, env={**os.environ, **env}, pass_fds=pass_fds
+    )
 
 
 def ask(*args: str, cwd: str | None = None) -> str | None:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from activemd.repo.git import Git, as_bytes, as_text
 
 _INDEX = "GIT_INDEX_FILE"
-_NO_SPLIT_INDEX = ("-c", "core.splitIndex=false")
+NO_SPLIT_INDEX = ("-c", "core.splitIndex=false")
 
 
 @contextmanager
@@ -57,14 +57,14 @@ def _variables(values: dict[str, str]) -> Iterator[None]:
 
 def stage(git: Git, folder: str, command: Sequence[str], paths: Sequence[str] = ()) -> None:
     """Run a command that changes only the index, inside `copied_index`. The real run will report a failure."""
-    git.ask("-C", folder, *_NO_SPLIT_INDEX, *command, *(("--", *paths) if paths else ()))
+    git.ask("-C", folder, *NO_SPLIT_INDEX, *command, *(("--", *paths) if paths else ()))
 
 
 def keep_only(git: Git, folder: str, paths: Sequence[str]) -> None:
     """Stage as `git commit PATH` does: the last commit, with these tracked paths as they are on disk."""
     tracked = git.run("-C", folder, "ls-files", "-z", "--full-name", "--with-tree=HEAD", "--", *paths, worst=128)
-    git.ask(*_NO_SPLIT_INDEX, "read-tree", "HEAD")
-    git.run(*_NO_SPLIT_INDEX, "update-index", "--add", "--remove", "-z", "--stdin", stdin=tracked, worst=128)
+    git.ask(*NO_SPLIT_INDEX, "read-tree", "HEAD")
+    git.run(*NO_SPLIT_INDEX, "update-index", "--add", "--remove", "-z", "--stdin", stdin=tracked, worst=128)
 
 
 def move(git: Git, folder: str, sources: Sequence[str], target: str) -> None:
@@ -77,4 +77,4 @@ def move(git: Git, folder: str, sources: Sequence[str], target: str) -> None:
         listed = as_text(git.run("ls-files", "-z", "--stage", "--", f":(top,literal){old}", worst=128))
         entries = [record.split("\t", 1) for record in listed.split("\0") if record]
         lines = [f"0 {entry.split()[1]}\t{path}\0{entry}\t{new}{path[len(old) :]}\0" for entry, path in entries]
-        git.run(*_NO_SPLIT_INDEX, "update-index", "-z", "--index-info", stdin=as_bytes("".join(lines)), worst=128)
+        git.run(*NO_SPLIT_INDEX, "update-index", "-z", "--index-info", stdin=as_bytes("".join(lines)), worst=128)

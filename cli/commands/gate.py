@@ -45,8 +45,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _workspace(repository: Repository) -> Workspace:
     """The checkout. In a CI job for a request, the gates of the request's task are among its own."""
-    workspace, in_ci = Workspace(repository), "true" in map(os.environ.get, ("GITHUB_ACTIONS", "GITLAB_CI"))
-    if in_ci and workspace.tree.entry(TASK_FOLDER):
+    workspace = Workspace(repository)
+    if workspace.branch is None and workspace.tree.entry(TASK_FOLDER):
         from activemd.engine.tasks.trial_merge import task_of_request
 
         if task := task_of_request(workspace, os.environ):

@@ -47,10 +47,15 @@ def default_range(repository: Repository, env: Environment) -> CommitRange:
     return ranges.not_on_default(repository, tip, default)._replace(checkout=branch)
 
 
+def is_known_provider(env: Environment) -> bool:
+    """Whether this is a job of a CI provider whose variables give its range."""
+    return "true" in (env.get("GITHUB_ACTIONS"), env.get("GITLAB_CI"))
+
+
 def with_ci_branch(repository: Repository, commit_range: CommitRange, env: Environment) -> CommitRange:
     """Add the CI job's branch to a range that was named by hand, if it ends where the job's own range does."""
     try:
-        known = default_range(repository, env) if "true" in (env.get("GITHUB_ACTIONS"), env.get("GITLAB_CI")) else None
+        known = default_range(repository, env) if is_known_provider(env) else None
     except CannotJudge:
         return commit_range
     if known is None or commit_range.tip not in (known.tip, history.resolve(repository.git, "HEAD")):

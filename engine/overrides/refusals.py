@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from activemd.engine.authority.trunks import Trunks
+from activemd.engine.authority.trunks import trunks_here
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
 from activemd.policy.change import Change
@@ -118,7 +118,7 @@ def _requests(repository: Repository, branch: str | None, findings: Iterable[Fin
         return []
     git, requests = repository.git, []
     head = (branch and history.resolve(git, f"refs/heads/{branch}")) or history.resolve(git, "HEAD")
-    trunk_tips = Trunks(repository, refs.default_branch(git)).tips
+    trunk_tips = trunks_here(repository).tips
     for rule, own in by_rule.items():
         paths = tuple(sorted({finding.path for finding in own if finding.path})[:MOST_FILES])
         message, source = clip(printable(own[0].message), _LONGEST_MESSAGE), own[0].source

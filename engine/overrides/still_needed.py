@@ -11,7 +11,7 @@ from pathlib import Path
 
 from activemd.engine import uncommitted
 from activemd.engine.audit import entry_points
-from activemd.engine.authority.trunks import Trunks
+from activemd.engine.authority.trunks import Trunks, trunks_here
 from activemd.engine.judge import JudgeOptions, judge_change
 from activemd.engine.overrides import grants
 from activemd.engine.overrides.grants import Grant
@@ -204,7 +204,7 @@ class Asker:
 
     @cached_property
     def _trunks(self) -> Trunks:
-        return Trunks(self.repository, refs.default_branch(self._git))
+        return trunks_here(self.repository)
 
     @cached_property
     def _uncommitted(self) -> set[str]:

@@ -45,7 +45,7 @@ def gather(here: Repository, env: Mapping[str, str], since: float | None = None)
     folder = here.git.root if here.git.has_work_tree else here.git.git_dir
     options = _Options(since, bool(agent_variable(env)), path_word=partial(worktree.path_word, here.git))
     with scratch_index.temporary_objects(here.git), ExitStack() as stack:
-        if "true" in (env.get("GITHUB_ACTIONS"), env.get("GITLAB_CI")):
+        if ci.is_known_provider(env):
             repository = stack.enter_context(_opened(here, folder))
             states = [_of_job(repository, env, options._replace(requests=pending(repository)))]
         else:

@@ -13,7 +13,7 @@ from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.task_files import task_branch
-from activemd.repo import history, refs
+from activemd.repo import refs
 
 
 def task_change(
@@ -49,13 +49,9 @@ def tasks_at(repository: Repository, commit_id: str, branch: str | None) -> Task
     return _tasks(repository, trunks, of_checkout(repository, trunks, commit_id, branch), branch)
 
 
-def open_task_name(repository: Repository) -> str | None:
-    """The name of the task that is open at HEAD, even if its file cannot be read."""
-    head = history.head(repository.git)
-    if head is None:
-        return None
-    tasks = tasks_at(repository, head.id, refs.current_branch(repository.git))
-    last = tasks.at(head.id, in_force_at(repository, head.id, head.tree).contract)
+def open_task_name(repository: Repository, commit_id: str, branch: str | None) -> str | None:
+    """The name of the task that is open after a commit on this branch, even if its file cannot be read."""
+    last = tasks_at(repository, commit_id, branch).at(commit_id, in_force_at(repository, commit_id).contract)
     return last.name if last and last.rules else None
 
 

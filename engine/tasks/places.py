@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from activemd.engine.authority.trunks import trunks_here
-from activemd.engine.in_force import in_force_at
 from activemd.engine.repository import Repository
-from activemd.engine.tasks.checkout import tasks_at
+from activemd.engine.task_advice import START_TASK
+from activemd.engine.tasks.checkout import open_task_name
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.task_files import TASK_FOLDER, task_branch, task_contract
 from activemd.policy.wording import short_list
-from activemd.repo import checkouts, history, refs
+from activemd.repo import checkouts, refs
 from activemd.repo.git import Git
 from activemd.repo.trees import tree_of_commit
 
@@ -34,7 +34,7 @@ def find_open(repository: Repository, name: str | None) -> tuple[str, LineOfWork
     """
     git, lines = repository.git, _lines_of_work(repository.git)
     here = next((line for line in lines if line.folder == git.root), None)
-    name = name or (_open_at(repository, here) if here else None)
+    name = name or (open_task_name(repository, here.tip, here.branch) if here else None)
     found = list(_open_tasks(repository, lines, name))
     names = sorted({each for each, _ in found})
     if not names:
@@ -58,19 +58,14 @@ def _preferred(name: str, places: list[LineOfWork], here: LineOfWork | None) -> 
 def _lines_of_work(git: Git) -> list[LineOfWork]:
     tips = {ref.removeprefix("refs/heads/"): tip for ref, tip in refs.tips(git, "refs/heads").items()}
     lines = []
-    # Git lists a submodule's main checkout under its git folder, so this one is asked directly.
-    for folder, branch in {
-        **{Path(each.root): each.branch for each in checkouts.existing(git)},
-        git.root: None,
-    }.items():
+    for checkout in checkouts.existing(git):
+        folder, branch = Path(checkout.root), checkout.branch
         if branch is None:
             with Git(folder) as other:
                 # During a rebase, HEAD is detached and the branch still belongs to that checkout.
                 branch = refs.current_branch(other)
-                tip = tips.get(branch) if branch else history.resolve(other, "HEAD")
-        else:
-            tip = tips.get(branch)
-        lines += [LineOfWork(branch, folder, tip)] if tip and folder != git.common_dir.resolve() else []
+        tip = tips.get(branch) if branch else checkout.head
+        lines += [LineOfWork(branch, folder, tip)] if tip else []
     checked_out = {line.branch for line in lines}
     return [*lines, *(LineOfWork(branch, None, tip) for branch, tip in tips.items() if branch not in checked_out)]
 
@@ -82,18 +77,15 @@ def _open_tasks(
     landed = tree_of_commit(git, default.tips[0]).names(TASK_FOLDER).keys() if default else set()
     for line in lines:
         candidates = tree_of_commit(git, line.tip).names(TASK_FOLDER).keys() - landed
-        found = _open_at(repository, line) if (name in candidates if name else candidates) else None
+        found = (
+            open_task_name(repository, line.tip, line.branch) if (name in candidates if name else candidates) else None
+        )
         if found and name in (None, found):
             yield found, line
 
 
-def _open_at(repository: Repository, line: LineOfWork) -> str | None:
-    last = tasks_at(repository, line.tip, line.branch).at(line.tip, in_force_at(repository, line.tip).contract)
-    return last.name if last and last.rules else None
-
-
 def _not_open(repository: Repository, lines: Sequence[LineOfWork], name: str | None) -> Problem:
-    trunks, start = trunks_here(repository), "start one with `activemd task start NAME --allow PATH...`"
+    trunks, start = trunks_here(repository), f"start one with `{START_TASK}`"
     if name is None:
         return Problem("no task is open in any worktree or on any local branch", start)
     tips = (*trunks.tips, *trunks.local_tips())

@@ -47,7 +47,7 @@ def prune(repository: Repository) -> list[str]:
     _remove(git, names, paths)
     if kept := [task_folder(name) + each for name in names for each in disk.names(task_folder(name))]:
         remarks.append(f"Kept the other files in their folders: {short_list(kept)}")
-    if open_task_name(repository):
+    if open_task_name(repository, head.id, branch):
         remarks.append(_IN_A_TASK)
     commands = _commit_commands(repository, head, branch, paths, status)
     return [f"Removed {count(len(names), 'landed task')}: {short_list(names)}", *remarks, "To commit that:", *commands]

@@ -1,7 +1,7 @@
 """Every word that activemd looks for in users' text, in English and German, as data with one module per topic.
 
-`commits` and `content` say how their words are matched. For the others, which serve the readers of Markdown, matching
-ignores letter case, emphasis, hyphens and underscores, and takes `ä` for `ae`. There are three forms:
+`commits`, `content` and `shims` say how their words are matched. For the others, which serve the readers of Markdown,
+matching ignores letter case, emphasis, hyphens and underscores, and takes `ä` for `ae`. There are three forms:
 
 - A word set holds single words, folded: lower case, with `ae` for `ä` and no apostrophe.
 - A comma list holds whole labels as people write them. Messages suggest its first label, and editors write that one.

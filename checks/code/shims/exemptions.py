@@ -7,7 +7,7 @@ import re
 from activemd.checks.code.paths import folder_of, folders_above, is_file, join, name_of, stem_of
 from activemd.checks.code.sources import read_source
 from activemd.policy.tree import Tree
-from activemd.policy.words import content as vocabulary
+from activemd.policy.words import shims as vocabulary
 
 _MOST_SHIM_TARGETS = 3
 

@@ -11,7 +11,7 @@ from activemd.checks.code.shims.python_shape import dotted_name, imported_names
 from activemd.checks.code.shims.python_text import join_dotted, parse
 from activemd.checks.code.shims.resolver import ImportResolver
 from activemd.checks.code.shims.shape import EVERYTHING, Forward
-from activemd.policy.words import content as vocabulary
+from activemd.policy.words import shims as vocabulary
 
 _CATCHES_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception"}
 _LOOKS_UP = ("import_module", "__import__", "getattr", "modules.get")

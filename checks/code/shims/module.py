@@ -17,7 +17,7 @@ from activemd.checks.code.shims.self_declared import (
 from activemd.checks.code.shims.shape import ModuleShape
 from activemd.checks.code.sources import MAX_LINE, MINIFIED, UnreadableSource, read_source
 from activemd.policy.tree import Tree
-from activemd.policy.words import content as vocabulary
+from activemd.policy.words import shims as vocabulary
 
 _LONGEST_WRAPPER = 5_000
 

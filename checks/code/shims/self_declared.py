@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from activemd.policy.words import content as vocabulary
+from activemd.policy.words import shims as vocabulary
 
 _FULL_STOP = r"[.!:;](?:\s|$)|\s[-–—]+\s|[=~-]{3,}| \((?=[^()]*shim\))"
 _BREAK = r"[\"']{3}|\*/|-\*-.*-\*-"

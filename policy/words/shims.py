@@ -1,0 +1,85 @@
+"""The words that the rule `shim` looks for in code and in file names. Data only.
+
+A string is a regular expression.
+"""
+
+# What a module says about itself, in lower case.
+OUTDATED = r"(?:backwards?|back|b/?w)[- ]?compat\w*|legacy|deprecated"
+THIS_MODULE = r"(?:this (?:\w+ )?|the [`\w.]+ )(?:sub)?(?:module|file|package|namespace)"
+SHIM_NOUN = r"(?:shims?|alias(?:es)?|re-?exports?|wrappers?|layer|module|stubs?|imports|facade|redirect)"
+KEPT = r"(?:kept|keep|retained|preserved|provided|maintained|left|exists?|remains?|here|only|solely|purely)"
+FOR_COMPATIBILITY = r"(?:for|to (?:keep|maintain|preserve|provide|ensure)) (?:[\w-]+ ){0,2}(?:\w+-)?compat"
+# Each is tried at the start of a sentence, so that talk about other modules' shims does not count.
+SHIM_SENTENCES = (
+    rf"(?:{THIS_MODULE} (?:is|provides|contains) |this is )?(?:an? |the )?"
+    rf"(?:(?:{OUTDATED}|compat\w*|temporary|thin|import|re-?export|deprecation) ){{1,3}}"
+    r"shims?\b(?! (?:detect|test|check|remov))",
+    rf"(?:{THIS_MODULE} is |this is )?(?:an? )?(?:small |simple )?shims?(?:$| (?:module|for|of|to|that|so)\b)",
+    rf"(?:{THIS_MODULE} (?:is|provides) |this is )?(?:an? )?(?:thin )?(?:backwards?|back)[- ]?compat\w* {SHIM_NOUN}\b",
+    rf"(?:{THIS_MODULE} (?:is )?|this is )?(?:(?:it|only|just|now|mostly) )?"
+    rf"{KEPT} (?:\w+ ){{0,3}}{FOR_COMPATIBILITY}",
+    rf"(?:{THIS_MODULE} is |this is )?(?:an? )?(?:{SHIM_NOUN} )?{FOR_COMPATIBILITY}\w*(?: \w+)?$",
+    rf"(?:{THIS_MODULE} is |this is )?(?:an? |\w+ [\d./]+ )?compat(?:ibility)? {SHIM_NOUN}\b",
+    rf"(?:\S+ ){{0,4}}(?:{SHIM_NOUN}|namespace|class) for backwards?[- ]compat",
+    rf"{THIS_MODULE} (?:has been |has |was )(?:moved|renamed) to\b",
+    r"(?:(?:dieses modul|diese datei) )?(?:(?:ist|bleibt|existiert|dient|nur|noch) )*"
+    r"(?:aus kompatibilit\w+gründen|(?:zur|für(?: die)?|der) (?:ab|rück)wärtskompatibilität)",
+    r"kompatibilit(?:ä|ae)ts-?(?:shim|schicht|modul)\b",
+)
+# After another sentence, these only describe one trait of an ordinary module.
+SHIM_FIRST_SENTENCES = (
+    rf"(?:(?:{THIS_MODULE} )?(?:provides?|maintains?|keeps?|preserves?) )?"
+    r"backwards?[- ]compat\w*(?:$| (?:for|types|functions|classes|names|helpers)\b|(?<=y) with\b)",
+    rf"re-?(?:im|ex)ports? (?:\S+ ){{0,6}}{FOR_COMPATIBILITY}",
+    r"(?:legacy|deprecated|old) import (?:path|location)\b",
+    r"moved to \S+[./]\w",
+)
+# A header's last comment may explain the statement below it, and not the module.
+ABOUT_THE_NEXT_LINE = r"(?:#|//) ?(?:for|backwards?) (?!.*(?:shim|module|layer|wrapper|file)).*\n\Z"
+# "Legacy invoices" are a module's subject, and say nothing about the module.
+ABOUT_OLD_DATA = rf"legacy (?!{SHIM_NOUN}|imports?\b|path|name|location|entry|call|code|api\b)\w"
+OLD_PATH_HINT = (
+    rf"\b(?:(?!{ABOUT_OLD_DATA})(?:{OUTDATED})|{FOR_COMPATIBILITY}\w*|compat\w* {SHIM_NOUN})\b"
+    r"|\b(?:shim|backport module|(?:moved|renamed) to)\b"
+    r"|\b(?:old|existing) (?:import|path|name|location)|\bnow lives? in\b|\b(?:was|been) (?:split|moved|renamed)\b"
+)
+DEPRECATION_WARNING = (
+    r"warn\((?s:.{0,600})Deprecat\w*Warning|warn\w*\([^)]{0,300}eprecat|_deprecation\(|[=.] ?deprecated\("
+)
+GENERATED = r"(?i)@generated|auto-?generated|\b(?:file|code) (?:is |was )?generated"
+# A header is read sentence by sentence only if it holds one of these.
+SHIM_CLUES = ("compat", "kompatib", "shim", "moved to", "renamed to", " import ")
+# From its third sentence on, a header counts only where it starts like this.
+ABOUT_ITSELF = f"{THIS_MODULE}|this is only|it remains"
+LICENCE_PARAGRAPH = "licensed|warrant"
+LICENCE_SENTENCE = "licen[cs]e|copyright"
+
+# The modules that may forward.
+PYTHON_ENTRY_POINTS = (
+    r"(?:^|/)(?:__main__|conftest|setup|manage|noxfile|(?:\w+_)?[aw]sgi|(?:site|user)customize)\.py$"
+    r"|(?:^|/)docs?/(?:.*/)?conf\.py$"
+)
+LAUNCHER_NAMES = ("main", "app", "application", "server", "run", "handler", "lambda_function", "index")
+SETTINGS_MODULES = (
+    r"(?:^|/)(?:settings/[^/]+|settings_\w+|\w+_settings|conf(?:ig)?/(?:dev|prod|local|stag|test|ci)\w*)\.py$"
+)
+# A framework or a tool loads these by their path in the project, which has to exist wherever the code lives.
+JS_ENTRY_POINTS = (
+    r"^(?:src/)?(?:main|middleware|proxy|instrumentation)\.\w+$|^App\.\w+$|(?:^|/)(?:mod|deps)\.ts$",
+    r"(?:^|/)app/(?:.*/)?(?:page|layout|route|loading|error|default|robots|sitemap|\w+-image)\.\w+$",
+    r"(?:^|/)(?:bin|__mocks__)/|(?:^|/)[.+][^/]*$|\.(?:config|conf|setup|ios|android|native|web|browser|node)\.\w+$",
+)
+ROUTES = r"(?:^|/)pages/|(?:^|/)(?:routes|app)/.*\.[jt]sx$"
+ROUTE_PARTS = r"(?:^|/)(?:pages|routes|app)/(?:.*/)?(?:_?(?:components|hooks|lib|utils)/|[A-Z][^/]*$)"
+FACADE_NAMES = ("api", "public", "public-api", "public_api", "exports", "settings", "__version__")
+BARREL_NAMES = (
+    r"_*(?:all|base|common|deps|internals?|lib|main|models?|prelude|registry|schemas?|types|typing|tasks|admin)"
+)
+REGISTRY_WORDS = r"(?i)\bregist(?:er|ry|ration)|alembic|side[- ]effect|discover"
+PRIVATE_NAME = r"_(?!_)|internals?$"
+
+# An import may fall back from a compiled or generated module, or from a third party's.
+OPTIONAL_MODULE = (
+    r"(?:^|\.)(?:_\w*|c_\w+|\w*(?:speedups?|_c|_?ext|_cy|cython|native|vendor\w*|extern\w*|third_party))(?:\.|$)"
+)
+VENDORED_MODULE = "vendor|extern|third_party"

@@ -1,6 +1,7 @@
 """Give a piece of work rules of its own, in .tasks/NAME/. They narrow the standing contract until the work lands.
 
 activemd task start NAME --allow PATH...    write the task and commit it; on a trunk, on the new branch task/NAME
+activemd task start NAME --from PLAN        the same, with the files that a plan says to change
 activemd task allow PATH... --reason TEXT   widen a task, as a person, from any worktree
 activemd task prune                         remove the tasks that have landed
 """
@@ -18,6 +19,7 @@ from activemd.engine.own_commit import CommitOptions
 from activemd.engine.repository import Repository
 from activemd.engine.tasks import allow, prune, start
 from activemd.policy.agent import agent_variable
+from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.ok import Ok
 from activemd.policy.task_files import task_contract
 from activemd.policy.wording import shell_word, short_list
@@ -29,6 +31,8 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     new.add_argument("name", metavar="NAME", help="for its folder and its branch")
     text = "the files, folders and globs that it may change"
     new.add_argument("--allow", action="extend", nargs="+", default=[], metavar="PATH", help=text)
+    new.add_argument("--from", dest="plan", metavar="PLAN", help="take the files that this plan says to change")
+    new.add_argument("--phase", metavar="ID", help="with --from: only those of this step of the plan")
     new.add_argument("--goal", default="", metavar="TEXT", help="what the work is for")
     new.add_argument("--worktree", action="store_true", help="on the branch task/NAME, in a folder beside this one")
     new.add_argument("--dry-run", action="store_true", help="run every check, say what would be done, and do nothing")
@@ -63,7 +67,10 @@ def _options(args: argparse.Namespace) -> CommitOptions:
 
 def _start(repository: Repository, args: argparse.Namespace) -> None:
     agent = agent_variable(os.environ)
-    request = start.StartRequest(args.name, args.allow, args.goal, args.worktree, _options(args), agent)
+    if args.phase is not None and args.plan is None:
+        raise CannotJudge(Problem("--phase names a step of a plan, and no plan is given", "add --from PLAN"))
+    wanted = (args.name, args.allow, args.goal, args.worktree)
+    request = start.StartRequest(*wanted, _options(args), agent, args.plan, args.phase)
     with start.rehearsal(repository) as rehearsed:
         planned = start.plan_start(rehearsed, request)
         reason = args.reason or f"it is time to start the task {planned.name}"
@@ -85,6 +92,7 @@ def _would_do(planned: start.PlannedStart, ok: Ok | None) -> list[str]:
     lines += [f"Would check it out in {planned.folder}"] if planned.folder else []
     for path, data in planned.files.items():
         lines += [f"Would write {path}:", *_indented(data.decode())]
+    lines += [f"Would commit the plan {path} too" for path in planned.plan_files]
     lines += ["Would commit with the message:", *_indented(planned.commit.message)]
     return lines + ([f"Would add your OK for {short_list(ok.rules)}"] if ok else [])
 

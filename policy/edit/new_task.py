@@ -32,16 +32,24 @@ def quoted_pattern(pattern: str) -> str:
     raise CannotJudge(Problem(message, "name its folder, or write ? for each unusual character"))
 
 
-def new_task(name: str, goal: str, patterns: Sequence[str], is_german: bool) -> bytes:
-    """A task's file, whose only rules are these allowed files. Raises CannotJudge if it would say anything else."""
+def plan_line(path: str, step: str | None = None) -> str:
+    """The line by which a task names the plan that it was started from."""
+    return f"{editing_words.PLAN_LABEL}: `{line_text(path)}`" + (f" ({line_text(step)})" if step else "")
+
+
+def new_task(name: str, goal: str, patterns: Sequence[str], is_german: bool, origin: str = "") -> bytes:
+    """A task's file, whose only rules are these allowed files. Raises CannotJudge if it would say anything else.
+
+    `origin` is the line that names its plan.
+    """
     path, (title, goal_label, allowed_label) = task_contract(name), editing_words.NEW_TASK[is_german]
     log_label, *columns = editing_words.NEW_LOG[is_german]
     listed = "".join(f"- {quoted_pattern(pattern)}\n" for pattern in patterns)
     wanted = Contract(path, allowed=(_as_list(patterns),), tracks=(Track(),))
-    goal = goal.strip()
+    goal, head = goal.strip(), "\n\n".join(filter(None, (f"# {title}", origin)))
     # After a label, no word of the goal can be taken for a label of its own.
     for stated in (f"## {goal_label}\n{paragraph_text(goal)}" if goal else f"## {goal_label}", _line(goal_label, goal)):
-        text = f"# {title}\n\n{stated}\n\n## {allowed_label}\n{listed}\n## {log_label}\n{_table(columns)}"
+        text = f"{head}\n\n{stated}\n\n## {allowed_label}\n{listed}\n## {log_label}\n{_table(columns)}"
         data = text.encode(errors="replace")
         with suppress(CannotJudge):
             task = read_task(path, data)

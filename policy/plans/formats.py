@@ -1,0 +1,52 @@
+"""Which files make up a plan, and which ones its planning tool writes as the work goes."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+
+from activemd.policy.plans import gsd
+from activemd.policy.plans.statements import Statement, markdown_statements
+from activemd.policy.reader.markdown.blocks import Document
+from activemd.policy.reader.markdown.document import read_document
+
+_OPENSPEC_CHANGE = r"(?:.*/)?openspec/changes/(?:archive/)?[^/]+/"
+_OPENSPEC_PARTS = ("proposal.md", "tasks.md")
+_BMAD_STATUS = "sprint-status.yaml"
+_MARKDOWN = ("", "md", "markdown", "text")
+_MOST = 0.8
+
+
+def parts_of(path: str, is_file: Callable[[str], bool]) -> list[str]:
+    """The files of the plan at this path. Of a folder, that is its `tasks.md`; OpenSpec also has a proposal."""
+    folder = f"{path}/" if not is_file(path) else path[: path.rfind("/") + 1]
+    if re.fullmatch(_OPENSPEC_CHANGE, folder):
+        names = [path, *(folder + name for name in _OPENSPEC_PARTS)]
+    else:
+        names = [path if is_file(path) else folder + "tasks.md"]
+    return list(filter(is_file, dict.fromkeys(names)))
+
+
+def plan_document(path: str, data: bytes) -> Document:
+    """Parse a plan. One that was pasted whole into a fence is read as if it had none."""
+    document = read_document(path, data)
+    text = document.decoded.text
+    fences = (each for each in document.root.walk() if each.kind == "fence" and each.language in _MARKDOWN)
+    if not (fence := next((each for each in fences if len(each.text) > max(_MOST * len(text), 400)), None)):
+        return document
+    return read_document(path, ("\n" * (fence.line - 1) + fence.text).encode(errors="replace"))
+
+
+def statements_of(document: Document) -> Iterator[Statement]:
+    return gsd.statements_of(document) if gsd.is_plan(document) else markdown_statements(document)
+
+
+def written_files(document: Document, is_file: Callable[[str], bool]) -> list[str]:
+    """What the tool writes besides the plan. Ticks, front matter and a story's File List go into the plan itself."""
+    if change := re.match(_OPENSPEC_CHANGE, document.path):
+        return [change[0]]
+    if gsd.is_plan(document):
+        return gsd.written_files(document)
+    folder = posixpath.dirname(document.path)
+    return list(filter(is_file, (posixpath.join(each, _BMAD_STATUS) for each in (folder, posixpath.dirname(folder)))))

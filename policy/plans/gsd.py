@@ -1,0 +1,47 @@
+"""Reads a plan of GSD, which lists its files in `files_modified` and in the `<files>` of each `<task>`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from activemd.policy.errors import Source
+from activemd.policy.plans.statements import Statement
+from activemd.policy.plans.steps import Step
+from activemd.policy.reader.markdown.blocks import Document
+
+_ALL_FILES = r"(?m)^files_modified:(.*(?:\r?\n[ \t-]+[^-\s].*)*)"
+_TAG = r"<task\b[^<>]*>|<files>([^<]*)</files>"
+_SUMMARY = r"\.planning/[\w./-]*SUMMARY\.md"
+_SHARED_FILES = ("STATE.md", "ROADMAP.md", "REQUIREMENTS.md")
+
+
+def is_plan(document: Document) -> bool:
+    return bool(re.search(r"(?m)^files_modified:|^\s*<files>", document.decoded.text))
+
+
+def statements_of(document: Document) -> Iterator[Statement]:
+    """One statement for each line of the lists. The tasks count from 1."""
+    text, task = document.decoded.text, 0
+    if listed := re.search(_ALL_FILES, text):
+        yield from _lines(document, listed, ())
+    for tag in re.finditer(_TAG, text):
+        task += tag[1] is None
+        if task:
+            yield from _lines(document, tag, (Step("task", str(task), 0),))
+
+
+def written_files(document: Document) -> list[str]:
+    """The summary that the plan orders or implies, and the files in which GSD tracks all plans."""
+    output = "".join(re.findall(r"<output>([^<]*)", document.decoded.text))
+    own, found = re.subn(r"PLAN\.md$", "SUMMARY.md", document.path)
+    top = document.path[: max(document.path.find(".planning/"), 0)]
+    summaries = [top + each for each in re.findall(_SUMMARY, output)] or [own] * found
+    return [*summaries, *(f"{top}.planning/{name}" for name in _SHARED_FILES)]
+
+
+def _lines(document: Document, found: re.Match[str], steps: tuple[Step, ...]) -> Iterator[Statement]:
+    first = document.decoded.text.count("\n", 0, found.start()) + 1
+    for number, line in enumerate((found[1] or "").split("\n"), first):
+        entry = re.sub(r"^\[(.*)\]$|^- ", r"\1", line.strip()).replace('"', "").replace("'", "")
+        yield Statement(entry, "only", Source(document.path, number), steps, literal=True)

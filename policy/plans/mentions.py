@@ -1,0 +1,207 @@
+"""The paths in one statement of a plan, and what it says about each."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from activemd.policy.plans.clauses import Clause, sentences_of, words_in
+from activemd.policy.plans.sections import Closed, closed_by
+from activemd.policy.plans.statements import Statement
+from activemd.policy.words import plans as vocabulary
+from activemd.policy.words.grammar import NEGATIONS, TO
+
+Role = Literal["only", "listed", "ordered", "implied", "if new", "named", Closed]
+"""`only` and `listed`: an entry of a list. `ordered`: a verb of change governs it. `implied`: a step is about it.
+
+`if new`: it stands where either a file to make or one to use may stand. `named`: it is merely spoken of.
+"""
+CHANGES = ("only", "listed", "ordered", "implied")
+_NEAR = 5
+
+
+class Mention(NamedTuple):
+    """A path as the plan writes it. `near` are the paths beside it, which may say in which folder it lies."""
+
+    name: str
+    role: Role
+    statement: Statement
+    near: tuple[str, ...] = ()
+    verb: str = ""
+    """The verb whose object it is."""
+    is_entry: bool = False
+    """It starts its statement."""
+
+
+def mentions_in(statement: Statement, text: str, is_path: Callable[[str], bool]) -> Iterator[Mention]:
+    """The mentions in a statement, whose `text` has its links replaced by paths."""
+    for number, sentence in enumerate(sentences_of(text, is_path, literal=statement.literal)):
+        role: Role = "named"
+        paths = [path for clause in sentence for path in clause.paths]
+        for clause in sentence:
+            is_entry = not number and clause is sentence[0]
+            role = _within_section(_role(clause, role, statement, is_entry=is_entry), statement, is_entry=is_entry)
+            role = "named" if _is_text_to_add(clause, sentence) else role
+            verb = "" if clause.gap else clause.verb
+            for path in clause.paths:
+                yield Mention(path, role, statement, _near(path, clause, paths), verb, is_entry and not clause.lead)
+
+
+def _is_text_to_add(clause: Clause, sentence: list[Clause]) -> bool:
+    """Whether the paths are like `dist/` in "add `dist/` to `.gitignore`"."""
+    if clause.verb not in vocabulary.ADDS or clause.follows_paths or clause is sentence[-1]:
+        return False
+    target = sentence[sentence.index(clause) + 1]
+    is_object = not clause.gap or clause.gap[-1] not in vocabulary.PLACES
+    return is_object and target.follows_paths and not TO.isdisjoint(target.gap[-1:]) and target.paths[0][-1] != "/"
+
+
+def _near(path: str, clause: Clause, paths: list[str]) -> tuple[str, ...]:
+    """The sentence's other paths, the nearest first. A folder in the same enumeration does not hold this path."""
+    place = paths.index(path)
+    others = (*paths[max(0, place - 20) : place][::-1], *paths[place + 1 : place + 3])
+    return tuple(each for each in others if not (each.endswith("/") and each in clause.paths))
+
+
+def _role(clause: Clause, previous: Role, statement: Statement, *, is_entry: bool) -> Role:
+    """What the sentence says about the paths. `previous` is the role of those before them."""
+    if closed := _closed_by_lead(clause):
+        return closed
+    if clause.follows_paths:
+        role = _later_role(clause, previous)
+    elif clause.lead:
+        role = _governed_role(clause, statement, is_entry=is_entry)
+    else:
+        role = _leading_role(clause, statement) if is_entry else "named"
+    return _after_remarks(role, clause)
+
+
+def _within_section(role: Role, statement: Statement, *, is_entry: bool) -> Role:
+    """What is left of a role in the statement's section."""
+    section = statement.section
+    if section in ("read", "put off", "forbidden"):
+        return section if is_entry or role in CHANGES else "named"
+    if section == "background" and role in (*CHANGES, "if new"):
+        return role if role == "ordered" and statement.has_box else "named"
+    if section == "only" and is_entry and role in CHANGES:
+        return "only"
+    return role
+
+
+def _closed_by_lead(clause: Clause) -> Closed | None:
+    is_exception = clause.follows_paths and bool(clause.gap) and clause.gap[-1] in vocabulary.EXCEPTS
+    is_denied = not clause.verb and not clause.follows_paths and not NEGATIONS.isdisjoint(clause.lead[:1])
+    if clause.is_negated or is_exception or is_denied:
+        return "forbidden"
+    # The words that follow other paths are their remarks.
+    return None if clause.follows_paths else closed_by(" ".join(clause.lead[-_NEAR - 3 :]))
+
+
+def _leading_role(clause: Clause, statement: Statement) -> Role:
+    """The role of paths that start a statement."""
+    following = _next_word(clause)
+    if statement.section in ("only", "list"):
+        return "listed"
+    if following in vocabulary.DESCRIBES:
+        return "named"
+    if not vocabulary.EDITS.isdisjoint(words_in(clause.after)[: 3 if statement.section == "related" else None]):
+        return "implied"
+    is_title = statement.is_heading or statement.section == "step" or statement.text.startswith("**")
+    return "implied" if is_title and statement.section != "related" and not following else "if new"
+
+
+def _governed_role(clause: Clause, statement: Statement, *, is_entry: bool) -> Role:
+    """The role of the first paths after a verb, or in a sentence that has none."""
+    gap, last = clause.gap, "".join(clause.gap[-1:])
+    if clause.verb in vocabulary.READS:
+        return _role_after_reading(clause)
+    if clause.verb and not gap:
+        return "ordered"
+    if last in vocabulary.FROM and clause.verb in vocabulary.TAKES_OUT:
+        return "ordered"
+    if _is_only_used(clause):
+        return "named"
+    if not clause.verb:
+        return _verbless_role(clause, statement) if is_entry else "named"
+    ends_clause = clause.sign == "open" if clause.in_brackets else not _next_word(clause)
+    if last in vocabulary.PLACES or (ends_clause and vocabulary.SUBORDINATES.isdisjoint(gap) and is_entry):
+        return "ordered"
+    return "implied" if len(gap) < 3 and clause.verb not in vocabulary.TAKES_OUT else "if new"
+
+
+def _role_after_reading(clause: Clause) -> Role:
+    """The role after a verb such as `review`. A second verb may change the path, and a new file cannot be read."""
+    joiner, verb = [*(token.text for token in clause.after[:2]), "", ""][:2]
+    if joiner in vocabulary.JOINS and verb in vocabulary.EDITS and not clause.in_brackets:
+        return "ordered"
+    return "if new" if len(clause.gap) > 1 and clause.gap[-1] in vocabulary.PLACES else "read"
+
+
+def _verbless_role(clause: Clause, statement: Statement) -> Role:
+    """The role in a statement whose verb is unknown, or follows the path as in German."""
+    if clause.sign in ("dash", "open") and statement.section in ("only", "list"):
+        return "listed"
+    said = {*clause.gap, *words_in(clause.after)}
+    if not said.isdisjoint(vocabulary.DESCRIBES) and said.isdisjoint(vocabulary.EDITS):
+        return "named"
+    if statement.section not in ("only", "list", "step"):
+        return "implied" if not said.isdisjoint(vocabulary.EDITS) and len(clause.gap) < 2 else "named"
+    is_place = "".join(clause.gap[-1:]) in vocabulary.PLACES or clause.sign == "dash"
+    return "implied" if is_place or statement.has_box or not said.isdisjoint(vocabulary.EDITS) else "if new"
+
+
+def _later_role(clause: Clause, previous: Role) -> Role:
+    """The role of paths that follow others, with no verb between them."""
+    gap, last = clause.gap, "".join(clause.gap[-1:])
+    if _continues_enumeration(clause, previous):
+        return previous
+    takes_out = last in vocabulary.FROM and clause.verb in vocabulary.TAKES_OUT
+    if not vocabulary.SUBORDINATES.isdisjoint(gap) or (_is_only_used(clause) and not takes_out):
+        return "named"
+    if clause.verb in vocabulary.READS or previous in ("put off", "forbidden"):
+        return "if new" if previous == "read" and last in vocabulary.PLACES else previous
+    if not clause.in_brackets and (takes_out or _is_next_place(clause, previous)):
+        return previous if previous in CHANGES else "ordered"
+    may_be_made = not gap or clause.sign == "open" or last in vocabulary.JOINS | vocabulary.PLACES
+    return "if new" if may_be_made else "named"
+
+
+def _continues_enumeration(clause: Clause, previous: Role) -> bool:
+    if clause.in_brackets or not vocabulary.JOINS.issuperset(clause.gap):
+        return False
+    return bool(clause.gap) or not clause.lead or previous not in CHANGES
+
+
+def _is_next_place(clause: Clause, previous: Role) -> bool:
+    """Whether the paths are like `b.py` in "move `a.py` to `b.py`", or in "add X to `a.py` and Y to `b.py`"."""
+    if not clause.gap or clause.gap[-1] not in vocabulary.PLACES:
+        return False
+    if previous not in CHANGES:
+        return bool(clause.verb)
+    return len(clause.gap) < 3 or not vocabulary.JOINS.isdisjoint(clause.gap)
+
+
+def _is_only_used(clause: Clause) -> bool:
+    """Whether the words around the paths make them a model, a source or the subject of a description."""
+    near = " ".join(clause.gap[-_NEAR:])
+    return bool(re.search(vocabulary.POINTS_TO, near)) or _next_word(clause) in vocabulary.DESCRIBES
+
+
+def _after_remarks(role: Role, clause: Clause) -> Role:
+    """The role once the words after the paths are read. The first phrase that closes or changes them decides."""
+    runs = groupby(clause.after, lambda token: token.kind == "word")
+    for words in (words_in(list(run)) for is_word, run in runs if is_word):
+        changes = next((n for n, word in enumerate(words) if word in vocabulary.EDITS), len(words))
+        if words[0] in vocabulary.JOINS and role == "ordered":
+            break
+        if closed := closed_by(" ".join(words[: max(changes + 1, 4)])):
+            return closed
+        if changes < len(words):
+            break
+        if not clause.verb and words[0] in vocabulary.NEEDS_NO_WORK:
+            return "named"
+    return role
+
+
+def _next_word(clause: Clause) -> str:
+    return "".join(words_in(clause.after[:1]))

@@ -1,0 +1,102 @@
+"""Finds the place of each path that a plan mentions, with the help of the paths around it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from posixpath import dirname, join
+from typing import NamedTuple
+
+from activemd.policy.errors import Source
+from activemd.policy.plans.locations import Locations
+from activemd.policy.plans.mentions import CHANGES, Mention, mentions_in
+from activemd.policy.plans.statements import Statement
+from activemd.policy.plans.steps import Step
+from activemd.policy.words.entries import USUAL_FOLDERS
+
+_ROOT = "./"
+
+
+class Placed(NamedTuple):
+    """A mention and the paths that it may mean. A folder `has_entries` if files are listed below it."""
+
+    mention: Mention
+    places: list[str]
+    has_entries: bool = False
+
+    @property
+    def path(self) -> str:
+        """The one path that it means, or nothing."""
+        return self.places[0] if len(self.places) == 1 else ""
+
+    @property
+    def source(self) -> Source:
+        return self.mention.statement.source
+
+    @property
+    def is_frozen(self) -> bool:
+        """Whether it is an entry of the whole plan's forbidden files, with no more said about it."""
+        statement = self.mention.statement
+        return statement.section == "forbidden" and self.mention.is_entry and not statement.steps
+
+    def holds_in(self, steps: Collection[Step]) -> bool:
+        """Whether it belongs to one of the steps, or says of all steps what is allowed or closed."""
+        own = self.mention.statement.steps
+        is_general = self.mention.role in ("read", "put off", "forbidden") or self.mention.statement.for_all_steps
+        return any(step in steps for step in own) if own else is_general
+
+
+def place_mentions(statements: Sequence[Statement], locations: Locations) -> list[Placed]:
+    """Each mention with its places. A first pass learns the new paths, since the plan may name them in part before."""
+    texts = ((each, locations.with_links_as_paths(each.text, each.source.path)) for each in statements)
+    mentions = [found for statement, text in texts for found in mentions_in(statement, text, locations.is_path)]
+    for each in list(_placed(mentions, locations)):
+        is_spelt_out = "/" in each.mention.name or each.mention.statement.literal
+        if each.path and is_spelt_out and each.mention.role in (*CHANGES, "if new"):
+            locations.remember(each.path)
+    return list(_placed(mentions, locations))
+
+
+def _placed(mentions: Sequence[Mention], locations: Locations) -> Iterator[Placed]:
+    named_tops = {
+        each.name.partition("/")[0] for each in mentions if "/" in each.name and not each.statement.literal
+    } | USUAL_FOLDERS
+    parents = {id(each.statement.parent) for each in mentions if each.is_entry}
+    first_paths: dict[int, str] = {}
+    for mention in mentions:
+        statement, name = mention.statement, mention.name
+        above = [path for each in _ancestors(statement) if (path := first_paths.get(id(each)))]
+        has_entries = id(statement) in parents
+        if statement.literal and above and above[0].endswith("/"):
+            places = [above[0].removeprefix(_ROOT) + name]
+        elif statement.literal and has_entries and _is_project_name(name, named_tops, locations):
+            first_paths.setdefault(id(statement), _ROOT)
+            continue
+        else:
+            places = _places(mention, above, locations)
+        placed = Placed(mention, places, has_entries)
+        first_paths.setdefault(id(statement), placed.path)
+        yield placed
+
+
+def _places(mention: Mention, above: list[str], locations: Locations) -> list[str]:
+    """The places of a mention outside a drawn tree."""
+    beside = (locations.places_of(name, above) for name in mention.near if "/" in name)
+    near = [*(found[0] for found in beside if len(found) == 1), *above]
+    name, found = mention.name, locations.places_of(mention.name, near)
+    if not (mention.role in ("only", "listed") or (mention.verb and mention.statement.section == "list")):
+        return found
+    # A list spells its paths out, but for the second name in "`src/a.py`, `b.py`".
+    if not near and (locations.exists(name) or name.startswith("*")):
+        return [name]
+    if found or "/" in name:
+        return found
+    return [join(dirname(near[0]), name)] if near else [] if any("/" in each for each in mention.near) else [name]
+
+
+def _is_project_name(name: str, named_tops: Collection[str], locations: Locations) -> bool:
+    """Whether the top of a drawn tree is the repository itself: a folder that is neither there nor named again."""
+    top, _, rest = name.partition("/")
+    return not rest and top not in named_tops and locations.places_of(name) == [name] and not locations.exists(name)
+
+
+def _ancestors(statement: Statement) -> Iterator[Statement]:
+    while statement.parent:
+        yield (statement := statement.parent)

@@ -1,0 +1,164 @@
+"""The words by which a plan says what happens to a path. A regular expression sees folded words, joined by spaces."""
+
+from activemd.policy.words import word_set
+
+# Verbs.
+
+EDITS = word_set(
+    "add adds added adding adjust align amend append apply author build bump change changed changes clean cleanup "
+    "configure convert create created creates creating declare define delete deleted deploy deprecate describe "
+    "document draft drop edit edited enable enhance expand export expose extend extract fill fix generate generated "
+    "implement implemented improve increase initialize inject insert install integrate introduce lower merge migrate "
+    "modified modifies modify mount move moved new organize patch place populate put raise record reduce refactor "
+    "refactored regenerate register relocate remove removed rename renamed replace replaced restructure revise rework "
+    "rewrite rewritten save scaffold set setup simplify split store swap touch tweak update updated updates upgrade "
+    "wire wrap write alter altering changing editing modifying touching updating "
+    "aendere aendern aktualisiere aktualisieren anlegen anpassen einbauen entferne entfernen ergaenze ergaenzen "
+    "erhoehen ersetzen erstelle erstellen erweitere erweitern hinzufuegen implementiere implementieren loesche "
+    "loeschen neu neue schreiben setzen umbenennen umstellen verschieben "
+    "actualizar adicionar agregar añadir atualizar crear criar eliminar expandir implementar modificar novo nuevo "
+    "registrar remover ajouter créer modifier supprimer добавить изменить создать удалить"
+)
+# After these, the path after `from` changes too.
+TAKES_OUT = word_set("delete drop export extract move moved relocate remove removed rename renamed split")
+# The object of one of these, before `to` and a file, is what is written there.
+ADDS = word_set("add append insert")
+# These do something to a folder as a whole.
+REMOVES = word_set("delete deleted move moved remove removed rename renamed loeschen umbenennen verschieben")
+READS = word_set(
+    "analyse analyze audit browse check commit compare confirm consult copy examine execute expected explore find "
+    "grep identify inspect investigate list locate look read reads refer reference research reuse reused review "
+    "run running scan search see show stage stash study understand validate verify visit walk "
+    "ansehen lesen lies pruefe pruefen siehe consultar revisar ver verificar"
+)
+AVOIDS = word_set("without avoid")
+ADVERBS = word_set("manually first now finally optionally please must should will we")
+# In scripts without spaces, a word is part of a longer run of letters. A run stands for the first key that fits.
+IN_UNSPACED_SCRIPTS = {
+    "unchanged": "不变|不變|不修改|不改|无需|無需|無変更|変更しない|変更なし",
+    "change": "作成|実装|追加|更新|修正|削除|変更|생성|추가|수정|삭제|구현"
+    "|创建|創建|建立|新建|新增|添加|加入|修改|删除|刪除|实现|實作",
+    "see": "参照|参考|參考|確認|确认|读|讀|読|列挙|참고|참조|확인",
+    "in": "^在$",
+}
+
+# Before a path.
+
+# The path is where something is put.
+PLACES = word_set("in to into at under inside within on onto im unter nach zu em na en в")
+FROM = word_set("from aus")
+# These may stand between a verb or a place and its path.
+BEFORE_PATH = word_set(
+    "a an the its our both each all existing current root main shared local empty old obsolete unused legacy new file "
+    "files directory directories folder folders module modules component page script test tests "
+    "der die das den dem datei dateien ordner"
+)
+# The last words before a path that is a model or a source: "like", "the pattern in", "imported in", "using".
+POINTS_TO = (
+    r"\b(?:similar|like|mirror\w*|follow(?:ing|s)|analog\w*|based on|according|cf|eg|e g|instead of|unlike|rather than"
+    r"|match(?:es|ing)?|already|consistent|alongside|next to|same as|wie|vgl|statt)\b(?: \S+){0,3}$"
+    r"|\b(?:as|patterns?|conventions?|examples?|\w+(?:wn|en|ed) from `|lives?|exists?|found|shown|available|described"
+    r"|defined|documented|specified|listed|used|imported|located|declared|done|seen|outlined|links?|refer\w*|points?"
+    r"|pointing|paths?|vorlage) (?:in|at|under|to)$"
+    r"|\b(?:using|use|uses|via|by|with|from|for|per|than|against|imports?|importing|extends|extending|calls?|calling"
+    r"|loads?|loading|source|spec|references?|mit|aus|von|fuer)$"
+    r"|^(?!.*\b(?:in|to|at) ).*\bof$"
+)
+# These start a clause about something else.
+SUBORDINATES = word_set("that which so because since when if unless while where whose until after before")
+JOINS = word_set("and or plus then also und oder sowie e y")
+EXCEPTS = word_set("except excluding not ausser ausgenommen")
+
+# Before or after a path.
+
+FORBIDS = (
+    r"\b(?:(?:not|never|dont|doesnt|wont|cannot|mustnt|shouldnt|without|avoid|nothing|nicht|nie)"
+    r"(?: (?:be|to|need|needs|needed|directly|manually|hand|here|being|ever|require|requires|any)){0,3} "
+    r"(?:touch|modif|edit|chang|alter|updat|affect|anfass|aender|veraender)\w*"
+    r"|no (?:\w+ ){0,2}(?:changes?|edits?|modifications?|updates?)|keine aenderung\w*|unchanged|untouched|unmodified"
+    r"|unaffected|unveraendert|offlimits|forbidden|verboten|tabu|frozen|eingefroren|as is)\b|^(?:no|alone)$"
+)
+PUTS_OFF = (
+    r"\b(?:only later|later (?:on|if|phase|task|story|step|pr|ticket)s?|deferred|postponed|out of scope|not in scope"
+    r"|excluded|(?:a|in|for|the) (?:future|follow up|followup)|(?:in|for) a separate (?:pr|task|story|ticket|change)"
+    r"|future (?:work|story|task|phase|pr|enhancement)|next (?:release|sprint|milestone|story)"
+    r"|not (?:yet|now|required|needed)|spaeter|zurueckgestellt)\b|\blater$|^later\b|^future$"
+)
+ONLY_READ = (
+    r"\b(?:read ?only(?= (?:files?|references?|context|inputs?)\b|$)|reference only|(?:for|as|as a) reference"
+    r"|nur lesen\w*)\b|^(?:reference|keep|reused?|read)$"
+)
+
+# After a path.
+
+DESCRIBES = word_set(
+    "is are was were has have had already currently contains exists uses does provides defines shows only still stays "
+    "remains ist sind hat bleibt"
+)
+NEEDS_NO_WORK = word_set("already bereits")
+
+# Sections, by their kind. The first that matches all of a label's first part holds.
+
+_FILES = r"(?:files?|paths?|modules?|components?|code|artifacts?|tests?|dateien|datei|pfade?|areas?)"
+_CHANGED = (
+    r"(?:new|create\w*|add\w*|modif\w+|chang\w+|edit\w*|updat\w+|delet\w+|remov\w+|renam\w+|mov\w+|touch\w*|rewrit\w+"
+    r"|affected|impacted|involved|owned|target|replac\w+|extend\w*|neue?|ge(?:aendert|loescht)e?|betroffene?|aendern"
+    r"|anlegen)"
+)
+_IN_LIST_LABEL = (
+    rf"(?:{_FILES}|{_CHANGED}|to|be|and|or|this|task|story|phase|in|of|the|for|by|will|that|we|likely|expected|main"
+    r"|core|all|\d+|backend|frontend|source|potentially|primary|summary|list|zu|und)"
+)
+SECTIONS = {
+    "only": r"(?:exclusive |allowed )?write (?:scope|set)|files owned|owned (?:files|paths)",
+    "put off": r"(?:explicitly )?(?:out of scope|not in scope|non ?goals?|deferred|postponed|future|later|follow ?ups?"
+    r"|backlog|rejected|alternatives?|next steps|post mvp|stretch|nice to have|optional future|what were not"
+    r"|what we are not|not doing|not included|excluded|bewusst nicht|nicht ziele|abgrenzung|spaeter|ausblick)\b.*",
+    "forbidden": r"(?:\w+ ){0,3}(?:unaffected|unchanged|untouched|not (?:to )?(?:be )?(?:touch|modif|chang|edit)\w*)"
+    r"(?: \w+){0,3}|no (?:\w+ )?changes?(?: \w+){0,3}|never|keep|preserve",
+    "read": r"(?:\w+ ){0,2}(?:referen[cz]\w*|reading|read|readonly|read first|sources?|patterns?|inputs?|prerequisites?"
+    r"|consumes|depends on|dependencies|examples?|template)(?: (?:files?|docs|documents|to follow|only))*"
+    r"|source (?:\w+ )?(?:references?|project|locations?|doc\w*|specs?)(?: \w+)?|.*(?:参考|參考|参照).*"
+    r"|(?:required )?context files|required context|reuse|spec|design|run|expected|see|see also",
+    "list": rf"(?:{_IN_LIST_LABEL} )*(?:{_FILES}|{_CHANGED})(?: {_IN_LIST_LABEL})*"
+    rf"|(?:key|existing) {_FILES} (?:to )?{_CHANGED}(?: {_IN_LIST_LABEL})*|{_CHANGED} existing(?: {_FILES})?"
+    r"|(?:\w+ ){0,2}files? (?:\w+ )?(?:map|list|locations?|manifest|summary|overview|inventory|plan)"
+    r"|impact|deliverables?|locations?|targets?|where|(?:archivos|arquivos|fichiers|файлы)(?: \w+){0,3}"
+    r"|\S*(?:文件|檔案|ファイル|파일)(?:清单|清單|列表|一覧|변경|变更|變更)?",
+    "related": r"(?:\w+ ){0,2}(?:structure|tree|layout|code map|struktur)(?: \w+){0,2}"
+    r"|(?:key|relevant|related|critical|important|existing|relevante) (?:\w+ )?(?:files?|tests|code|dateien)"
+    r"(?: \w+){0,2}",
+    "background": r"(?:\w+ ){0,2}(?:why|context|kontext|background|problems?|motivation|rationale|overview|summary"
+    r"|goals?|objective|risks?|risiken|notes?|hinweise|verify|verification|validation|criteria|acceptance|insights"
+    r"|learnings|intelligence|conventions|constraints|questions|rollback|research|findings|results?|checkpoint"
+    r"|architecture|stack|log|review|done|analysis|cause|assumptions|considerations|independent test|purpose|story"
+    r"|benefits)(?: (?:and|steps?|checklist|commands?|statement|mitigations?|notes?|considerations))*"
+    r"|current \w+|qa .*",
+    "step": r"(?:\w+ ){0,2}(?:tasks?|subtasks|steps?|implementation|changes|plan|approach|solution|execution|fix|what"
+    r"|how|action|todos?|aufgaben|schritte|umsetzung|aenderungen)(?: \w+){0,2}",
+}
+# The headers of a table's column of paths, and of the one that says what happens to them.
+PATH_COLUMN = r"(?:\w+ )?(?:files?|paths?|locations?|dateien|datei|pfad|filename)(?: \w+)?"
+ACTION_COLUMN = r"(?:\w+ )?(?:actions?|changes?|operation|op|modifications?|aktion|aenderung\w*)(?: \w+)?"
+
+# Names. These expressions see a path as it is written.
+
+# A file that does not exist yet has one of these endings, or one that the repository has, or lies in a known folder.
+SUFFIXES = word_set(
+    "astro bat c cc cfg cjs conf cpp cs csproj css csv dart dockerfile ex example exs feature go gradle graphql h hpp "
+    "html ini ipynb java jpg js json jsonc jsonl jsx kt kts lock lua md mdc mdx mjs mod mts php plist png prisma "
+    "properties proto ps1 py pyi r rb rs rst rules scala scss sh sln snap sol sql svelte svg swift tf toml ts tsx txt "
+    "vue webmanifest xaml xml yaml yml zig"
+)
+# A file with such a name and no folder lies at the root.
+ROOT_NAMES = (
+    r"\.[\w.-]+|[A-Z_]+(?:\.\w+)?|(?:Make|Docker|Just|Proc|Gem)file|.*\.(?:toml|ini|cfg|rules|config\.\w+)"
+    r"|(?:docker-)?compose.*|(?:package|firebase|firestore\.indexes|vercel)\.json|tsconfig.*|go\.mod"
+    r"|requirements.*\.txt"
+)
+# Any other new name that starts with a dot is an ending, a method or a CSS class.
+DOTFILES = r"^\.env\b|(?:ignore|rc|config|keep|attributes|version)\b|\.(?:json|ya?ml|toml)$"
+# A name is not looked for in these.
+TOOL_FOLDERS = r"(?:^|/)(?:\.(?!github/|circleci/)[^/]+|node_modules|vendor)/"
+# A home folder, a package, a variable, an exception, or a folder of the system.
+NOT_IN_REPOSITORY = r"[~@$%!]|/(?:dev|etc|opt|proc|tmp|usr|var)/"

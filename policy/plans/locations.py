@@ -70,7 +70,8 @@ class Locations:
             is_ending = name[1:] in self._suffixes and not re.search(vocabulary.DOTFILES, name)
             return not is_ending and bool(folder or re.search(vocabulary.DOTFILES, name))
         suffix = name.rpartition(".")[2].strip("{}").split(",")[0] if "." in name else ""
-        in_known_folder = suffix.islower() and self.exists(text.partition("/")[0] + "/")
+        top = text.partition("/")[0]
+        in_known_folder = suffix.islower() and bool(folder) and (top in USUAL_FOLDERS or self.exists(top + "/"))
         return suffix in self._suffixes or in_known_folder or name.casefold() in BARE_FILES
 
     def _linked(self, text: str, target: str, folder: str) -> str:

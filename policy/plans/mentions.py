@@ -67,13 +67,21 @@ def _role(clause: Clause, previous: Role, statement: Statement, *, is_entry: boo
     """What the sentence says about the paths. `previous` is the role of those before them."""
     if closed := _closed_by_lead(clause):
         return closed
-    if clause.follows_paths:
+    if statement.has_box and _ends_task(clause):
+        role: Role = "ordered"
+    elif clause.follows_paths:
         role = _later_role(clause, previous)
     elif clause.lead:
         role = _governed_role(clause, statement, is_entry=is_entry)
     else:
         role = _leading_role(clause, statement) if is_entry else "named"
     return _after_remarks(role, clause)
+
+
+def _ends_task(clause: Clause) -> bool:
+    """Whether the paths are like `src/a.py` in "Test that X returns Y in `src/a.py`", as Spec Kit words each task."""
+    is_place = clause.gap[-1:] == [vocabulary.IN] and "/" in clause.paths[0] and not clause.in_brackets
+    return is_place and clause.verb not in vocabulary.READS and not _next_word(clause) and not _is_only_used(clause)
 
 
 def _within_section(role: Role, statement: Statement, *, is_entry: bool) -> Role:
@@ -106,7 +114,7 @@ def _leading_role(clause: Clause, statement: Statement) -> Role:
         return "named"
     if not vocabulary.EDITS.isdisjoint(words_in(clause.after)[: 3 if statement.section == "related" else None]):
         return "implied"
-    is_title = statement.is_heading or statement.section == "step" or statement.text.startswith("**")
+    is_title = statement.is_heading or statement.section == "step" or statement.text.startswith("**`")
     return "implied" if is_title and statement.section != "related" and not following else "if new"
 
 
@@ -139,15 +147,20 @@ def _role_after_reading(clause: Clause) -> Role:
 
 def _verbless_role(clause: Clause, statement: Statement) -> Role:
     """The role in a statement whose verb is unknown, or follows the path as in German."""
-    if clause.sign in ("dash", "open") and statement.section in ("only", "list"):
+    is_labelled = clause.sign in ("dash", "open")
+    if is_labelled and statement.section in ("only", "list"):
         return "listed"
     said = {*clause.gap, *words_in(clause.after)}
-    if not said.isdisjoint(vocabulary.DESCRIBES) and said.isdisjoint(vocabulary.EDITS):
+    changes = not said.isdisjoint(vocabulary.EDITS)
+    if statement.is_heading and is_labelled:
+        return "implied"
+    if not changes and not said.isdisjoint(vocabulary.DESCRIBES):
         return "named"
     if statement.section not in ("only", "list", "step"):
-        return "implied" if not said.isdisjoint(vocabulary.EDITS) and len(clause.gap) < 2 else "named"
-    is_place = "".join(clause.gap[-1:]) in vocabulary.PLACES or clause.sign == "dash"
-    return "implied" if is_place or statement.has_box or not said.isdisjoint(vocabulary.EDITS) else "if new"
+        return "implied" if changes and len(clause.gap) < 2 else "if new" if clause.sign == "dash" else "named"
+    # A bare name is often a kind of file: "Explain named.conf".
+    is_spelt_out = "/" in clause.paths[0] and (is_labelled or statement.has_box)
+    return "implied" if changes or is_spelt_out or "".join(clause.gap[-1:]) in vocabulary.INSIDE else "if new"
 
 
 def _later_role(clause: Clause, previous: Role) -> Role:
@@ -198,7 +211,7 @@ def _after_remarks(role: Role, clause: Clause) -> Role:
             return closed
         if changes < len(words):
             break
-        if not clause.verb and words[0] in vocabulary.NEEDS_NO_WORK:
+        if not clause.verb and re.match(vocabulary.NEEDS_NO_WORK, " ".join(words)):
             return "named"
     return role
 

@@ -12,7 +12,7 @@ from activemd.policy.wording import clip, short_list
 
 # `2.`, `2.1`, or `T012` as Spec Kit counts, and then its tags: `[P] [US1]`.
 _START = re.compile(
-    r"(?:[*_]*(\d{1,3}(?:\.\d{1,3})*|[A-Z]{1,2}-?\d{1,4}[a-z]?)[*_]*[.):]?[*_]*(?: +|$))?"
+    r"(?:[*_]*(\d{1,3}(?:\.\d{1,3})*[a-z]?|[A-Z]{1,2}-?\d{1,4}[a-z]?)[*_]*[.):]?[*_]*(?: +|$))?"
     r"((?:\[[\w ?-]{1,12}\](?!\() *)*)"
 )
 # A step under a word that the reader does not know, as in `Tarea 2: …`.

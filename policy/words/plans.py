@@ -45,7 +45,9 @@ IN_UNSPACED_SCRIPTS = {
 # Before a path.
 
 # The path is where something is put.
-PLACES = word_set("in to into at under inside within on onto im unter nach zu em na en в")
+IN = "in"
+INSIDE = word_set("in inside within at im em na en в")
+PLACES = INSIDE | word_set("to into under on onto unter nach zu")
 FROM = word_set("from aus")
 # These may stand between a verb or a place and its path.
 BEFORE_PATH = word_set(
@@ -58,8 +60,8 @@ POINTS_TO = (
     r"\b(?:similar|like|mirror\w*|follow(?:ing|s)|analog\w*|based on|according|cf|eg|e g|instead of|unlike|rather than"
     r"|match(?:es|ing)?|already|consistent|alongside|next to|same as|wie|vgl|statt)\b(?: \S+){0,3}$"
     r"|\b(?:as|patterns?|conventions?|examples?|\w+(?:wn|en|ed) from `|lives?|exists?|found|shown|available|described"
-    r"|defined|documented|specified|listed|used|imported|located|declared|done|seen|outlined|links?|refer\w*|points?"
-    r"|pointing|paths?|vorlage) (?:in|at|under|to)$"
+    r"|defined|documented|specified|listed|used|imported|located|declared|done|seen|outlined|refer\w*|vorlage)"
+    r" (?:in|at|under|to)$|\b(?:links?|points?|pointing|paths?|relates?|related) (?:at|to)$"
     r"|\b(?:using|use|uses|via|by|with|from|for|per|than|against|imports?|importing|extends|extending|calls?|calling"
     r"|loads?|loading|source|spec|references?|mit|aus|von|fuer)$"
     r"|^(?!.*\b(?:in|to|at) ).*\bof$"
@@ -95,7 +97,7 @@ DESCRIBES = word_set(
     "is are was were has have had already currently contains exists uses does provides defines shows only still stays "
     "remains ist sind hat bleibt"
 )
-NEEDS_NO_WORK = word_set("already bereits")
+NEEDS_NO_WORK = r"already (?:\w+s|done|right|correct|in place)\b|bereits"
 
 # Sections, by their kind. The first that matches all of a label's first part holds.
 
@@ -124,7 +126,7 @@ SECTIONS = {
     rf"|(?:key|existing) {_FILES} (?:to )?{_CHANGED}(?: {_IN_LIST_LABEL})*|{_CHANGED} existing(?: {_FILES})?"
     r"|(?:\w+ ){0,2}files? (?:\w+ )?(?:map|list|locations?|manifest|summary|overview|inventory|plan)"
     r"|impact|deliverables?|locations?|targets?|where|(?:archivos|arquivos|fichiers|файлы)(?: \w+){0,3}"
-    r"|\S*(?:文件|檔案|ファイル|파일)(?:清单|清單|列表|一覧|변경|变更|變更)?",
+    r"|\S*(?:文件|檔案|ファイル|파일)(?: ?(?:清单|清單|列表|一覧|位置|变更|變更|변경|위치|목록))?",
     "related": r"(?:\w+ ){0,2}(?:structure|tree|layout|code map|struktur)(?: \w+){0,2}"
     r"|(?:key|relevant|related|critical|important|existing|relevante) (?:\w+ )?(?:files?|tests|code|dateien)"
     r"(?: \w+){0,2}",
@@ -160,5 +162,5 @@ ROOT_NAMES = (
 DOTFILES = r"^\.env\b|(?:ignore|rc|config|keep|attributes|version)\b|\.(?:json|ya?ml|toml)$"
 # A name is not looked for in these.
 TOOL_FOLDERS = r"(?:^|/)(?:\.(?!github/|circleci/)[^/]+|node_modules|vendor)/"
-# A home folder, a package, a variable, an exception, or a folder of the system.
-NOT_IN_REPOSITORY = r"[~@$%!]|/(?:dev|etc|opt|proc|tmp|usr|var)/"
+# A home folder, a package, a variable, an exception, a web address, or a folder of the system.
+NOT_IN_REPOSITORY = r"[~@$%!]|[\w.-]+\.(?:com|org|net|io|dev|ai)/|/(?:dev|etc|opt|proc|tmp|usr|var)/"

@@ -1,6 +1,6 @@
 """layout: no change that makes one place follow two layouts.
 
-Passes: `pool.py` becomes `pool/__init__.py`; `net.rs` beside `net/tcp.rs`.
+Passes: `pool.py` becomes `pool/__init__.py`; `net.rs` beside `net/tcp.rs`; a dispatcher beside its folder.
 Fails: `pool/__init__.py` beside `pool.py`; `tax_service.py` beside `services/user_service.py`.
 """
 
@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from activemd.checks.code.layouts import LayoutMix, MixFinder, is_module
+from activemd.checks.code.layouts import LayoutMix, MixFinder, is_module, is_usual_role_folder
 from activemd.checks.code.moves import Origins
-from activemd.checks.code.paths import is_fixture_or_artifact, name_of
+from activemd.checks.code.paths import is_fixture_or_artifact, is_installed_skill, name_of
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
@@ -32,9 +32,15 @@ def _mixes_with(files: list[FileChange], finder: MixFinder) -> list[tuple[Layout
     """The mixes that these files are part of, each with its files."""
     found: dict[tuple[str, str], tuple[LayoutMix, list[FileChange]]] = {}
     for file in files:
-        for mix in () if is_fixture_or_artifact(file.path) else finder.around(file.path):
+        is_foreign = is_fixture_or_artifact(file.path) or is_installed_skill(file.path)
+        for mix in () if is_foreign else finder.around(file.path):
             found.setdefault((mix.form, mix.place), (mix, []))[1].append(file)
-    return list(found.values())
+    return [(mix, files) for mix, files in found.values() if any(_is_answerable(file.path, mix) for file in files)]
+
+
+def _is_answerable(path: str, mix: LayoutMix) -> bool:
+    """Whether a new file counts as making the mix. One in `parsers/` need not be of a kind with a `csv_parser.py`."""
+    return mix.form != "role" or is_usual_role_folder(mix.place) or path in mix.strays
 
 
 def _existed(mix: LayoutMix, before: MixFinder) -> bool:

@@ -1,6 +1,6 @@
-"""No new marker of unfinished work in a comment, a docstring or the title.
+"""todo: no new marker of unfinished work in a comment, a docstring or the title.
 
-Passes: `STATES = ["TODO", "DONE"]`, and a marker that only moved.
+Passes: `STATES = ["TODO", "DONE"]`, and a marker that only moved or was reworded.
 Fails: `retry()  # TODO: back off`, and the title `WIP: retries`.
 """
 
@@ -9,17 +9,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from activemd.checks.code.moves import unmatched
+from activemd.checks.code.paths import is_installed_skill
 from activemd.checks.code.sources import MAX_LINE, MINIFIED, TOO_LARGE, SkippedFiles, UnreadableSource, read_source
 from activemd.checks.code.todos.languages import can_hold_comments
-from activemd.checks.code.todos.markers import documents_a_name, is_reworded, marker_in, may_hold_marker
+from activemd.checks.code.todos.markers import documents_a_name, marker_in, may_hold_marker, names_its_subject
 from activemd.policy import regexes
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.wording import clip
 from activemd.policy.words import content as vocabulary
-
-_MOST_REWORDED = 50
 
 
 class _Marker(NamedTuple):
@@ -40,7 +39,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
             added += _added(change, file, skipped)
         except UnreadableSource as cause:
             skipped.add(file.path, cause)
-    for marker in _not_moved(added, change):
+    for marker in _new(added, change):
         if not _has_ticket(contract.settings, marker):
             yield _finding(contract.settings, marker)
     yield from skipped.notices()
@@ -48,7 +47,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
 
 def _added(change: Change, file: FileChange, skipped: SkippedFiles) -> Iterator[_Marker]:
     """The markers in comments on the file's added lines. The file is lexed only if such a line has a marker's word."""
-    if not (file.new and file.new.is_file and can_hold_comments(file.path)):
+    if not (file.new and file.new.is_file and can_hold_comments(file.path)) or is_installed_skill(file.path):
         return
     if file.diff.too_large:
         raise UnreadableSource(TOO_LARGE)
@@ -68,27 +67,33 @@ def _lines_to_lex(file: FileChange, skipped: SkippedFiles) -> list[int]:
 def _markers_on(path: str, source: str, numbers: list[int]) -> Iterator[_Marker]:
     from activemd.checks.code.todos.comments import comment_lines
 
-    comments = comment_lines(path, source, max(numbers))
+    comments, lines = comment_lines(path, source, max(numbers)), source.split("\n")
     for number in numbers:
         comment = comments.get(number, "")
-        text = marker_in(comment)
-        if text and not (comment.lstrip().startswith(text[:5]) and documents_a_name(text, source)):
+        text = marker_in(comment, comments.get(number - 1, ""))
+        if not text or names_its_subject(text, path, lines, number):
+            continue
+        if not (comment.lstrip().startswith(text[:5]) and documents_a_name(text, source)):
             yield _Marker(path, text, number, comment)
 
 
-def _not_moved(added: list[_Marker], change: Change) -> Iterator[_Marker]:
-    """The added markers that neither moved here, nor replace one with nearly the same words in their file."""
+def _new(added: list[_Marker], change: Change) -> list[_Marker]:
+    """The added markers that neither moved here, nor are an old one in other words."""
     removed = list(_removed(change)) if added else []
     likenesses = (lambda marker: (marker.path, marker.text), lambda marker: marker.text)
-    gone: dict[str, list[str]] = {}
-    for marker in unmatched(removed, added, *likenesses):
-        gone.setdefault(marker.path, []).append(marker.text)
-    for marker in unmatched(added, removed, *likenesses):
-        texts = gone.get(marker.path, [])
-        if old := next((text for text in texts[:_MOST_REWORDED] if is_reworded(text, marker.text)), None):
-            texts.remove(old)
-        else:
-            yield marker
+    new, gone = unmatched(added, removed, *likenesses), unmatched(removed, added, *likenesses)
+    if not (new and gone):
+        return new
+    from activemd.checks.code.todos.rewording import reworded
+
+    new_texts: dict[str, dict[int, str]] = {}
+    gone_texts: dict[str, list[str]] = {}
+    for marker in new:
+        new_texts.setdefault(marker.path, {})[marker.line] = marker.text
+    for marker in gone:
+        gone_texts.setdefault(marker.path, []).append(marker.text)
+    old = reworded(change, new_texts, gone_texts)
+    return [marker for marker in new if (marker.path, marker.line) not in old]
 
 
 def _removed(change: Change) -> Iterator[_Marker]:

@@ -126,7 +126,8 @@ class MixFinder:
         language = _language(module)
         stems = {stem_of(inner) for inner in self._modules_in(package) if _language(inner) == language}
         if _PACKAGE_STEM.get(language) in stems:
-            return not re.search(_ROUTED, module)
+            is_loose = language == "js" and re.search(vocabulary.LOOSE_FILE_FOLDERS, module)
+            return not is_loose and not re.search(_ROUTED, module)
         # Python imports a folder with no `__init__.py` too, unless a module hides it.
         return (
             language == "py"
@@ -164,7 +165,10 @@ class MixFinder:
             for role_folder in self._role_folders(folder, role[0]):
                 members = tuple(path for path in strays if not self._is_base_of(role_folder, path))
                 if members and self._holds_role(role_folder, role):
-                    yield LayoutMix("role", role_folder, members, (role_folder,))
+                    from activemd.checks.code.dispatchers import is_dispatcher
+
+                    if members := tuple(path for path in members if not is_dispatcher(self._tree, path, role_folder)):
+                        yield LayoutMix("role", role_folder, members, (role_folder,))
 
     def _role_folders(self, folder: str, word: str) -> list[str]:
         """The sub-folders that are named for that kind of file."""
@@ -187,7 +191,7 @@ class MixFinder:
     def _holds_role(self, folder: str, role: tuple[str, str]) -> bool:
         """Whether enough of the folder's files have that role. If few do, its name is only their subject."""
         roles = list(map(_role, self._main_modules(folder)))
-        return role in roles and roles.count(role) >= len(roles) * _LEAST_SHARE
+        return roles.count(role) >= max(1 if is_usual_role_folder(folder) else 2, len(roles) * _LEAST_SHARE)
 
     def _not_uniform(self, folder: str) -> Iterator[LayoutMix]:
         modules = self._main_modules(folder)
@@ -200,6 +204,11 @@ class MixFinder:
 def is_module(path: str) -> bool:
     """Whether the path is a source file, and neither hidden nor a type declaration."""
     return suffix_of(path) in _LANGUAGE and not name_of(path).startswith(".") and not stem_of(path).endswith(".d")
+
+
+def is_usual_role_folder(folder: str) -> bool:
+    """Whether its name means one kind of file in any project, as `services` does and `parsers` does not."""
+    return bool(re.fullmatch(vocabulary.USUAL_ROLE_FOLDERS, name_of(folder)))
 
 
 def _language(path: str) -> str:

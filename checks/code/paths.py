@@ -55,6 +55,11 @@ def is_fixture_or_artifact(path: str) -> bool:
     return not vocabulary.FIXTURE_AND_ARTIFACT_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
+def is_installed_skill(path: str) -> bool:
+    """Whether it belongs to a skill in an agent's own folder, such as `.agents/skills/`."""
+    return "/skill" in path and bool(re.search(vocabulary.INSTALLED_SKILLS, path))
+
+
 def is_test(path: str) -> bool:
     return bool(re.search(vocabulary.TEST_NAME, name_of(path)))
 

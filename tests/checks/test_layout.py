@@ -25,6 +25,7 @@ MIXES = [
     ("g/services/user_service.py", "g/tax_service.py g/vat_service.py", "g/tax_service.py"),
     ("h/tax.service.ts", "h/services/user.service.ts", "h/services/user.service.ts"),
     ("i/repositories/UserRepository.java", "i/TaxRepository.java", "i/TaxRepository.java"),
+    ("l/cells/TextCell.tsx l/cells/DateCell.tsx", "l/SumCell.tsx", "l/SumCell.tsx"),
     ("features/cart/view.ts", "features/search.ts", "features/search.ts"),
     ("apps/web/parts/a.py", "apps/web/parts/b/c.py", "apps/web/parts/b/c.py"),
 ]
@@ -44,6 +45,10 @@ IDIOMS = [
     ("f/src/g/a.py", "f/g/b.py"),
     ("g/services/user_service.py", "g/base_service.py g/service.py g/app.service.ts"),
     ("h/services/mail.py", "h/tax_service.py"),
+    ("m/robots_parser.py", "m/parsers/init_parser.py m/parsers/scan_parser.py"),
+    ("n/responses/count_response.py", "n/beta_response.py"),
+    ("playground/dir.js", "playground/dir/index.js"),
+    (".claude/skills/pdf/forms.py", ".claude/skills/pdf/forms/__init__.py"),
     ("i/tests/a_test.go", "i/b_test.go"),
     ("features/cart/view.ts", "features/index.ts features/README.md features/search/view.ts features/cart/a/b.ts"),
     ("apps/web/parts/a.py", "apps/web/parts/__tests__/a.py"),
@@ -74,6 +79,31 @@ def test_old_mixes_do_not_block_and_scan_lists_them_once(blank):
     project = start(blank, *(paths for case in MIXES for paths in case[:2]))
     assert project.judge("scan", "--rule", "layout").rules == ["layout"] * len(MIXES)
     assert project.check(files("a/größe/c.py auth/more.py g/fee_service.py features/more.ts")).found == []
+
+
+def test_a_dispatcher_may_stand_beside_its_folder(blank):
+    dispatchers = [
+        ("mail_handler.py", "from .handlers.a_handler import A\nfrom shop.handlers.b_handler import B\n"),
+        ("mail_handler.py", "from .handlers import (\n    a_handler,  # eins\n    b_handler as b,\n)\n"),
+        ("mail_handler.py", "from . import handlers\n\nALL = pkgutil.iter_modules(handlers.__path__)\n"),
+        ("mail_handler.py", "def load(kind):\n    return import_module(f'shop.handlers.{kind}_handler')\n"),
+        ("any_handler.py", "from .handlers.a_handler import A\n"),
+        ("MailHandler.ts", "import A from './handlers/a.handler';\nconst b = import('@/handlers/b.handler.js');\n"),
+        ("MailHandler.ts", "import {\n  A,\n  B,\n} from './handlers';\n"),
+        ("MailHandler.js", "const all = require('./handlers/index.js');\n"),
+        ("MailHandler.ts", "const all = import.meta.glob('./handlers/*.ts');\n"),
+    ]
+    members = [
+        ("mail_handler.py", "from .handlers.a_handler import A, B\n# from .handlers.b_handler import C\n"),
+        ("mail_handler.py", "from . import handlers\n\nhandlers.a_handler.run()\n"),
+        ("mail_handler.py", "from .error_handlers import a, b\n"),
+        ("MailHandler.ts", "import { A } from './handlers';\n// import B from './handlers/b.handler';\n"),
+    ]
+    new = {f"p{n}/{name}": text for n, (name, text) in enumerate(members + dispatchers)}
+    folders = (f"p{n}/handlers/a_handler.py p{n}/handlers/a.handler.ts" for n in range(len(new)))
+    project = start(blank, *folders)
+    project.stage(new)
+    assert project.judge("check", "--rule", "layout").found == [("layout", path) for path in list(new)[: len(members)]]
 
 
 def test_a_module_may_become_a_package(blank):

@@ -68,6 +68,19 @@ MARKED = {
     "my.sql": ("# TODO mysql\n", 1),
     "web/Dockerfile": ("RUN a \\\n  # TODO inside\n  && b\n", 2),
     ".gitignore": ("# TODO tidy\n", 1),
+    "a.mm": ('#import "a.h"\nNSString *a = @"// TODO";\n// TODO: release\n', 3),
+    "kernel.cl": ("int a; // TODO opencl\n", 1),
+    "a.sc": ("val a = 1 // TODO scala\n", 1),
+    "A.cls": ("class A {}\n// TODO apex\n", 2),
+    "a.bas": ("Dim a\n' TODO basic\n", 2),
+    "a.liquid": ("<!-- TODO liquid -->\n", 1),
+    "tag.js": ("/**\n * Adds.\n * @todo merge lines\n */\n", 3),
+    "tag.php": ("<?php\n/** @FixMe null */\n", 2),
+    "tag.cpp": ("/// \\todo free it\nint a;\n", 1),
+    "tag.cs": ("/// <todo>close it</todo>\nclass A {}\n", 1),
+    "directive.py": ('"""Größe.\n\n.. todo:: round it\n"""\n', 3),
+    "other.py": ('"""todo: write this module."""\n', 1),
+    "late/todo.py": ('"""Tasks."""\n\n\ndef add():\n    """todo: check the title"""\n', 5),
 }
 UNMARKED = {
     "strings.py": 'A = ["# TODO", "FIXME"]\nrun(\n    """\n    # TODO: in a template\n    """\n)\n',
@@ -90,6 +103,13 @@ UNMARKED = {
     "data.csv": "# TODO,1\n",
     "value.yml": "state: TODO\n",
     "quoted.unheard": 'say "a # TODO"\n',
+    "todo.py": '#!/usr/bin/env python\n"""todo: a list of tasks."""\n',
+    "apps/todo/__init__.py": '"""\nTodo: a list of tasks.\n"""\n',
+    "model.py": 'class Todo:\n    """Todo: one task."""\n',
+    "command.ts": "let a;\n/**\n * todo: prints the tasks\n */\nexport function todo() {}\n",
+    "wrapped.py": "# The wait is fixed, see the\n# TODO in pool.py.\n",
+    "wrapped.js": "// Sirve para\n// todo: fechas y horas\n",
+    ".claude/skills/pdf/scripts/fill.py": "# TODO: somebody else's\n",
     "image.png": b"\x89PNG\0\0\0# TODO: binary\n",
 }
 
@@ -148,6 +168,32 @@ def test_an_old_marker_may_be_touched_up(blank):
     project = start(blank, {name: old for name, (old, _) in edits.items()})
     assert project.check({name: new for name, (_, new) in edits.items()}).found == []
     assert places(project.check({"name.py": "".join(edits["name.py"])})) == [("name.py", 2)]
+
+
+def test_an_old_marker_may_be_reworded_in_place_or_rewrapped_anywhere(blank):
+    long = "TODO: drop the legacy cache once every client sends tokens"
+    edits = {
+        "order.ts": ("// v2 TODO (macOS): `flock` is missing,\na();\n", "// macOS (v2 TODO): Linux only.\na();\n"),
+        "kind.py": ("a()\n# TODO: retries\nb()\n", "import c\na()\n# FIXME(zoë): retry with a growing delay\nb()\n"),
+        "tag.js": ("// TODO: größer machen\na();\n", "/** @todo das Feld wird größer */\na();\n"),
+        "bare.py": ("a()  # TODO\n", "a()  # TODO: close the socket\n"),
+        "narrow.py": ("# Slow. TODO: index the names\n", "# Slow. TODO:\n# index the names\n"),
+        "from.py": (f"# {long}\na()\n", "a()\n"),
+        "to.py": ("b()\n", "b()\n# " + long.replace(" cache", "\n# cache") + "\n"),
+    }
+    project = start(blank, {name: old for name, (old, _) in edits.items()})
+    assert project.check({name: new for name, (_, new) in edits.items()}).found == []
+
+
+def test_a_different_marker_is_no_rewording(blank):
+    edits = {
+        "elsewhere.py": ("# TODO: cache the prices\na()\nb()\n", "a()\nb()\n# TODO: round prices for Japan\n"),
+        "in_place.py": ("a()\n# TODO: handle the timeout\n", "a()\n# TODO: handle the empty cart\n"),
+        "split.py": ("# TODO: log errors\na()\n", "# TODO: log each error\n# TODO: count errors\na()\n"),
+    }
+    project = start(blank, {name: old for name, (old, _) in edits.items()})
+    verdict = project.check({name: new for name, (_, new) in edits.items()})
+    assert places(verdict) == [("elsewhere.py", 3), ("in_place.py", 2), ("split.py", 2)]
 
 
 def test_a_second_copy_is_new(blank):

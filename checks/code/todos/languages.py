@@ -25,6 +25,10 @@ _BY_SUFFIX = {
     **dict.fromkeys(("xml", "svg", "xsl", "xslt", "csproj", "plist", "xaml"), "xml"),
     **dict.fromkeys(("h", "hh"), "cpp"),
     **dict.fromkeys(("txt", "ini", "cfg", "conf", "properties", "sass", "jsp", "s", "v"), UNKNOWN),
+    **dict.fromkeys(("cl", "cls", "inc", "liquid", "odin", "pp", "pro", "tmpl", "tpl"), UNKNOWN),
+    "mm": "objective-c++",
+    "sc": "scala",
+    "bas": "vb.net",
     "rst": RST,
     "sql": "sql",
     "pl": "perl",
@@ -45,12 +49,13 @@ def language_of(path: str, text: str) -> str:
     if name != "CMakeLists.txt" and suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
     if suffix == "m":
-        return "objective-c" if re.search(r"(?m)^(?:#import|#include|@interface|//|/\*)", text) else "matlab"
+        return "objective-c" if re.search(r"(?m)^(?:#import|#include|@[a-z]|\s*/[/*])", text) else "matlab"
     lexers = _lexers_by_pattern().get(name) or _lexers_by_pattern().get(f"*.{suffix}", [])
     if len(lexers) > 1:
         from pygments.lexers import find_lexer_class_by_name
 
-        return max(lexers, key=lambda alias: find_lexer_class_by_name(alias).analyse_text(text[:4000]))
+        scores = {alias: find_lexer_class_by_name(alias).analyse_text(text[:4000]) for alias in lexers}
+        return max(scores, key=scores.__getitem__) if any(scores.values()) else UNKNOWN
     if lexers:
         return lexers[0]
     interpreter = re.match(r"#!.{0,80}?(python|node|ruby|perl|sh)[\d.]*\b", text)

@@ -12,12 +12,13 @@ from collections.abc import Iterator
 from activemd.checks.code.moves import Origins
 from activemd.checks.code.paths import is_fixture_or_artifact, is_installed_skill
 from activemd.checks.code.plans import is_stray_document
-from activemd.checks.code.sources import SkippedFiles, UnreadableSource
+from activemd.checks.code.sources import SkippedFiles, UnreadableSource, read_source
 from activemd.checks.code.throwaways import in_temporary_folder, is_throwaway
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import is_archived
 from activemd.policy.finding import Finding, Notice
+from activemd.policy.task_files import plan_line
 from activemd.policy.tree import Tree
 from activemd.policy.wording import pathspec_word
 
@@ -31,7 +32,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
             continue
         try:
             kind = _kind(change.after, file.path)
-            if not kind or _is_allowed_by_name(contract, file.path):
+            if not kind or _is_allowed_by_name(contract, file.path) or _starts_task(change, kind, file.path):
                 continue
             if not any(_kind(change.before, origin) == kind for origin in origins.of(file)):
                 yield _finding(contract, kind, file.path)
@@ -51,6 +52,13 @@ def _kind(tree: Tree, path: str) -> str | None:
 def _is_allowed_by_name(contract: Contract, path: str) -> bool:
     """Whether the standing contract names the file. A task only narrows, so naming it there excuses nothing."""
     return any(paths.names(path) for paths in (contract.standing_scope or contract.scope).allowed)
+
+
+def _starts_task(change: Change, kind: str, path: str) -> bool:
+    """Whether it is the one plan of the task that the change starts, as `task start --from` commits it."""
+    task = change.context.tasks.started
+    lines = read_source(change.after, task.rules.path).split("\n") if task and kind == "plan" else []
+    return any(line.startswith(plan_line(path)) for line in lines[:3])
 
 
 def _finding(contract: Contract, kind: str, path: str) -> Finding:

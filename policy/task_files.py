@@ -23,6 +23,11 @@ def task_branch(name: str) -> str:
     return f"task/{name}"
 
 
+def plan_line(path: str) -> str:
+    """The line by which a task names the plan that it was started from."""
+    return f"Plan: `{path}`"
+
+
 def task_named_by(path: str) -> str | None:
     """The name of the task whose rules are at this path, if it is such a path."""
     return _name(path, _CONTRACT)

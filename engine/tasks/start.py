@@ -17,12 +17,12 @@ from activemd.engine.repository import Repository
 from activemd.engine.tasks import from_plan, names, patterns
 from activemd.engine.tasks.from_plan import ImportedPlan
 from activemd.policy.contract import Contract
-from activemd.policy.edit.new_task import new_checkpoint, new_task, plan_line
+from activemd.policy.edit.new_task import new_checkpoint, new_task
 from activemd.policy.edit.text import is_german
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding
 from activemd.policy.reader.markdown.document import read_document
-from activemd.policy.task_files import TASK_FOLDER, task_branch, task_checkpoint, task_contract, task_folder
+from activemd.policy.task_files import TASK_FOLDER, plan_line, task_branch, task_checkpoint, task_contract, task_folder
 from activemd.policy.tasks import combined
 from activemd.policy.tree import Entry, Tree
 from activemd.policy.wording import shell_word, short_list
@@ -179,7 +179,7 @@ def _task_files(
 ) -> dict[str, bytes]:
     german = is_german(read_document(standing.path, tree.read(standing.path) or b""))
     goal = request.goal or (plan.goal if plan else "")
-    origin = plan_line(plan.path, request.step) if plan else ""
+    origin = plan_line(plan.path) + (f" ({request.step})" if request.step else "") if plan else ""
     written = {task_contract(name): new_task(name, goal, allowed, german, origin)}
     if standing.settings.checkpoint != "off":
         now = datetime.now().astimezone().isoformat(timespec="minutes")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from activemd.policy.contract import Contract, Track
-from activemd.policy.edit.escape import cell_text, line_text, paragraph_text
+from activemd.policy.edit.escape import cell_text, line_text, one_line, paragraph_text
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.paths import PathList
 from activemd.policy.reader.entries.entry import read_entry
@@ -32,11 +32,6 @@ def quoted_pattern(pattern: str) -> str:
     raise CannotJudge(Problem(message, "name its folder, or write ? for each unusual character"))
 
 
-def plan_line(path: str, step: str | None = None) -> str:
-    """The line by which a task names the plan that it was started from."""
-    return f"{editing_words.PLAN_LABEL}: `{line_text(path)}`" + (f" ({line_text(step)})" if step else "")
-
-
 def new_task(name: str, goal: str, patterns: Sequence[str], is_german: bool, origin: str = "") -> bytes:
     """A task's file, whose only rules are these allowed files. Raises CannotJudge if it would say anything else.
 
@@ -46,7 +41,7 @@ def new_task(name: str, goal: str, patterns: Sequence[str], is_german: bool, ori
     log_label, *columns = editing_words.NEW_LOG[is_german]
     listed = "".join(f"- {quoted_pattern(pattern)}\n" for pattern in patterns)
     wanted = Contract(path, allowed=(_as_list(patterns),), tracks=(Track(),))
-    goal, head = goal.strip(), "\n\n".join(filter(None, (f"# {title}", origin)))
+    goal, head = goal.strip(), "\n\n".join(filter(None, (f"# {title}", one_line(origin))))
     # After a label, no word of the goal can be taken for a label of its own.
     for stated in (f"## {goal_label}\n{paragraph_text(goal)}" if goal else f"## {goal_label}", _line(goal_label, goal)):
         text = f"{head}\n\n{stated}\n\n## {allowed_label}\n{listed}\n## {log_label}\n{_table(columns)}"

@@ -13,7 +13,6 @@ NEW_LOG = (
     ("Status-Log", "Datum", "Gebaut", "Tests", "Restschuld"),
 )
 NEW_TASK = (("Task", "Goal", "Allowed files"), ("Aufgabe", "Gesamtziel", "Erlaubte Dateien"))
-PLAN_LABEL = "Plan"
 NEW_CHECKPOINT = (("Session checkpoint", "Field", "Value"), ("Session-Checkpoint", "Feld", "Wert"))
 FIRST_ACTION = (
     "Read {}, then make the first change in its allowed files",

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from activemd.policy.plans.clauses import Clause, sentences_of, words_in
-from activemd.policy.plans.sections import Closed, closed_by
+from activemd.policy.plans.sections import Closed, closed_by, phrase
 from activemd.policy.plans.statements import Statement
 from activemd.policy.words import plans as vocabulary
 from activemd.policy.words.grammar import NEGATIONS, TO
@@ -75,7 +75,14 @@ def _role(clause: Clause, previous: Role, statement: Statement, *, is_entry: boo
         role = _governed_role(clause, statement, is_entry=is_entry)
     else:
         role = _leading_role(clause, statement) if is_entry else "named"
-    return _after_remarks(role, clause)
+    return (is_entry and not clause.verb and _closed_by_ending(statement.text)) or _after_remarks(role, clause)
+
+
+def _closed_by_ending(text: str) -> Closed | None:
+    """What a short last sentence says, as in "`a.py`: the rates. No changes needed"."""
+    ending = re.search(r"[.;] ([^.;`/]{1,40})\.?$", text)
+    words = phrase(ending[1]) if ending else ""
+    return closed_by(words) if re.fullmatch(vocabulary.CLOSING_SENTENCE, words) else None
 
 
 def _ends_task(clause: Clause) -> bool:
@@ -131,7 +138,11 @@ def _governed_role(clause: Clause, statement: Statement, *, is_entry: bool) -> R
         return "named"
     if not clause.verb:
         return _verbless_role(clause, statement) if is_entry else "named"
-    ends_clause = clause.sign == "open" if clause.in_brackets else not _next_word(clause)
+    ends_clause = (
+        clause.sign == "open" and ("/" in clause.paths[0] or len(clause.paths) == 1)
+        if clause.in_brackets
+        else not _next_word(clause)
+    )
     if last in vocabulary.PLACES or (ends_clause and vocabulary.SUBORDINATES.isdisjoint(gap) and is_entry):
         return "ordered"
     return "implied" if len(gap) < 3 and clause.verb not in vocabulary.TAKES_OUT else "if new"
@@ -157,10 +168,19 @@ def _verbless_role(clause: Clause, statement: Statement) -> Role:
     if not changes and not said.isdisjoint(vocabulary.DESCRIBES):
         return "named"
     if statement.section not in ("only", "list", "step"):
-        return "implied" if changes and len(clause.gap) < 2 else "if new" if clause.sign == "dash" else "named"
+        return (
+            "implied"
+            if changes and len(clause.gap) < 2
+            else "if new"
+            if is_labelled and len(clause.gap) < 3
+            else "named"
+        )
     # A bare name is often a kind of file: "Explain named.conf".
+    is_object = statement.has_box and len(clause.lead) < 3 and not is_labelled
     is_spelt_out = "/" in clause.paths[0] and (is_labelled or statement.has_box)
-    return "implied" if changes or is_spelt_out or "".join(clause.gap[-1:]) in vocabulary.INSIDE else "if new"
+    return (
+        "implied" if changes or is_object or is_spelt_out or "".join(clause.gap[-1:]) in vocabulary.INSIDE else "if new"
+    )
 
 
 def _later_role(clause: Clause, previous: Role) -> Role:

@@ -84,7 +84,7 @@ def _places(mention: Mention, above: list[str], locations: Locations) -> list[st
     if not (mention.role in ("only", "listed") or (mention.verb and mention.statement.section == "list")):
         return found
     # A list spells its paths out, but for the second name in "`src/a.py`, `b.py`".
-    if not near and (locations.exists(name) or name.startswith("*")):
+    if not near and (locations.exists(name) or name.startswith("*") or (mention.role == "only" and len(found) != 1)):
         return [name]
     if found or "/" in name:
         return found

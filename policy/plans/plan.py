@@ -101,11 +101,14 @@ class _Decision:
 
     def _is_change(self, placed: Placed) -> bool:
         role, path = placed.mention.role, placed.path
-        if role == "if new":
-            return "/" in path and not path.endswith(("/", "*")) and not self.locations.exists(path)
+        if role not in ("implied", "if new") or not path:
+            return role in CHANGES
         # A document beside the plan is its specification, its design or the like.
-        is_beside_plan = path.endswith(".md") and dirname(path) == dirname(placed.source.path) != ""
-        return role in CHANGES and not (role == "implied" and is_beside_plan)
+        if path.endswith(".md") and dirname(path) == dirname(placed.source.path) != "":
+            return False
+        if self.locations.exists(path):
+            return role == "implied"
+        return "/" in path and (role == "implied" or not path.endswith(("/", "*")))
 
     def _is_meant_whole(self, placed: Placed) -> bool:
         """Whether all of a folder may change, and it is not just where the plan's files lie."""
@@ -116,7 +119,7 @@ class _Decision:
             return False
         if mention.statement.section == "list" and (mention.verb or mention.role == "listed"):
             return True
-        return not self.locations.exists(path) and bool(mention.verb or "/" in path[:-1])
+        return not self.locations.exists(path) and bool(mention.verb or ("/" in path[:-1] and mention.name == path))
 
 
 def _first_of_each(paths: Iterable[PlanPath]) -> dict[str, PlanPath]:

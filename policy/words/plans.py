@@ -97,6 +97,11 @@ DESCRIBES = word_set(
     "is are was were has have had already currently contains exists uses does provides defines shows only still stays "
     "remains ist sind hat bleibt"
 )
+# A sentence that is about all of the file before it.
+CLOSING_SENTENCE = (
+    r"(?:no (?:\w+ )?(?:changes?|edits?)|do not \w+(?: it| this file)?|read ?only|reference only|(?:stays )?unchanged"
+    r"|deferred.*|keine aenderung\w*)(?: (?:is|are|needed|required|planned|expected|here|noetig))*"
+)
 NEEDS_NO_WORK = r"already (?:\w+s|done|right|correct|in place)\b|bereits"
 
 # Sections, by their kind. The first that matches all of a label's first part holds.

@@ -13,12 +13,13 @@ from activemd.policy.plans.plan import PlanPath, PlanPaths, goal_of, read_plan
 from activemd.policy.reader.markdown.document import MAX_BYTES
 from activemd.policy.reader.markdown.parser import past_file_limit
 from activemd.policy.tree import Tree
-from activemd.policy.wording import clip, count
+from activemd.policy.wording import clip, count, short_list
 from activemd.repo import worktree
 from activemd.repo.git import Git
 
 _NOWHERE = Source("")
 _MOST_IN_ERROR = 5
+_IGNORED = "git ignores it"
 
 
 class ImportedPlan(NamedTuple):
@@ -60,7 +61,7 @@ def import_plan(git: Git, head: Tree, typed: str, step: str | None) -> ImportedP
 def allowed_files(
     git: Git, plan: ImportedPlan, typed: Sequence[str], closed_by: Callable[[str], str]
 ) -> tuple[list[str], list[str]]:
-    """The task's patterns, and the lines that say what was left out. `closed_by` tells why a path cannot be opened."""
+    """The task's patterns, and the lines that say what was taken. `closed_by` tells why a path cannot be opened."""
     taken, own = (_checked(git, paths, closed_by) for paths in (plan.paths.taken, plan.own))
     refused = [each for each in (*taken, *own) if each.reason]
     if all(each.reason for each in taken) and all(each.startswith("!") for each in typed):
@@ -68,15 +69,14 @@ def allowed_files(
     patterns = _with_exceptions([*(each.path for each in (*taken, *own) if not each.reason), *typed], plan.paths.closed)
     allowed = PathList.of(patterns, _NOWHERE)
     left_out = [*refused, *(each for each in plan.paths.left_out if not allowed.match(each.path))]
-    heading = [f"Left out {count(len(left_out), 'path')} of the plan:"] * bool(left_out)
-    return patterns, [*heading, *(f"  {_described(each)}" for each in left_out)]
+    return patterns, _summary(patterns, left_out, is_plan_closed=any(each.reason not in ("", _IGNORED) for each in own))
 
 
 def _checked(git: Git, paths: Sequence[PlanPath], closed_by: Callable[[str], str]) -> list[PlanPath]:
     """The paths, with a reason on each that cannot be opened."""
     checked = [each._replace(reason=_fault(each.path) or closed_by(each.path)) for each in paths]
     ignored = worktree.ignored(git, (each.path for each in checked if not each.reason))
-    return [each._replace(reason="git ignores it") if each.path in ignored else each for each in checked]
+    return [each._replace(reason=_IGNORED) if each.path in ignored else each for each in checked]
 
 
 def _with_exceptions(patterns: Sequence[str], closed: Sequence[str]) -> list[str]:
@@ -115,6 +115,15 @@ def _no_path(plan: ImportedPlan, left_out: Sequence[PlanPath]) -> CannotJudge:
     others = f"; left out: {'; '.join(map(_described, left_out[:_MOST_IN_ERROR]))}" if left_out else ""
     fix = "name the files with --allow PATH..., or list them in the plan under `Files to change`"
     return CannotJudge(Problem(f"no path to change was found in the plan{others}", fix, Source(plan.path)))
+
+
+def _summary(patterns: Sequence[str], left_out: Sequence[PlanPath], *, is_plan_closed: bool) -> list[str]:
+    lines = [f"Allowed: {short_list(patterns, 20)}"]
+    if left_out:
+        lines += [f"Left out {count(len(left_out), 'path')}:", *(f"  {_described(each)}" for each in left_out)]
+    if is_plan_closed:
+        lines.append("note: ticking off the plan takes an OK, until the standing contract allows the plan's folder")
+    return lines
 
 
 def _described(left_out: PlanPath) -> str:

@@ -223,8 +223,9 @@ def _for_an_agent(
 
 
 def _with_path(finding: Finding) -> str:
-    is_own_file = not finding.path or finding.path.startswith(f"{TASK_FOLDER}/")
-    return finding.message if is_own_file else f"{finding.path}: {finding.message}"
+    """The finding's message, with the path of the plan if it is about that."""
+    path = finding.path or ""
+    return finding.message if path in finding.message or path.startswith(TASK_FOLDER) else f"{path}: {finding.message}"
 
 
 @contextmanager

@@ -10,19 +10,19 @@ from activemd.policy.plans.statements import Statement
 from activemd.policy.plans.steps import Step
 from activemd.policy.reader.markdown.blocks import Document
 
-_ALL_FILES = r"(?m)^files_modified:(.*(?:\r?\n[ \t-]+[^-\s].*)*)"
+_ALL_FILES = r"(?m)^files_modified:(.*(?:\n[ \t-]+[^-\s].*)*)"
 _TAG = r"<task\b[^<>]*>|<files>([^<]*)</files>"
 _SUMMARY = r"\.planning/[\w./-]*SUMMARY\.md"
 _SHARED_FILES = ("STATE.md", "ROADMAP.md", "REQUIREMENTS.md")
 
 
 def is_plan(document: Document) -> bool:
-    return bool(re.search(r"(?m)^files_modified:|^\s*<files>", document.decoded.text))
+    return bool(re.search(r"(?m)^files_modified:|^\s*<files>", _text(document)))
 
 
 def statements_of(document: Document) -> Iterator[Statement]:
     """One statement for each line of the lists. The tasks count from 1."""
-    text, task = document.decoded.text, 0
+    text, task = _text(document), 0
     if listed := re.search(_ALL_FILES, text):
         yield from _lines(document, listed, ())
     for tag in re.finditer(_TAG, text):
@@ -33,7 +33,7 @@ def statements_of(document: Document) -> Iterator[Statement]:
 
 def written_files(document: Document) -> list[str]:
     """The summary that the plan orders or implies, and the files in which GSD tracks all plans."""
-    output = "".join(re.findall(r"<output>([^<]*)", document.decoded.text))
+    output = "".join(re.findall(r"<output>([^<]*)", _text(document)))
     own, found = re.subn(r"PLAN\.md$", "SUMMARY.md", document.path)
     top = document.path[: max(document.path.find(".planning/"), 0)]
     summaries = [top + each for each in re.findall(_SUMMARY, output)] or [own] * found
@@ -41,7 +41,11 @@ def written_files(document: Document) -> list[str]:
 
 
 def _lines(document: Document, found: re.Match[str], steps: tuple[Step, ...]) -> Iterator[Statement]:
-    first = document.decoded.text.count("\n", 0, found.start()) + 1
+    first = found.string.count("\n", 0, found.start()) + 1
     for number, line in enumerate((found[1] or "").split("\n"), first):
         entry = re.sub(r"^\[(.*)\]$|^- ", r"\1", line.strip()).replace('"', "").replace("'", "")
         yield Statement(entry, "only", Source(document.path, number), steps, literal=True)
+
+
+def _text(document: Document) -> str:
+    return re.sub(r"\r\n?", "\n", document.decoded.text)

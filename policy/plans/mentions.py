@@ -32,6 +32,12 @@ class Mention(NamedTuple):
     is_entry: bool = False
     """It starts its statement."""
 
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is an entry of a list of changes, perhaps after a label such as `Create`."""
+        has_label = bool(self.verb) and self.statement.section == "list" and not self.statement.has_box
+        return has_label or self.role in ("only", "listed")
+
 
 def mentions_in(statement: Statement, text: str, is_path: Callable[[str], bool]) -> Iterator[Mention]:
     """The mentions in a statement, whose `text` has its links replaced by paths."""

@@ -81,7 +81,7 @@ def _places(mention: Mention, above: list[str], locations: Locations) -> list[st
     beside = (locations.places_of(name, above) for name in mention.near if "/" in name)
     near = [*(found[0] for found in beside if len(found) == 1), *above]
     name, found = mention.name, locations.places_of(mention.name, near)
-    if not (mention.role in ("only", "listed") or (mention.verb and mention.statement.section == "list")):
+    if not mention.is_listed:
         return found
     # A list spells its paths out, but for the second name in "`src/a.py`, `b.py`".
     if not near and (locations.exists(name) or name.startswith("*") or (mention.role == "only" and len(found) != 1)):

@@ -117,7 +117,7 @@ class _Decision:
             return not placed.has_entries
         if path in self.filled_folders:
             return False
-        if mention.statement.section == "list" and (mention.verb or mention.role == "listed"):
+        if mention.is_listed:
             return True
         return not self.locations.exists(path) and bool(mention.verb or ("/" in path[:-1] and mention.name == path))
 

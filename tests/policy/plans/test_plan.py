@@ -182,6 +182,7 @@ Current phase: 1
         (KIRO, "2.1", {FOLD}),
         (GSD, None, {FOLD, TEST, NEW}),
         (GSD, "2", {TEST}),
+        (GSD.replace("\n", "\r"), None, {FOLD, TEST, NEW}),
         (BMAD, None, {FOLD, NEW, TEST}),
         (CURSOR, None, {FOLD, "README.md", NEW, TEST}),
         (CURSOR, "docs", {"README.md"}),

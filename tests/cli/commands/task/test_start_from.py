@@ -55,7 +55,8 @@ def test_a_new_plan_is_committed_with_a_task_that_allows_what_it_changes(shop, i
     assert shop.read(FOLD).startswith(f"# Task\n\nPlan: `{PLAN}`\n\n## Goal\nAccents\n")
     assert (committed(shop), shop.git("status", "-sb")) == ([FOLD, FOLD_CHECKPOINT, PLAN], "## task/fold")
     assert said.split("\n")[1:] == [
-        "Left out 3 paths of the plan:",
+        f"Allowed: shop/search/tokens.py, NEWS.md, {PLAN}",
+        "Left out 3 paths:",
         f"  db/001.sql: frozen by `db/`, at ACTIVE.md:4 ({PLAN}:6)",
         f"  build/out.js: git ignores it ({PLAN}:7)",
         f"  shop/cart/total.py: only to be read ({PLAN}:9)",
@@ -160,6 +161,7 @@ def test_an_agent_that_needs_a_person_is_given_the_whole_command(blank):
     shop.write({PLAN: TEXT})
     error = refused(shop, lambda: start_from(shop, "superpowers/plans/fold.md", "--phase", "2", cwd="docs", **AGENT))
     assert f"activemd task start fold --from={PLAN} --phase=2" in error
+    assert "note: ticking off the plan takes an OK" in started_from(shop, PLAN)
 
 
 def test_only_the_plan_that_a_task_starts_from_is_no_sprawl(shop):

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from urllib.parse import unquote
 
 from activemd.policy.words import plans as vocabulary
@@ -29,6 +30,7 @@ class Locations:
                 self._known.add(path)
                 self._by_name[_name_of(path)].append(path)
                 path = _folder_of(path)
+        self._ending_with = cache(self._find_ending_with)
         self._suffixes = vocabulary.SUFFIXES | {name.rpartition(".")[2] for name in self._by_name if "." in name[1:]}
 
     def exists(self, path: str) -> bool:
@@ -124,7 +126,7 @@ class Locations:
             return [folders[0] + text]
         return [text] if text.endswith("/") or re.fullmatch(vocabulary.ROOT_NAMES, text) else []
 
-    def _ending_with(self, text: str) -> list[str]:
+    def _find_ending_with(self, text: str) -> list[str]:
         """The known paths that end so. One in a tool's hidden folder counts only if that folder is named."""
         text = text.lstrip("/")
         found = (path for path in self._by_name.get(_name_of(text), ()) if f"/{path}".endswith(f"/{text}"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
 from activemd.policy.plans.clauses import Clause, sentences_of, words_in
@@ -44,20 +44,19 @@ def mentions_in(statement: Statement, text: str, is_path: Callable[[str], bool])
     for number, sentence in enumerate(sentences_of(text, is_path, literal=statement.literal)):
         role: Role = "named"
         paths = [path for clause in sentence for path in clause.paths]
-        for clause in sentence:
+        for clause, following in zip_longest(sentence, sentence[1:]):
             is_entry = not number and clause is sentence[0]
             role = _within_section(_role(clause, role, statement, is_entry=is_entry), statement, is_entry=is_entry)
-            role = "named" if _is_text_to_add(clause, sentence) else role
+            role = "named" if following and _is_text_to_add(clause, following) else role
             verb = "" if clause.gap else clause.verb
             for path in clause.paths:
                 yield Mention(path, role, statement, _near(path, clause, paths), verb, is_entry and not clause.lead)
 
 
-def _is_text_to_add(clause: Clause, sentence: list[Clause]) -> bool:
+def _is_text_to_add(clause: Clause, target: Clause) -> bool:
     """Whether the paths are like `dist/` in "add `dist/` to `.gitignore`"."""
-    if clause.verb not in vocabulary.ADDS or clause.follows_paths or clause is sentence[-1]:
+    if clause.verb not in vocabulary.ADDS or clause.follows_paths:
         return False
-    target = sentence[sentence.index(clause) + 1]
     is_object = not clause.gap or clause.gap[-1] not in vocabulary.PLACES
     return is_object and target.follows_paths and not TO.isdisjoint(target.gap[-1:]) and target.paths[0][-1] != "/"
 

@@ -1,7 +1,8 @@
-"""No module that only keeps an old import path alive, in Python, JavaScript or TypeScript.
+"""No code that only keeps an old import path alive, in Python, JavaScript or TypeScript.
 
 Passes: `auth/__init__.py` holding `from .pool import timeout`.
-Fails: `auth/pool.py` cut down to `from .pools import timeout`; `sys.modules[__name__] = pools`.
+Fails: `timeout` moves to `auth/pools.py`, and `auth/pool.py` keeps `from .pools import timeout` without using it;
+`sys.modules[__name__] = pools`.
 """
 
 from __future__ import annotations
@@ -13,11 +14,12 @@ from typing import TYPE_CHECKING
 
 from activemd.checks.code.moves import unmatched
 from activemd.checks.code.paths import is_fixture_or_artifact
-from activemd.checks.code.shims.exemptions import is_entry_point
+from activemd.checks.code.shims.exemptions import is_entry_point, is_in_a_skill
 from activemd.checks.code.shims.forwarders import Forwarder, Forwarders
 from activemd.checks.code.shims.module import is_python_or_js
+from activemd.checks.code.shims.moved_names import MovedNameFinder, MovedNames
 from activemd.checks.code.shims.resolver import ImportResolver
-from activemd.checks.code.sources import TOO_LARGE, SkippedFiles, UnreadableSource, read_source
+from activemd.checks.code.sources import MAX_BYTES, TOO_LARGE, SkippedFiles, UnreadableSource, read_source
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
@@ -39,46 +41,63 @@ _HACK_PATTERNS = (
     ("modules", _EDITS_MODULES),
     ("except", _FALLS_BACK),
 )
+_EDITS_A_COLLECTION = r"(?m)^[ \t]*(\w+)(?:\.(?:insert|append|extend|setdefault|update)\(|\[.{0,200}\] *= | *\+=)"
+_BINDS_AN_ALIAS = r"\b(?:path|modules) as (\w+)|\b(\w+) = (?:\w+\.){0,2}(?:path|modules)\b(?![.(\[])"
 _INDENTED_IMPORT = r"(?m)^[ \t]+(?:from \S+ )?import "
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     files = [file for file in change.work if is_python_or_js(file.path) and not is_fixture_or_artifact(file.path)]
     skipped, resolver = SkippedFiles("shim"), ImportResolver(change.after)
-    forwarders, hacks = _read_files(change, files, resolver, skipped)
-    yield from _findings(resolver, forwarders, _new_hacks(change, files, hacks))
+    forwarders, moved, hacks = _read_files(change, files, resolver, skipped)
+    yield from _findings(resolver, forwarders, moved, _new_hacks(change, files, hacks))
     yield from skipped.notices()
 
 
 def _read_files(
     change: Change, files: list[FileChange], resolver: ImportResolver, skipped: SkippedFiles
-) -> tuple[list[Forwarder], list[ImportHack]]:
-    """The new forwarders, and all the import hacks of the files that may have gained one."""
-    judge = Forwarders(change, resolver).judge
+) -> tuple[list[Forwarder], list[MovedNames], list[ImportHack]]:
+    """The new forwarders, the names left behind, and all the import hacks of the files that may have gained one."""
+    forwarder_in, moved_from = Forwarders(change, resolver).judge, MovedNameFinder(change, resolver).judge
     forwarders: list[Forwarder] = []
+    moved: list[MovedNames] = []
     hacks: list[ImportHack] = []
     for file in (file for file in files if file.new and file.new.is_file):
         try:
             if file.diff.too_large:
                 raise UnreadableSource(TOO_LARGE)
-            if found := judge(file):
+            moved += (names := moved_from(file))
+            if not names and (found := forwarder_in(file)):
                 forwarders.append(found)
-            elif _may_hold_hack(file, file.diff.added_text) or _edits_a_fallback(change, file):
+            elif _may_gain_hack(change, file):
                 hacks += _hacks_in(resolver, file.path)
         except UnreadableSource as cause:
             skipped.add(file.path, cause)
-    return forwarders, hacks
+    return forwarders, moved, hacks
 
 
-def _findings(resolver: ImportResolver, forwarders: list[Forwarder], hacks: list[ImportHack]) -> Iterator[Finding]:
-    if not (forwarders or hacks):
+def _findings(
+    resolver: ImportResolver, forwarders: list[Forwarder], moved: list[MovedNames], hacks: list[ImportHack]
+) -> Iterator[Finding]:
+    paths = {each.path for group in (forwarders, moved, hacks) for each in group}
+    if not (paths := {path for path in paths if not is_in_a_skill(resolver.tree, path)}):
         return
-    from activemd.checks.code.shims.importers import find_importers
+    from activemd.checks.code.shims.importers import find_importers, takes_names
 
-    aliases = [hack.path for hack in hacks if _replaces_itself(hack)]
-    users = find_importers(resolver, [*(found.path for found in forwarders), *aliases])
-    yield from (_forwarder_finding(found, users.get(found.path, [])) for found in forwarders)
-    yield from (_hack_finding(hack, users.get(hack.path, [])) for hack in hacks)
+    aliases = [hack for hack in hacks if _replaces_itself(hack)]
+    users = find_importers(resolver, [each.path for group in (forwarders, moved, aliases) for each in group])
+    findings = [_forwarder_finding(found, users.get(found.path, [])) for found in forwarders]
+    for each in moved:
+        takers = [user for user in users.get(each.path, []) if takes_names(resolver, user, each.path, each.names)]
+        findings.append(_moved_finding(each, takers))
+    findings += [_hack_finding(hack, users.get(hack.path, [])) for hack in hacks]
+    yield from (finding for finding in findings if finding.path in paths)
+
+
+def _may_gain_hack(change: Change, file: FileChange) -> bool:
+    return (
+        _may_hold_hack(file, file.diff.added_text) or _edits_a_fallback(change, file) or _edits_an_alias(change, file)
+    )
 
 
 def _may_hold_hack(file: FileChange, lines: str) -> bool:
@@ -95,6 +114,16 @@ def _edits_a_fallback(change: Change, file: FileChange) -> bool:
     if not (file.old and file.path.endswith(".py") and "import " in added and re.search(_INDENTED_IMPORT, added)):
         return False
     return not is_entry_point(file.path) and bool(re.search(_FALLS_BACK, read_source(change.after, file.path)))
+
+
+def _edits_an_alias(change: Change, file: FileChange) -> bool:
+    """Whether an added line edits a name that older lines may have bound to `sys.path` or `sys.modules`."""
+    edited = re.findall(_EDITS_A_COLLECTION, file.diff.added_text) if file.old and file.path.endswith(".py") else []
+    if not edited or is_entry_point(file.path) or change.after.size(file.path) > MAX_BYTES:
+        return False
+    text = read_source(change.after, file.path)
+    lines = "\n".join(line for line in text.split("\n") if "path" in line or "modules" in line) if "sys" in text else ""
+    return any(name in edited for names in re.findall(_BINDS_AN_ALIAS, lines) for name in names) if lines else False
 
 
 def _hacks_in(resolver: ImportResolver, path: str) -> list[ImportHack]:
@@ -145,13 +174,26 @@ def _forwarder_finding(found: Forwarder, users: list[str]) -> Finding:
         "cut down": f"this module was cut down to forwarding to {targets}",
         "new": f"this module only forwards to {targets}",
         "declared": "this module says that it is there for compatibility",
+        "emptied": "this module was emptied, and stays only so that it can be imported",
     }[found.kind]
-    return Finding("shim", message, _delete_fix(found.targets, users), found.path, found.line)
+    emptied = f"delete this file and remove its import {_where(users)}"
+    fix = emptied if found.kind == "emptied" else _delete_fix(found.targets, users)
+    return Finding("shim", message, fix, found.path, found.line)
+
+
+def _moved_finding(moved: MovedNames, users: list[str]) -> Finding:
+    names, it = short_list(moved.names, 5), "it" if len(moved.names) == 1 else "them"
+    message = f"{names} moved to {moved.home}, and this module still re-exports {it}"
+    fix = f"stop exporting {names} here, and import {it} from {moved.home} {_where(users)}"
+    return Finding("shim", message, fix, moved.path, moved.line)
 
 
 def _delete_fix(targets: tuple[str, ...], users: list[str]) -> str:
-    where = f"in {short_list(users, 5)}" if users else "wherever it is used"
-    return f"delete this file and import {short_list(targets, 3) or 'the current code'} directly {where}"
+    return f"delete this file and import {short_list(targets, 3) or 'the current code'} directly {_where(users)}"
+
+
+def _where(users: list[str]) -> str:
+    return f"in {short_list(users, 5)}" if users else "wherever it is used"
 
 
 def _hack_finding(hack: ImportHack, users: list[str]) -> Finding:

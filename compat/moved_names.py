@@ -138,8 +138,7 @@ NAMES: dict[str, dict[str, str]] = {
         "Trick": "checks.code.shims.import_hacks:ImportHack",
         "tricks": "checks.code.shims.import_hacks:find_import_hacks",
     },
-    "checks.code.script_lexer": {"ScriptLexer": "checks.code.js_lexer:JsLexer"},
-    "checks.code.script_shape": {"shape": "checks.code.shims.js_shape:read_shape"},
+    "checks.code.script_syntax": {"may_only_forward": "checks.code.shims.js_cause"},
     "checks.code.shapes": {"Shape": "checks.code.shims.shape:ModuleShape"},
     "checks.code.sources": {
         "Unreadable": "checks.code.sources:UnreadableSource",

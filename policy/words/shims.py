@@ -9,12 +9,17 @@ THIS_MODULE = r"(?:this (?:\w+ )?|the [`\w.]+ )(?:sub)?(?:module|file|package|na
 SHIM_NOUN = r"(?:shims?|alias(?:es)?|re-?exports?|wrappers?|layer|module|stubs?|imports|facade|redirect)"
 KEPT = r"(?:kept|keep|retained|preserved|provided|maintained|left|exists?|remains?|here|only|solely|purely)"
 FOR_COMPATIBILITY = r"(?:for|to (?:keep|maintain|preserve|provide|ensure)) (?:[\w-]+ ){0,2}(?:\w+-)?compat"
+IMPORTERS = r"(?:imports?|importers|callers|call sites|consumers|references)"
+KEPT_FOR_IMPORTS = (
+    r"(?:kept|retained|left|stays?|remains?) (?:\w+ ){0,4}(?:so|to avoid|because|until) (?:\S+ ){0,4}" + IMPORTERS
+)
 # Each is tried at the start of a sentence, so that talk about other modules' shims does not count.
 SHIM_SENTENCES = (
     rf"(?:{THIS_MODULE} (?:is|provides|contains) |this is )?(?:an? |the )?"
     rf"(?:(?:{OUTDATED}|compat\w*|temporary|thin|import|re-?export|deprecation) ){{1,3}}"
     r"shims?\b(?! (?:detect|test|check|remov))",
     rf"(?:{THIS_MODULE} is |this is )?(?:an? )?(?:small |simple )?shims?(?:$| (?:module|for|of|to|that|so)\b)",
+    rf"(?:{THIS_MODULE}|the file) (?:is |only )*{KEPT_FOR_IMPORTS}",
     rf"(?:{THIS_MODULE} (?:is|provides) |this is )?(?:an? )?(?:thin )?(?:backwards?|back)[- ]?compat\w* {SHIM_NOUN}\b",
     rf"(?:{THIS_MODULE} (?:is )?|this is )?(?:(?:it|only|just|now|mostly) )?"
     rf"{KEPT} (?:\w+ ){{0,3}}{FOR_COMPATIBILITY}",
@@ -34,6 +39,47 @@ SHIM_FIRST_SENTENCES = (
     r"(?:legacy|deprecated|old) import (?:path|location)\b",
     r"moved to \S+[./]\w",
 )
+# `shim: finds old import paths` names a module's subject. `Shim: forwards to pools` does not.
+SHIM_AS_SUBJECT = (
+    r"\A[\W_]*shims?`?(?::| [-–—]+) +(?!.{0,80}(?:re-?export|forwards?\b|moved|kept|keeps|alias|deprecated|use |see "
+    r"|now |(?:backwards?|for) compat))"
+)
+# A header that starts like this leaves no doubt that the module is an old path.
+OUTDATED_MODULE = (
+    rf"(?:{THIS_MODULE} is |this is |(?:dieses modul|diese datei) ist )?(?:now )?(?:deprecated|obsolete|veraltet)\b"
+)
+# Nor does one of these, in a header that calls the module a shim.
+OUTDATED_SHIM = rf"{OUTDATED}|compat\w* shim|wärtskompat|kompatibilitätsgründen"
+_SPLIT = r"(?:split|renamed|extracted|migrated|merged|broken up|(?:re)?factored|consolidated|reorgani[sz]ed|decomposed)"
+_HERE = r"(?:here|(?:in|from|of) this (?:module|file|package))\b"
+# That a module's names have moved, or used to be in it. Each is searched for in one clause.
+NAMES_HAVE_MOVED = (
+    r"\b(?:moved|relocated)\b(?! here| around)",
+    rf"\b(?:was|were|been|got|now) (?:\w+ )?(?:{_SPLIT}|superseded|replaced by)\b(?! from)",
+    rf"^(?:(?!is |are )\S+ ){{0,2}}{_SPLIT} (?:up |out )?(?:in)?to\b",
+    r"\bnow (?:lives?|resides?|sits?|located|defined|found|implemented|in|at|under|comes? from|belongs?|part of)\b",
+    r"\b(?:lives?|resides?|is|are|defined) (?:in|at|under) (?:\S+ ){1,6}(?:now|these days)\b",
+    r"(?<!is )(?<!are )\bused to (?:be|live|reside|sit)\b|\b(?:module|file|package|it|this) used to\b",
+    rf"\b(?:formerly|previously|originally|once|historically|no longer) (?:\w+ ){{0,3}}{_HERE}",
+    r"\b(?:formerly|previously|originally) (?:held|contained|defined|housed|provided|lived|known as|the home)\b",
+    rf"\b(?:was|were|lived) (?:defined |declared |implemented |all )?{_HERE}",
+    r"\b(?:old|former|previous|legacy) (?:import|module path|path|location|home)s?\b|\bnew (?:home|location)s?\b",
+    rf"\b(?:existing|old|older|legacy) (?:\S+ ){{0,4}}(?:{IMPORTERS}|code) (?:\w+ )?"
+    r"(?:keeps?|continues?|still|do not|don't|won't|work)",
+    r"\b(?:verschoben|umgezogen|ausgelagert|verlagert|umbenannt|gewandert)\b|\bwurden? .{0,80}aufgeteilt",
+    r"\b(?:lieg|leb|steh|wohn|befind|find)e?[nt] (?:\S+ ){0,4}(?:jetzt|nun|inzwischen)\b|\b(?:jetzt|nun) (?:in|unter) ",
+    r"\b(?:früher|ehemals|bisher|vorher|zuvor) (?:\S+ ){0,4}(?:hier|in diese[mr])\b|\bhier (?:\S+ ){0,3}früher\b",
+    r"\b(?:alte|bisherige|bestehende)[nr]? (?:import|pfad)",
+)
+# After one of these, a clause says what may happen or did not.
+NOT_A_FACT = (
+    r"\b(?:if|when|whenever|be|not|never|nothing|none|wenn|falls|nicht|nichts|kann|können)\b(?: \S+){0,3} $|n't $"
+)
+# What a module says that has nothing left in it.
+KEPT_EMPTY = (
+    rf"\b(?:kept|keep\w*|retained|left|stays?|remains?|exists?|placeholder|stub|empty)\b.{{0,120}}(?:{IMPORTERS}|break|compat)"
+    r"|\b(?:bleibt|behalten|erhalten|leer|platzhalter)\b.{0,120}(?:import|kompatib)"
+)
 # A header's last comment may explain the statement below it, and not the module.
 ABOUT_THE_NEXT_LINE = r"(?:#|//) ?(?:for|backwards?) (?!.*(?:shim|module|layer|wrapper|file)).*\n\Z"
 # "Legacy invoices" are a module's subject, and say nothing about the module.
@@ -48,7 +94,8 @@ DEPRECATION_WARNING = (
 )
 GENERATED = r"(?i)@generated|auto-?generated|\b(?:file|code) (?:is |was )?generated"
 # A header is read sentence by sentence only if it holds one of these.
-SHIM_CLUES = ("compat", "kompatib", "shim", "moved to", "renamed to", " import ")
+SHIM_CLUES = ("compat", "kompatib", "shim", "moved to", "renamed to", "import path", "import location")
+KEPT_CLUES = ("kept ", "retained ", "left ", "stay", "remain")
 # From its third sentence on, a header counts only where it starts like this.
 ABOUT_ITSELF = f"{THIS_MODULE}|this is only|it remains"
 LICENCE_PARAGRAPH = "licensed|warrant"
@@ -76,6 +123,18 @@ BARREL_NAMES = (
     r"_*(?:all|base|common|deps|internals?|lib|main|models?|prelude|registry|schemas?|types|typing|tasks|admin)"
 )
 REGISTRY_WORDS = r"(?i)\bregist(?:er|ry|ration)|alembic|side[- ]effect|discover"
+# That importing a module is what makes something known. "The registry" alone does not say so.
+REGISTERS = (
+    r"\bregist(?:ers|ered|ering|ration|riert|rieren|rierung)\b|\b(?:to|and) register\b|^register |\bself-regist"
+    r"|side[- ]effect|discover|\bauto-?(?:load|import|regist)|\bplug-?in (?:entry|loader|hook)"
+    r"|\bentry[- ]points? (?:for|of|group)"
+    r"|\b(?:picks?|picked) (?:\w+ ){0,2}up\b|\b(?:loader|framework|host) (?:\w+ )?(?:scans|finds|loads|imports|looks)"
+    r"|\b(?:scanned|loaded|found) (?:by|automatically)|seiteneffekt|nebeneffekt"
+    r"|automatisch (?:geladen|gefunden|erkannt)"
+)
+# A loader imports each module in such a folder.
+PLUGIN_MODULES = r"(?:^|/)(?:(?:\w+_)?plugins|management/commands|templatetags)/[^/]+$"
+SKILL_FOLDERS = r"(?:^|/)\.[\w-]+/(?:.*/)?skills/"
 PRIVATE_NAME = r"_(?!_)|internals?$"
 
 # An import may fall back from a compiled or generated module, or from a third party's.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from activemd.checks.code.paths import folder_of, folders_above, is_file, join, name_of, stem_of
+from activemd.checks.code.paths import folder_of, folders_above, is_file, is_test, join, name_of, stem_of
 from activemd.checks.code.sources import read_source
 from activemd.policy.tree import Tree
 from activemd.policy.words import shims as vocabulary
@@ -21,6 +21,25 @@ def is_type_declaration(path: str) -> bool:
     return bool(re.search(r"\.d\.[cm]?ts$", path))
 
 
+def is_never_a_shim(path: str) -> bool:
+    return is_test(path) or is_entry_point(path) or is_type_declaration(path)
+
+
+def is_in_a_skill(tree: Tree, path: str) -> bool:
+    """Whether it is part of an agent's skill. A `SKILL.md` at the root or in a package describes the project's code."""
+    folders = (tree.names(folder) for folder in folders_above(path) if folder and name_of(folder) != "src")
+    is_below_skill = any("SKILL.md" in names and "__init__.py" not in names for names in folders)
+    return is_below_skill or bool(re.search(vocabulary.SKILL_FOLDERS, path))
+
+
+def is_script(tree: Tree, path: str, text: str) -> bool:
+    """Whether a Python file is made to be run, so that no installed package finds its imports for it."""
+    if text.startswith("#!"):
+        return True
+    runs = stem_of(path) in vocabulary.LAUNCHER_NAMES or re.search(r"(?m)^if __name__ ?==", text)
+    return bool(runs) and "__init__.py" not in tree.names(folder_of(path))
+
+
 def is_package_file(path: str) -> bool:
     """Whether the file is what importing its folder loads."""
     return name_of(path) == "__init__.py" or (stem_of(path) == "index" and not path.endswith(".py"))
@@ -34,7 +53,7 @@ def is_loaded_by_name(tree: Tree, path: str) -> bool:
     """Whether a framework, a tool or a manifest loads the file by its path, which therefore has to exist."""
     if path.endswith(".py"):
         launches = stem_of(path) in vocabulary.LAUNCHER_NAMES and "__init__.py" not in tree.names(folder_of(path))
-        return launches or bool(re.search(vocabulary.SETTINGS_MODULES, path)) or _is_console_script(tree, path)
+        return launches or bool(re.search(vocabulary.SETTINGS_MODULES, path)) or _is_declared_entry_point(tree, path)
     inner, manifest = _manifest(tree, path, "package.json")
     if re.search(vocabulary.ROUTES, inner) and not re.search(vocabulary.ROUTE_PARTS, inner):
         return True
@@ -71,11 +90,14 @@ def _is_named_in(manifest: str, path: str) -> bool:
     return bool(re.search(rf'"(?:\./)?(?:src/|(?:dist|lib|build)/(?:\w+/)?)?{name}\.[cm]?[jt]sx?"', manifest))
 
 
-def _is_console_script(tree: Tree, path: str) -> bool:
+def _is_declared_entry_point(tree: Tree, path: str) -> bool:
     for name in ("pyproject.toml", "setup.cfg", "setup.py"):
         inner, manifest = _manifest(tree, path, name)
         module = inner.removeprefix("src/").removesuffix(".py").replace("/", ".")
-        if manifest and re.search(rf"=\s*[\"']?{re.escape(module)}:\w", manifest):
+        # A plug-in's entry point may name a module alone.
+        plug_ins = "".join(re.findall(r"(?:entry[-_]points|poetry\.plugins)(?:.*\n(?!\[))*.*", manifest))
+        value = rf"=\s*[\"']?{re.escape(module)}"
+        if manifest and (re.search(rf"{value}:\w", manifest) or re.search(rf"{value}(?![\w.])", plug_ins)):
             return True
     return False
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from activemd.checks.code.moves import Origins
-from activemd.checks.code.paths import folder_of, is_test, stem_of
-from activemd.checks.code.shims import exemptions
-from activemd.checks.code.shims.module import SourceModule, is_python_or_js
+from activemd.checks.code.paths import folder_of, stem_of
+from activemd.checks.code.shims import exemptions, js_cause, self_declared
+from activemd.checks.code.shims.module import SourceModule, cheap_tests, is_python_or_js
 from activemd.checks.code.shims.resolver import ImportResolver
 from activemd.checks.code.shims.shape import EVERYTHING
 from activemd.checks.code.shims.targets import (
@@ -22,20 +22,19 @@ from activemd.checks.code.shims.targets import (
 )
 from activemd.checks.code.sources import UnreadableSource
 from activemd.policy.change import Change, FileChange
+from activemd.policy.words import shims as vocabulary
 
-# An edit that does neither of these leaves a module what it was, so the file is not read.
 _IMPORTS = r"import|export|require"
-_DEFINES = r"(?m)^(?:def|class|async|function|export|module\.exports)\b"
 
 
 class Forwarder(NamedTuple):
-    """A module that was `cut down` to forwarding, is `new` and only forwards, or has `declared` itself a shim.
+    """A module that was `cut down` to forwarding or `emptied`, is `new` and only forwards, or `declared` itself a shim.
 
     `targets` are the import names that it forwards to, if they are known.
     """
 
     path: str
-    kind: Literal["cut down", "new", "declared"]
+    kind: Literal["cut down", "new", "declared", "emptied"]
     targets: tuple[str, ...] = ()
     line: int = 1
 
@@ -50,24 +49,43 @@ class Forwarders:
         """The shim that the change makes of this file. None if it is no shim, or was one before."""
         if file.old:
             return self._edited(file)
-        if _is_exempt(file.path):
+        if exemptions.is_never_a_shim(file.path):
             return None
         module = SourceModule(self._change.after, file.path)
         found = self._new(module)
         return None if not found or self._only_moved(file, module, found) else found
 
     def _edited(self, file: FileChange) -> Forwarder | None:
-        removed = file.diff.removed_text
-        gained_import = bool(re.search(_IMPORTS, file.diff.added_text))
-        lost_code = bool(re.search(_DEFINES, removed))
-        if not (gained_import or lost_code) or _is_exempt(file.path):
+        removed, added = file.diff.removed_text, file.diff.added_text
+        gained_import = bool(re.search(_IMPORTS, added))
+        lost_code = bool(cheap_tests(file.path).names_defined_in(removed))
+        may_wrap = bool(removed) and (
+            gained_import or (not file.path.endswith(".py") and js_cause.may_pass_props(added))
+        )
+        gained_excuse = len(removed) > len(added) / 4 and self_declared.has_clue(added)
+        # Any other edit leaves a module what it was, so the file is not read.
+        if not (gained_import or lost_code or may_wrap or gained_excuse) or exemptions.is_never_a_shim(file.path):
             return None
         module = SourceModule(self._change.after, file.path)
-        if module.only_forwards(with_wrappers=gained_import and bool(removed)):
+        if module.only_forwards(with_wrappers=may_wrap):
             return self._now_only_forwards(module, removed)
-        if gained_import and lost_code and module.says_it_is_a_shim:
+        if (lost_code or gained_excuse) and module.is_empty:
+            return self._emptied(module)
+        is_gutted = (gained_import and lost_code) or (gained_excuse and len(removed) > len(module.text) / 4)
+        if is_gutted and module.says_it_is_a_shim:
             return None if self._before(module).says_it_is_a_shim else self._new(module)
         return None
+
+    def _emptied(self, module: SourceModule) -> Forwarder | None:
+        """A module that lost all its code, if it says that it stays for its importers, or still has some."""
+        tree, path = self._change.after, module.path
+        holds_a_package = exemptions.is_package_file(path) and len(tree.names(folder_of(path))) > 1
+        if holds_a_package or exemptions.is_loaded_by_name(tree, path) or not self._before(module).shape.own_code:
+            return None
+        from activemd.checks.code.shims.importers import find_importers
+
+        is_kept = module.says_it_is_kept or find_importers(self._resolver, [path])[path]
+        return Forwarder(path, "emptied") if is_kept else None
 
     def _before(self, module: SourceModule) -> SourceModule:
         return SourceModule(self._change.before, module.path)
@@ -79,7 +97,11 @@ class Forwarders:
         return None if old.shape.only_forwards or old.says_it_is_a_shim else self._new(module)
 
     def _new(self, module: SourceModule) -> Forwarder | None:
-        forwards = module.only_forwards(with_wrappers=module.says_it_is_deprecated or module.passes_calls_on)
+        forwards = module.only_forwards(with_wrappers=False) or (
+            module.may_only_forward(with_wrappers=True)
+            and (module.passes_calls_on or module.says_it_is_deprecated or module.says_it_is_an_old_path)
+            and module.only_forwards(with_wrappers=True)
+        )
         if not forwards and not module.says_it_is_a_shim:
             return None
         targets = targets_of(self._resolver, module)
@@ -91,6 +113,10 @@ class Forwarders:
 
     def _is_shim(self, module: SourceModule, targets: list[ForwardTarget]) -> bool:
         """Whether a new module that only forwards says that it is a shim, or has no other reason to forward."""
+        if module.says_it_is_an_old_path and (targets or module.shape.lazy):
+            return True
+        if _exists_to_register(module) or _is_private_face(module, targets):
+            return False
         if module.says_it_is_a_shim or (module.says_it_is_deprecated and (targets or module.shape.lazy)):
             return True
         if _count_modules(targets) == 1 and module.mentions_compatibility:
@@ -124,24 +150,24 @@ class Forwarders:
         targets = targets_of(self._resolver, module)
         if exports_submodules(self._resolver, module) or not all(map(old.defines, module.shape.wrappers)):
             return None
-        says_so = module.says_it_is_deprecated or module.mentions_compatibility
-        gave_away = self._forwards_its_old_code(module, old, targets) and self._wraps_old_code(module, removed, targets)
-        if picks_a_back_end(module, targets) or not (says_so or gave_away):
+        if picks_a_back_end(module, targets) or not (targets or module.shape.lazy):
             return None
-        return self._found(module, "cut down", targets) if targets or module.shape.lazy else None
+        if not module.says_it_is_an_old_path:
+            if module.says_it_registers or _is_private_face(module, targets):
+                return None
+            hints = module.says_it_is_deprecated or module.mentions_compatibility
+            if not (hints or self._gave_its_code_away(module, old, removed, targets)):
+                return None
+        return self._found(module, "cut down", targets)
 
-    def _forwards_its_old_code(self, module: SourceModule, old: SourceModule, targets: list[ForwardTarget]) -> bool:
-        """Whether new imports take the place of its code. Leftover imports do not count."""
-        if all(target.file and exemptions.exposes_private_module(module.path, target.file) for target in targets):
-            return False
+    def _gave_its_code_away(
+        self, module: SourceModule, old: SourceModule, removed: str, targets: list[ForwardTarget]
+    ) -> bool:
         if exemptions.is_loaded_by_name(self._change.after, module.path):
             return False
-        before = {(forward.module, forward.name) for forward in old.shape.forwards}
-        return any(
-            (forward.module, forward.name) not in before
-            and (file or forward.name == EVERYTHING or old.defines(forward.name))
-            for forward, file in targets
-        )
+        if module.shape.passes_props:
+            return all(target.file for target in targets)
+        return _forwards_its_old_code(old, targets) and self._wraps_old_code(module, removed, targets)
 
     def _wraps_old_code(self, module: SourceModule, removed: str, targets: list[ForwardTarget]) -> bool:
         """Whether its wrappers call code that moved out of it, and not just a library or a helper."""
@@ -183,6 +209,16 @@ class Forwarders:
         return found
 
 
+def _forwards_its_old_code(old: SourceModule, targets: list[ForwardTarget]) -> bool:
+    """Whether new imports take the place of the old version's code. Leftover imports do not count."""
+    before = {(forward.module, forward.name) for forward in old.shape.forwards}
+    return any(
+        (forward.module, forward.name) not in before
+        and (file or forward.name == EVERYTHING or old.defines(forward.name))
+        for forward, file in targets
+    )
+
+
 def _statements(text: str) -> set[str]:
     return {line.strip() for line in text.split("\n") if re.search(r"\w\W+\w", line) and not re.search(_IMPORTS, line)}
 
@@ -193,8 +229,13 @@ def _forwarded_modules(module: SourceModule) -> frozenset[str]:
     return frozenset(name.rpartition(".")[2] if module.is_python else stem_of(name) for name in names)
 
 
-def _is_exempt(path: str) -> bool:
-    return is_test(path) or exemptions.is_entry_point(path) or exemptions.is_type_declaration(path)
+def _exists_to_register(module: SourceModule) -> bool:
+    return module.says_it_registers or bool(re.search(vocabulary.PLUGIN_MODULES, module.path))
+
+
+def _is_private_face(module: SourceModule, targets: list[ForwardTarget]) -> bool:
+    private = (each.file and exemptions.exposes_private_module(module.path, each.file) for each in targets)
+    return bool(targets) and all(private)
 
 
 def _count_modules(targets: list[ForwardTarget]) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from activemd.checks.code.paths import is_among_tests
+from activemd.checks.code.shims.exemptions import is_script
 from activemd.checks.code.shims.python_shape import dotted_name, imported_names
 from activemd.checks.code.shims.python_text import join_dotted, parse
 from activemd.checks.code.shims.resolver import ImportResolver
@@ -41,6 +42,7 @@ class _HackFinder:
     def __init__(self, path: str, text: str, resolver: ImportResolver) -> None:
         self._path, self._resolver = path, resolver
         self._lines = text.split("\n")
+        self._is_script = is_script(resolver.tree, path, text)
         self._module = parse(text)
         nodes = list(ast.walk(self._module))
         self._bound = {
@@ -51,6 +53,8 @@ class _HackFinder:
         self._from_own_path = {"__file__"}
         for node in sorted(assignments, key=lambda node: node.lineno):
             names = set(map(dotted_name, _targets(node))) - {""}
+            if node.value and (real := self._full_name(node.value)) in ("sys", "sys.path", "sys.modules"):
+                self._bound |= {name: real for name in names if "." not in name}
             if node.value and self._is_new_object(node.value):
                 self._new_objects |= names
             if node.value and self._uses_own_path(node.value):
@@ -75,12 +79,17 @@ class _HackFinder:
         Inside a function only a fixed path or name counts: loaders of plug-ins pass theirs in.
         """
         added = self._path_entry(node)
-        if added and (not in_function or self._is_literal_path(added) or self._uses_own_path(added)):
+        is_fixed = added and (not in_function or self._is_literal_path(added) or self._uses_own_path(added))
+        if added and is_fixed and not self._finds_its_project(added):
             yield ImportHack(self._path, "path", node.lineno, self._text(node))
         for key, value in self._module_entries(node):
             target = self._imported_name(value)
             if (self._is_fixed_alias(key, value) or not in_function) and not self._is_new_object(value):
                 yield ImportHack(self._path, "alias", node.lineno, self._text(node), (target,) if target else ())
+
+    def _finds_its_project(self, added: ast.expr) -> bool:
+        """Whether a file that nothing imports sets up its own run: a script, or a test that starts from its folder."""
+        return self._is_script or (is_among_tests(self._path) and self._uses_own_path(added))
 
     def _imported_name(self, value: ast.expr) -> str:
         return self._full_name(value) if dotted_name(value).partition(".")[0] in self._bound else ""

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 from activemd.checks.code.paths import folder_of, name_of, stem_of
 from activemd.checks.code.shims.exemptions import is_package_file
 from activemd.checks.code.shims.module import SourceModule, is_python_or_js
+from activemd.checks.code.shims.python_text import join_dotted
 from activemd.checks.code.shims.resolver import ImportResolver
+from activemd.checks.code.shims.shape import EVERYTHING
 from activemd.checks.code.sources import UnreadableSource
 
 MAX_MODULES = 50
@@ -30,6 +33,22 @@ def find_importers(resolver: ImportResolver, paths: Sequence[str]) -> dict[str, 
                 if target in found:
                     found[target].append(path)
     return found
+
+
+def takes_names(resolver: ImportResolver, importer: str, path: str, names: Sequence[str]) -> bool:
+    """Whether an importer of the module at `path` takes one of these names from it. If in doubt, it does."""
+    try:
+        module = SourceModule(resolver.tree, importer)
+        imports = module.imports()
+    except UnreadableSource:
+        return True
+    taken = {each.name for each in imports if resolver.find(importer, each.module) == path}
+    if module.is_python and any(
+        resolver.find(importer, join_dotted(each.module, each.name)) == path for each in imports
+    ):
+        taken.add("")
+    words = set(re.findall(r"[\w$]+", module.text))
+    return EVERYTHING in taken or any(name in taken or ("" in taken and name in words) for name in names)
 
 
 def _last_import_name(path: str) -> str:

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from activemd.checks.code.paths import SCRIPT_SUFFIXES, suffix_of
-from activemd.checks.code.shims import js_text, python_text
-from activemd.checks.code.shims.self_declared import (
-    calls_itself_a_shim,
-    first_sentences,
-    hints_at_an_old_path,
-    warns_of_deprecation,
-)
-from activemd.checks.code.shims.shape import ModuleShape
+from activemd.checks.code.shims import js_cause, python_text, self_declared
+from activemd.checks.code.shims.shape import Forward, ModuleNames, ModuleShape
 from activemd.checks.code.sources import MAX_LINE, MINIFIED, UnreadableSource, read_source
 from activemd.policy.tree import Tree
 from activemd.policy.words import shims as vocabulary
+
+if TYPE_CHECKING:
+    from activemd.checks.code.shims.js_module import JsModule
 
 _LONGEST_WRAPPER = 5_000
 
@@ -26,16 +23,20 @@ def is_python_or_js(path: str) -> bool:
     return path.endswith(".py") or suffix_of(path) in SCRIPT_SUFFIXES
 
 
-class _TextReader(Protocol):
-    """What `python_text` and `js_text` both offer."""
-
-    def header(self, text: str) -> str: ...
+class CheapTests(Protocol):
+    """What `python_text` and `js_cause` both tell from text, to decide whether a file is parsed."""
 
     def may_only_forward(self, text: str, *, with_wrappers: bool) -> bool: ...
 
-    def defines(self, text: str, name: str) -> bool: ...
+    def may_be_empty(self, text: str) -> bool: ...
 
-    def imported_modules(self, text: str) -> set[str]: ...
+    def names_defined_in(self, lines: str) -> set[str]: ...
+
+    def names_forwarded_in(self, lines: str) -> set[str]: ...
+
+
+def cheap_tests(path: str) -> CheapTests:
+    return python_text if path.endswith(".py") else js_cause
 
 
 class SourceModule:
@@ -45,23 +46,50 @@ class SourceModule:
         self.path = path
         self.text = read_source(tree, path)
         self.is_python = path.endswith(".py")
-        self._reader: _TextReader = python_text if self.is_python else js_text
+
+    @cached_property
+    def _script(self) -> JsModule:
+        from activemd.checks.code.shims.js_module import JsModule
+
+        return JsModule(self.path, self.text)
 
     @cached_property
     def _header(self) -> str:
-        return self._reader.header(self.text)
+        return python_text.header(self.text) if self.is_python else self._script.header()
+
+    @cached_property
+    def _prose(self) -> str:
+        return python_text.prose(self.text) if self.is_python else self._script.prose()
 
     @cached_property
     def says_it_is_a_shim(self) -> bool:
         """Whether its header says that it is there for compatibility."""
-        return calls_itself_a_shim(self._header)
+        return self_declared.has_clue(self.text) and self_declared.calls_itself_a_shim(self._header)
 
     @cached_property
     def says_it_is_deprecated(self) -> bool:
-        """Whether its header or a warning says that it is an old path."""
-        if self.says_it_is_a_shim:
-            return True
-        return hints_at_an_old_path(first_sentences(self._header)) or warns_of_deprecation(self.text)
+        """Whether its header or a warning hints that it is an old path."""
+        hints = self_declared.hints_at_an_old_path(self_declared.first_sentences(self._header))
+        return hints or self.says_it_is_a_shim or self_declared.warns_of_deprecation(self.text)
+
+    @cached_property
+    def says_it_is_an_old_path(self) -> bool:
+        """Whether it leaves no doubt: it warns, calls itself outdated, or says that its names have moved."""
+        return (
+            self_declared.says_names_have_moved(self._prose)
+            or self_declared.warns_of_deprecation(self.text)
+            or self_declared.calls_itself_outdated(self._header)
+        )
+
+    @property
+    def says_it_registers(self) -> bool:
+        """Whether a comment says that importing it registers something."""
+        return self_declared.says_it_registers(self._prose)
+
+    @property
+    def says_it_is_kept(self) -> bool:
+        """Whether it says that it stays for those who import it."""
+        return self.says_it_is_an_old_path or self.says_it_is_a_shim or self_declared.says_it_is_kept(self._prose)
 
     @property
     def is_generated(self) -> bool:
@@ -81,7 +109,8 @@ class SourceModule:
     @property
     def mentions_compatibility(self) -> bool:
         """Whether any of its comments speaks of an old path."""
-        return hints_at_an_old_path("\n".join(re.findall(r"(?:#|//|/\*|^ *\*).*", self.text, re.MULTILINE)))
+        comments = re.findall(r"(?m)(?:#|//|/\*|^ *\*).*", self._prose)
+        return self_declared.hints_at_an_old_path("\n".join(comments))
 
     @cached_property
     def shape(self) -> ModuleShape:
@@ -93,20 +122,47 @@ class SourceModule:
             raise UnreadableSource(MINIFIED)
         from activemd.checks.code.shims import js_shape
 
-        return js_shape.read_shape(self.text)
+        return js_shape.read_shape(self._script)
+
+    @cached_property
+    def names(self) -> ModuleNames:
+        if self.is_python:
+            from activemd.checks.code.shims import python_names
+
+            return python_names.read_names(self.text)
+        from activemd.checks.code.shims import js_shape
+
+        return js_shape.read_names(self._script)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has nothing but comments, warnings and empty exports."""
+        return cheap_tests(self.path).may_be_empty(self.text) and self.shape.is_empty
+
+    def may_only_forward(self, *, with_wrappers: bool) -> bool:
+        """False if it surely has code of its own. This parses nothing."""
+        return cheap_tests(self.path).may_only_forward(self.text, with_wrappers=with_wrappers)
 
     def only_forwards(self, *, with_wrappers: bool) -> bool:
         """Whether it has no code of its own. `with_wrappers` allows functions and classes that only pass on."""
-        if not self._reader.may_only_forward(self.text, with_wrappers=with_wrappers):
+        if not self.may_only_forward(with_wrappers=with_wrappers):
             return False
         return self.shape.only_forwards and (with_wrappers or not self.shape.wrappers)
 
     def defines(self, name: str) -> bool:
-        return self._reader.defines(self.text, name)
+        return python_text.defines(self.text, name) if self.is_python else self._script.defines(name)
 
     def imports_name(self, name: str) -> bool:
         """Whether it takes that name from another module, as an attribute or under an alias."""
         return bool(re.search(rf"\.{re.escape(name)}\b|\b{re.escape(name)}(?: as |: )\w", self.text))
 
+    def imports(self) -> list[Forward]:
+        """All that it imports, inside functions too."""
+        if self.is_python:
+            from activemd.checks.code.shims import python_names
+
+            return python_names.all_imports(self.text)
+        return list(self._script.all_imports())
+
     def imported_modules(self) -> set[str]:
-        return self._reader.imported_modules(self.text)
+        return python_text.imported_modules(self.text) if self.is_python else {each.module for each in self.imports()}

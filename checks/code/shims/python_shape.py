@@ -30,7 +30,7 @@ _Assignment = ast.Assign | ast.AnnAssign | ast.AugAssign
 def read_shape(text: str) -> ModuleShape:
     """Read a module's shape. Raises UnreadableSource if it cannot be parsed."""
     try:
-        return _ShapeReader(parse(text)).shape()
+        return ShapeReader(parse(text)).shape()
     except RecursionError:
         raise UnreadableSource(TOO_DEEP) from None
 
@@ -55,7 +55,7 @@ def dotted_name(node: ast.AST) -> str:
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
 
 
-class _ShapeReader:
+class ShapeReader:
     """Walks a module's statements. Each `_is_...` method also notes what its statement forwards."""
 
     def __init__(self, module: ast.Module) -> None:
@@ -79,6 +79,11 @@ class _ShapeReader:
             and not re.search(r"^deprecated$|Deprecat\w*Warning$", forward.name)
         )
         return ModuleShape(forwards, own_code, tuple(self._wrappers), self._lazy, self._choice)
+
+    def forwards_of(self, node: ast.stmt) -> list[Forward] | None:
+        """What the module's next statement forwards, or None if it is code of its own."""
+        known = len(self._forwards)
+        return self._forwards[known:] if self._is_forwarding(node) else None
 
     def _all_forward(self, body: list[ast.stmt]) -> bool:
         verdicts = [self._is_forwarding(statement) for statement in body]
@@ -170,7 +175,9 @@ class _ShapeReader:
         if origin := self._bound.get(owner):
             self._forwards.append(Forward(join_dotted(origin.module, origin.name), attribute, line))
             return True
-        return name in self._bound or bool(name and EVERYTHING in self._bound and not owner)
+        if origin := self._bound.get(name):
+            self._forwards.append(origin._replace(line=line))
+        return bool(origin) or bool(name and EVERYTHING in self._bound and not owner)
 
     def _copies_namespace(self, node: ast.stmt) -> bool:
         """Whether it is `globals().update(vars(new))`, or a loop that does the same."""

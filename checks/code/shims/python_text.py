@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 TOO_DEEP = "nested too deeply"
 
 _LONG_STRING = r'"""[\s\S]*?(?:"""|\Z)|' + r"'''[\s\S]*?(?:'''|\Z)"
+_SHORT_STRING = r"\"[^\"\n]*\"|'[^'\n]*'"
+# An import, a line of its list, or an alias.
+_MAY_FORWARD = r"(?m)^ *from \S+ import .*|^ +[\w ,]+\)?[ \t]*$|^\w+(?::[^=\n]*| *)= *(?:\w*deprecat\w*\(.*|[\w.]+ *$)"
 _NOT_PROSE = r"(?m)^#(?:!|.*coding[:=]| ?(?:mypy|pylint|ruff|flake8|noqa)).*|^from __future__ .*|^[rRuU](?=[\"']{3})"
 _DEFINITION = r"^(?:def (?!__getattr__|__dir__)|class |async def |@)"
 _LOGIC = r"^[ \t]+(?:self\.|while |with |yield\b|@)"
@@ -38,6 +41,36 @@ def header(text: str) -> str:
     """The comments and the docstring before the first statement."""
     found = re.match(rf"(?:\s+|#.*|from __future__ .*|[rRuU]?(?:{_LONG_STRING}))*", text[:6000])
     return re.sub(_NOT_PROSE, "", found[0]) if found else ""
+
+
+def prose(text: str) -> str:
+    """The comments, docstrings and messages."""
+    return "\n".join(
+        each for each in re.findall(rf"{_LONG_STRING}|#.*|{_SHORT_STRING}", text) if re.search(r"[\s#]", each)
+    )
+
+
+def names_defined_in(lines: str) -> set[str]:
+    """A cheap test: the names that these lines seem to define at the top level."""
+    return set(
+        re.findall(
+            r"(?m)^(?:(?:async )?def |class |type |(?=\w+ *[:=]))(?!__\w+__|(?:try|else|finally|except)\b)(\w+)", lines
+        )
+    )
+
+
+def names_forwarded_in(lines: str) -> set[str]:
+    """A cheap test: the words of these lines that may be imported, or stand for an imported name."""
+    code = re.sub(rf"{_LONG_STRING}|#.*", "", lines)
+    found = re.findall(_MAY_FORWARD, code)
+    return set(re.findall(r"\w+|\*", " ".join(found))) | (
+        set(re.findall(r"\w+", code)) if "__getattr__" in code else set()
+    )
+
+
+def may_be_empty(text: str) -> bool:
+    """A cheap test: False if the module surely defines something."""
+    return not names_defined_in(re.sub(_LONG_STRING, "", text))
 
 
 def may_only_forward(text: str, *, with_wrappers: bool) -> bool:

@@ -6,20 +6,57 @@ import re
 
 from activemd.policy.words import shims as vocabulary
 
+_MOST_PROSE = 6_000
 _FULL_STOP = r"[.!:;](?:\s|$)|\s[-–—]+\s|[=~-]{3,}| \((?=[^()]*shim\))"
 _BREAK = r"[\"']{3}|\*/|-\*-.*-\*-"
 
 
+def has_clue(text: str) -> bool:
+    """A cheap test: False if the start of the text surely does not call anything a shim."""
+    lowered = text[:3000].lower()
+    if any(word in lowered for word in vocabulary.SHIM_CLUES):
+        return True
+    return any(word in lowered for word in vocabulary.KEPT_CLUES) and bool(
+        re.search(vocabulary.KEPT_FOR_IMPORTS, _plain(lowered))
+    )
+
+
 def calls_itself_a_shim(header: str) -> bool:
     """Whether a module's opening comment or docstring says that the module is there for compatibility."""
-    lowered = header[:3000].lower()
-    if not any(word in lowered for word in vocabulary.SHIM_CLUES):
+    if not has_clue(header):
         return False
+    lowered = re.sub(vocabulary.SHIM_AS_SUBJECT, "about: ", header[:3000].lower())
     sentences = _sentences(re.sub(vocabulary.ABOUT_THE_NEXT_LINE, "", lowered).replace("@deprecated", ""))
     if sentences and any(re.match(pattern, sentences[0]) for pattern in vocabulary.SHIM_FIRST_SENTENCES):
         return True
     about_itself = sentences[:2] + [each for each in sentences[2:] if re.match(vocabulary.ABOUT_ITSELF, each)]
     return any(re.match(pattern, sentence) for sentence in about_itself for pattern in vocabulary.SHIM_SENTENCES)
+
+
+def calls_itself_outdated(header: str) -> bool:
+    """Whether the header calls the module deprecated, or a shim for older code and not for a platform or a tool."""
+    opening = first_sentences(header)
+    if any(re.match(vocabulary.OUTDATED_MODULE, sentence) for sentence in opening.split(". ")):
+        return True
+    return calls_itself_a_shim(header) and bool(re.search(vocabulary.OUTDATED_SHIM, opening))
+
+
+def says_names_have_moved(prose: str) -> bool:
+    """Whether comments state as a fact that names have moved elsewhere, or used to be here."""
+    return any(
+        not re.search(vocabulary.NOT_A_FACT, clause[: found.start()])
+        for clause in _clauses(prose)
+        for pattern in vocabulary.NAMES_HAVE_MOVED
+        if (found := re.search(pattern, clause))
+    )
+
+
+def says_it_registers(prose: str) -> bool:
+    return any(re.search(vocabulary.REGISTERS, clause) for clause in _clauses(prose))
+
+
+def says_it_is_kept(prose: str) -> bool:
+    return bool(re.search(vocabulary.KEPT_EMPTY, _plain(prose[:_MOST_PROSE].lower())))
 
 
 def first_sentences(header: str) -> str:
@@ -37,6 +74,16 @@ def warns_of_deprecation(text: str) -> bool:
     if "\ndef __getattr__" in f"\n{text}" and re.search(r"(?i)warn\w*\(|deprecat", text):
         return True
     return "eprecat" in text and bool(re.search(vocabulary.DEPRECATION_WARNING, text))
+
+
+def _plain(prose: str) -> str:
+    """Comments as one line, without their signs."""
+    return " ".join(re.sub(r"(?m)^[ \t#*/]+", "", prose).split())
+
+
+def _clauses(prose: str) -> list[str]:
+    sentences = _sentences(prose[:_MOST_PROSE].lower().replace("`", ""))
+    return [clause.strip("\"'") for sentence in sentences for clause in re.split(r", | \(", sentence)]
 
 
 def _sentences(header: str) -> list[str]:

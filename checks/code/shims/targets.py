@@ -24,7 +24,7 @@ def targets_of(resolver: ImportResolver, module: SourceModule, *, with_modules: 
     """The names that the module forwards, each with its file.
 
     A module that is imported whole is left out, since that is how a registry loads its entries. It counts
-    `with_modules`, and if the importing module is lazy or calls itself a shim.
+    `with_modules`, and if the importing module is lazy, or calls itself a shim or an old path.
     """
     targets = []
     for forward in module.shape.forwards:
@@ -32,9 +32,13 @@ def targets_of(resolver: ImportResolver, module: SourceModule, *, with_modules: 
         submodule = _submodule(resolver, module, forward)
         if forward.name and not submodule:
             targets.append(ForwardTarget(forward, file))
-        elif (whole := submodule or file) and (with_modules or module.shape.lazy or module.says_it_is_a_shim):
+        elif (whole := submodule or file) and (with_modules or _forwards_whole_modules(module)):
             targets.append(ForwardTarget(forward, whole))
     return targets
+
+
+def _forwards_whole_modules(module: SourceModule) -> bool:
+    return module.shape.lazy or module.says_it_is_a_shim or module.says_it_is_an_old_path
 
 
 def _submodule(resolver: ImportResolver, module: SourceModule, forward: Forward) -> str | None:

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from activemd.checks.code.sources import MAX_LINE
+from activemd.checks.code.paths import suffix_of
+from activemd.checks.code.sources import MAX_LINE, UnreadableSource
 from activemd.checks.code.todos import languages
+from activemd.checks.code.todos.markers import may_hold_marker
 
 # The line on which a comment starts, and its text.
 Comment = tuple[int, str]
@@ -18,6 +20,9 @@ _BLOCK_COMMENT = (
 _LINE_COMMENT = r"^[ \t]*(?:[;%!]|REM\b|::).*|(?<!\S)(?:#|//|--(?![a-z-])|;(?=[; ])).*"
 _QUOTED = r"\"[^\"\n]*\"|(?<!\w)'[^'\n]*'"
 _IN_MARKDOWN = r"(<!--[\s\S]*?(?:-->|\Z)|\{/\*[\s\S]*?(?:\*/|\Z)|^\[//\]: # .*)|`[^`\n]+`"
+# These have the comments of JavaScript, and not its grammar.
+_STYLES_AND_DATA = ("css", "scss", "less", "jsonc", "json5")
+_IN_STYLES_AND_DATA = r"""(/\*[\s\S]*?(?:\*/|\Z)|//.*)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|url\([^)"'\n]*|://"""
 # Comments and docstrings that Pygments takes for code or for ordinary strings.
 _MISSED_BY_PYGMENTS = {
     "docker": r"^[ \t]*(#.*)",
@@ -31,7 +36,11 @@ _MISSED_BY_PYGMENTS = {
 def comment_lines(path: str, text: str, last: int) -> dict[int, str]:
     """The comment text on each line, by line number. Reading stops after line `last`."""
     language = languages.language_of(path, text)
-    text = "\n".join(map(_shortened, text.split("\n")))
+    if suffix_of(path) in _STYLES_AND_DATA:
+        return _by_line(_matches(_IN_STYLES_AND_DATA, text), last)
+    if language == languages.SCRIPT:
+        return _script(path, text, last)
+    text = _shortened(text)
     if language == languages.PYTHON and (exact := _python(text, last)) is not None:
         return exact
     if language == languages.MARKDOWN:
@@ -44,9 +53,10 @@ def comment_lines(path: str, text: str, last: int) -> dict[int, str]:
     return _by_line(missed, last) | _by_line(_lexed(language, text, last), last)
 
 
-def _shortened(line: str) -> str:
-    """A long line cut down to its ends, which still open and close its string. Lexers can take quadratic time."""
-    return line if len(line) <= MAX_LINE else line[: MAX_LINE // 2] + line[-MAX_LINE // 2 :]
+def _shortened(text: str) -> str:
+    """Each long line cut down to its ends, which still open and close its string. Lexers can take quadratic time."""
+    half = MAX_LINE // 2
+    return "\n".join(line if len(line) <= MAX_LINE else line[:half] + line[-half:] for line in text.split("\n"))
 
 
 def _by_line(comments: Iterable[Comment], last: int) -> dict[int, str]:
@@ -80,14 +90,33 @@ def _markdown(text: str) -> Iterator[Comment]:
     yield from _matches(_IN_MARKDOWN, "\n".join(lines))
 
 
+def _script(path: str, text: str, last: int) -> dict[int, str]:
+    """The comments in the syntax tree of JavaScript or TypeScript.
+
+    After a syntax error the parser may take a string for a comment, or the reverse. So from there on a lexer has to
+    see markers on the same lines, or the file is unreadable.
+    """
+    from activemd.checks.code import js_tree
+
+    root = js_tree.parse(path, text)
+    nodes = takewhile(lambda node: js_tree.line_of(node) <= last, js_tree.descendants(root))
+    lines = _by_line(((js_tree.line_of(node), js_tree.text_of(node)) for node in nodes if "comment" in node.type), last)
+    if root.has_error:
+        first = js_tree.line_of(next((node for node in root.children if node.has_error and not root.is_error), root))
+        lexed = _by_line(_lexed("typescript", _shortened(text), last), last)
+        parsed_at, lexed_at = ({n for n in each if n >= first and may_hold_marker(each[n])} for each in (lines, lexed))
+        if parsed_at != lexed_at:
+            raise UnreadableSource(js_tree.UNKNOWN_SYNTAX)
+    return lines
+
+
 def _lexed(language: str, text: str, last: int) -> Iterator[Comment]:
     from pygments.lexers import get_lexer_by_name
     from pygments.token import Comment, String
 
-    from activemd.checks.code.js_lexer import JsLexer
     from activemd.checks.code.lexing import numbered_tokens
 
-    lexer = JsLexer(stripnl=False) if language == languages.SCRIPT else get_lexer_by_name(language, stripnl=False)
+    lexer = get_lexer_by_name(language, stripnl=False)
     code = {Comment.Preproc, Comment.PreprocFile, Comment.Hashbang}
     for line, kind, value in numbered_tokens(lexer, text, last):
         if (kind in Comment and kind not in code) or kind in String.Doc:

@@ -1,0 +1,132 @@
+"""Finds the names that a change moves out of a module which keeps other code, and which goes on exporting them."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from activemd.checks.code.paths import folder_of, is_test
+from activemd.checks.code.shims import exemptions, self_declared
+from activemd.checks.code.shims.module import SourceModule, cheap_tests, is_python_or_js
+from activemd.checks.code.shims.resolver import ImportResolver
+from activemd.checks.code.shims.shape import EVERYTHING, Reexport
+from activemd.policy.change import Change, FileChange
+
+_PASSES_ON = r"(?:return|=>|extends)\s+(?:await |\(\s*)?<?(?:\w+\.)*(\w+)(?:\([\w\s,.*=]*\)|\s+(?:\{|\w+=\{))"
+
+
+class MovedNames(NamedTuple):
+    """The names that `path` still exports at `line`, though the module with the import name `home` defines them."""
+
+    path: str
+    line: int
+    names: tuple[str, ...]
+    home: str
+
+
+class MovedNameFinder:
+    """Judges the files of one change."""
+
+    def __init__(self, change: Change, resolver: ImportResolver) -> None:
+        self._change, self._resolver = change, resolver
+        self._modules: dict[str, SourceModule] = {}
+
+    def judge(self, file: FileChange) -> list[MovedNames]:
+        """The names that the file gives away and still exports, by their new module."""
+        if not file.old or not self._gives_cause(file) or exemptions.is_never_a_shim(file.path):
+            return []
+        module = self._module(file.path)
+        if not module.shape.own_code:
+            return []
+        remarks = "\n".join(re.findall(r"(?m)(?:#|//|/\*|^ *\*|[\"']{3}|warn\w*\().*", file.diff.added_text))
+        says_so = self_declared.says_names_have_moved(remarks) or self_declared.hints_at_an_old_path(remarks)
+        if not says_so and self_declared.says_it_registers(remarks):
+            return []
+        by_home: dict[str, list[Reexport]] = {}
+        for each in _left_behind(SourceModule(self._change.before, file.path), module, says_so):
+            home = self._home(file.path, each, says_so)
+            if home and not self._is_public_face(file.path, home, says_so):
+                by_home.setdefault(home, []).append(each)
+        return [
+            MovedNames(
+                file.path,
+                min(each.origin.line for each in found),
+                tuple(dict.fromkeys(each.name for each in found)),
+                self._resolver.import_name(home),
+            )
+            for home, found in by_home.items()
+        ]
+
+    def _gives_cause(self, file: FileChange) -> bool:
+        """Whether the diff takes a definition away, and has that name or a `*` in something like an import."""
+        tests, removed, added = cheap_tests(file.path), file.diff.removed_text, file.diff.added_text
+        if not (removed and added):
+            return False
+        if (lost := tests.names_defined_in(removed)) and (lost | {EVERYTHING}) & tests.names_forwarded_in(added):
+            return True
+        # A wrapper keeps the first line of the old definition, and calls what another file gained.
+        called = re.findall(_PASSES_ON, added) if re.search(r"\b(?:import|require)\b", added) else []
+        called += [name for name, alias in re.findall(r"\b(\w+) as (\w+)", added) if alias in called] if called else []
+        return any(set(self._gained.get(name, ())) - {file.path} for name in called)
+
+    def _module(self, path: str) -> SourceModule:
+        if path not in self._modules:
+            self._modules[path] = SourceModule(self._change.after, path)
+        return self._modules[path]
+
+    @cached_property
+    def _gained(self) -> dict[str, list[str]]:
+        """The files whose added lines seem to define each name."""
+        files: dict[str, list[str]] = {}
+        for file in self._change.work:
+            if file.new and file.new.is_file and is_python_or_js(file.path) and not is_test(file.path):
+                for name in cheap_tests(file.path).names_defined_in(file.diff.added_text):
+                    files.setdefault(name, []).append(file.path)
+        return files
+
+    def _home(self, path: str, export: Reexport, says_so: bool) -> str | None:
+        """The file that now defines what `path` exports, if the definition went there."""
+        name = export.origin.name or export.name
+        named = self._resolver.find_anywhere(path, export.origin.module) if export.origin.module else None
+        gainers = [each for each in self._gained.get(name, ()) if each != path and _is_same_language(each, path)]
+        if named and (self._module(named).defines(name) or not export.origin.name):
+            home = named
+        else:
+            # The import may lead through a barrel, or to a workspace package.
+            home = next((each for each in gainers if name != "default" and self._module(each).defines(name)), "")
+        is_renamed = name not in (export.name, "default")
+        if says_so or (export.kind == "name" and not is_renamed):
+            return home
+        # A constant may take another's value, and a function may come to call a helper.
+        return home if home in gainers and not (export.kind == "wrapper" and is_renamed) else None
+
+    def _is_public_face(self, path: str, home: str, says_so: bool) -> bool:
+        """Whether `path` remains the right place to import from."""
+        tree = self._change.after
+        is_own_part = exemptions.is_package_file(path) and exemptions.is_below(home, folder_of(path))
+        if is_own_part or exemptions.exposes_private_module(path, home):
+            return True
+        return not says_so and (
+            exemptions.is_below(home, path.rpartition(".")[0])
+            or exemptions.is_loaded_by_name(tree, path)
+            or exemptions.is_facade(tree, path)
+            or self._module(path).is_generated
+        )
+
+
+def _left_behind(old: SourceModule, new: SourceModule, says_so: bool) -> Iterator[Reexport]:
+    """The re-exports of names that the old version defined, and that the new one does not need for itself."""
+    names = new.names
+    had = old.names.defined - {each.name for each in old.names.reexports if each.name in names.defined}
+    had -= names.needed if new.is_python or not says_so else set()
+    gone = had - names.defined - {each.name for each in names.reexports} - {"default"}
+    for each in names.reexports:
+        if each.name == EVERYTHING:
+            public = sorted(name for name in gone if not (new.is_python and name.startswith("_")))
+            yield from (Reexport(name, each.origin._replace(name=name)) for name in public)
+        elif each.name in had and (each.kind != "name" or each.name not in names.defined):
+            yield each
+
+
+def _is_same_language(path: str, other: str) -> bool:
+    return path.endswith(".py") == other.endswith(".py")

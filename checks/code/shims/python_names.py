@@ -1,0 +1,91 @@
+"""The names that a Python module defines, those that it takes from others, and those that it uses."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from activemd.checks.code.shims.python_shape import ShapeReader, dotted_name, imported_names
+from activemd.checks.code.shims.python_text import TOO_DEEP, parse
+from activemd.checks.code.shims.shape import Forward, ModuleNames, Reexport
+from activemd.checks.code.sources import UnreadableSource
+
+_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+def read_names(text: str) -> ModuleNames:
+    """Raises UnreadableSource if the module cannot be parsed."""
+    try:
+        return _names(parse(text))
+    except RecursionError:
+        raise UnreadableSource(TOO_DEEP) from None
+
+
+def all_imports(text: str) -> list[Forward]:
+    """What the module imports, inside functions too."""
+    return [forward for node in ast.walk(parse(text)) for _, forward in imported_names(node)]
+
+
+def _names(module: ast.Module) -> ModuleNames:
+    reader = ShapeReader(module)
+    defined: set[str] = set()
+    reexports: list[Reexport] = []
+    needed: set[str] = set()
+    for node in _top_level(module.body):
+        forwards, names = reader.forwards_of(node), _names_bound(node)
+        reexports += [Reexport(name, forward) for name, forward in imported_names(node) if forward.name]
+        if forwards is None:
+            defined.update(names)
+            needed.update(_names_used(node))
+        elif "__getattr__" in names or (names and isinstance(getattr(node, "value", None), ast.Dict | ast.Set)):
+            # The strings of a lazy hook and of its tables. Which module each stands for is not spelled out.
+            reexports += [Reexport(each.module, Forward("", each.module, each.line)) for each in forwards]
+        elif isinstance(node, _Definition):
+            defined.update(names)
+            needed.update(_names_used(node) - {node.name})
+            reexports += [Reexport(node.name, each._replace(line=node.lineno), "wrapper") for each in forwards[-1:]]
+        else:
+            reexports += [Reexport(name, each) for name in names for each in forwards[-1:]]
+    tests = (node.test for node in ast.walk(module) if isinstance(node, ast.If))
+    return ModuleNames(frozenset(defined), tuple(reexports), frozenset(needed.union(*map(_names_used, tests))))
+
+
+def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements that run on import, with each `if` and `try` replaced by its branches."""
+    for node in body:
+        if isinstance(node, ast.If):
+            is_for_types = dotted_name(node.test).endswith("TYPE_CHECKING")
+            yield from _top_level(node.orelse if is_for_types else node.body + node.orelse)
+        elif isinstance(node, ast.Try):
+            handlers = [statement for handler in node.handlers for statement in handler.body]
+            yield from _top_level(node.body + handlers + node.orelse + node.finalbody)
+        else:
+            yield node
+
+
+def _names_bound(node: ast.stmt) -> list[str]:
+    """The names that a definition or an assignment binds."""
+    if isinstance(node, _Definition):
+        return [node.name]
+    if isinstance(node, ast.Assign):
+        targets = node.targets
+    else:
+        # `name` is that of a `type` statement.
+        targets = [getattr(node, field) for field in ("target", "name") if hasattr(node, field)]
+    return [part.id for each in targets for part in ast.walk(each) if isinstance(part, ast.Name) and _is_stored(part)]
+
+
+def _is_stored(name: ast.Name) -> bool:
+    return isinstance(name.ctx, ast.Store)
+
+
+def _names_used(node: ast.AST) -> set[str]:
+    """The names that the code reads, also in the quotes of an annotation."""
+    names = set()
+    for part in ast.walk(node):
+        if isinstance(part, ast.Name) and not _is_stored(part):
+            names.add(part.id)
+        elif annotation := getattr(part, "annotation", None) or getattr(part, "returns", None):
+            names.update(re.findall(r"\w+", ast.unparse(annotation)))
+    return names

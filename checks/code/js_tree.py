@@ -18,8 +18,13 @@ UNKNOWN_SYNTAX = "syntax that the grammar for JavaScript and TypeScript does not
 
 # Only in these files is `<Type>value` a cast. Any other may hold JSX.
 _WITHOUT_JSX = ("ts", "mts", "cts")
-# Valid code that the grammar rejects, and a stand-in of the same length: `<p>A & B</p>` and `export type * from`.
-_STAND_INS = ((rb"&(?<!&&)(?![&=]|#?\w{1,30};)", b"|"), (rb"export type \*", b"export      *"))
+# Valid code that the grammar rejects, and the byte that stands in for each of its bytes while it is parsed.
+_STAND_INS = (
+    (rb"&(?<!&&)(?![&=]|#?\w{1,30};)", b"|"),  # <p>Q & A</p>
+    (rb"type(?<=export type)(?= \*)", b" "),  # export type * from "a"
+    (rb"abstract(?=\??:)", b"_"),  # interface Paper { abstract?: string }
+    (rb"import(?<=typeof import)\([^()\n]{0,200}\)", b"_"),  # load<typeof import("a")>()
+)
 _CHUNK = 1_024
 
 
@@ -28,9 +33,8 @@ def parse(path: str, text: str) -> Node:
 
     Raises UnreadableSource past the time limit, since crafted text can cost the parser quadratic time.
     """
-    source = parsed = text.encode(errors="replace")
-    for pattern, stand_in in _STAND_INS:
-        parsed = re.sub(pattern, stand_in, parsed)
+    source = text.encode(errors="replace")
+    parsed = _with_stand_ins(source)
     deadline, is_parsing, is_cut_off = time.process_time() + MAX_SECONDS, True, False
 
     def read(start: int, _: object) -> bytes:
@@ -65,6 +69,14 @@ def text_of(node: Node | None) -> str:
 
 def line_of(node: Node) -> int:
     return node.start_point[0] + 1
+
+
+def _with_stand_ins(source: bytes) -> bytes:
+    changed = bytearray(source)
+    for pattern, byte in _STAND_INS:
+        for found in re.finditer(pattern, source):
+            changed[found.start() : found.end()] = byte * len(found[0])
+    return bytes(changed)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A repository with no goal and no handoff does not pay for importing their code."""
+"""A commit does not pay for importing the code of goals, handoffs or a parser that it gives no cause for."""
 
 import sys
 
@@ -24,8 +24,8 @@ NEEDED_BY_CHECK = {
 RUNNERS = {goals.__name__, handoffs.__name__}
 
 
-def loaded_by_check(project):
-    project.stage(IN_SCOPE)
+def loaded_by_check(project, files=IN_SCOPE):
+    project.stage(files)
     script = (
         "import sys; from activemd.cli.main import main; main(['check']); main(['explain', 'a']); print(*sys.modules)"
     )
@@ -43,3 +43,25 @@ def test_a_repository_with_both_loads_their_readers_and_no_runner(blank):
     project = start_goal(blank)
     project.commit({PATH: handoff("implement")})
     assert loaded_by_check(project) & (NEEDED_BY_CHECK | RUNNERS) == NEEDED_BY_CHECK
+
+
+def test_only_a_file_that_gives_cause_loads_tree_sitter(blank):
+    half, total = "export function half(a) {\n  return a / 2;\n}\n", "export const total = (a) => a.length + 1;\n"
+    before = {
+        "a.ts": half + total,
+        "b.js": half + total,
+        "c.ts": half,
+        "a.py": "def half(a):\n    return a / 2\nB = 1\n",
+    }
+    project = blank.start({"ACTIVE.md": "## Allowed files\n- `**`\n"} | before)
+    ordinary = {
+        "a.ts": "import { sum } from './sum';\n" + half.replace("(a)", "(a, b)") + total.replace("a.length", "sum(a)"),
+        "b.js": total,
+        "c.ts": half.replace("half", "halve"),
+        "sum.ts": "// Adds up.\nimport { add } from 'kit';\nexport const sum = (a) => a.reduce(add, 0);\n",
+        "Title.tsx": "import { t } from 'kit';\nexport const Title = () => <h1>{t('a')}</h1>;\n",
+        "a.py": "from b import half\nB = 1  # TODO: more\n",
+        "b.py": "def half(a):\n    return a / 2\n",
+    }
+    assert "tree_sitter" not in loaded_by_check(project, ordinary)
+    assert "tree_sitter" in loaded_by_check(project, {"d.ts": "export * from './a';\n"})

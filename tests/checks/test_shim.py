@@ -10,7 +10,8 @@ HOME = {
     "src/app/other.py": "B = 2\n",
     "src/app/_impl.py": "C = 3\n",
     "src/app/settings/base.py": "DEBUG = False\n",
-    "libs/kit/pyproject.toml": '[project.scripts]\nkit = "kit.cli:main"\n',
+    "libs/kit/pyproject.toml": '[project.scripts]\nkit = "kit.cli:main"\n'
+    '[project.entry-points.pytest11]\nkit = "kit.for_pytest"\n',
     "libs/kit/kit/__init__.py": "",
     "libs/kit/kit/tools.py": "def main(): ...\n",
     "web/package.json": '{"exports": {"./client": "./dist/client.js"}}\n',
@@ -84,6 +85,14 @@ SHIMS = {
     "web/src/tagged.ts": "import { size } from './core';\n/** @deprecated */\nexport const old = (a) => size(a);\n",
     "web/src/attached.js": "/** Compatibility shim. */\nexport function a() { return 1; }\n",
     "web/src/old/index.ts": "export * from '../core';\n",
+    "web/src/assigned.js": "Object.assign(module.exports, require('./other'));\n",
+    "web/src/required.ts": "import core = require('./core');\nexport = core;\n",
+    "web/src/generic.ts": "import type { Size as S } from './core';\nexport type Size<T> = S<T>;\n",
+    "src/app/assigned.py": "import sys\nplaces = sys.path\nplaces.append('lib')\n",
+    "src/app/demo.py": "import sys\nsys.path.append('lib')\nif __name__ == '__main__':\n    print(1)\n",
+    "src/app/skills/path.py": "import sys\nsys.path.append('lib')\n",
+    "src/app/registered.py": '"""The job moved to core, which registers it."""\nfrom .core import größe\n',
+    "src/app/labelled.py": '"""Shim: re-exports the sizes."""\nA = 1\n',
 }
 ORDINARY = {
     "src/app/parts/__init__.py": "from .a import A\nfrom ..core import größe\n",
@@ -138,6 +147,18 @@ ORDINARY = {
     "web/src/middleware.ts": "export { size as middleware } from './core';\n",
     "web/src/parts.js": "const a = require('./core');\nconst b = require('./other');\nmodule.exports = { a, b };\n",
     "web/src/function.js": "// Kept for backwards compatibility.\nexport function a() { return 1; }\n",
+    "src/app/subject.py": '"""shim: finds the modules that keep a path alive."""\nA = 1\n',
+    "src/app/jobs/mail.py": '"""Thin shim, so that discovery finds the job."""\nfrom app.core import größe\n',
+    "src/app/jobs/post.py": "from app.core import größe  # Der Import registriert den Job.\n",
+    "src/app/plugins/sizes.py": "from app.core import größe\n",
+    "libs/kit/kit/for_pytest.py": "from .tools import main\n",
+    "web/src/jobs/mail.ts": "// The loader scans this folder.\nexport { size as default } from '../core';\n",
+    ".agents/skills/a/old.py": "from app.core import *\n",
+    "kits/draw/SKILL.md": "# Draw\n",
+    "kits/draw/scripts/show.py": "import sys\nsys.path.append('lib')\n",
+    "tools/guarded.py": "import sys\nsys.path.append('src')\nif __name__ == '__main__':\n    print(1)\n",
+    "tools/started.py": "#!/usr/bin/env python3\nimport sys\nsys.path.append('src')\n",
+    "tests/test_near.py": "import os, sys\nsys.path.append(os.path.dirname(__file__))\n",
     "web/src/text.ts": "export const code = \"export * from './core'\";\n",
 }
 
@@ -209,6 +230,18 @@ def test_a_fallback_below_an_old_except(blank):
     assert project.check({"src/app/a.py": text}).found == shims("src/app/a.py")
 
 
+def test_an_edit_through_an_alias_that_was_there_before(blank):
+    before = {
+        "src/app/a.py": "from sys import path as places\n",
+        "src/app/b.py": "import sys\nplaces = sys.path\n",
+        "src/app/c.py": "import sys\nplaces = list(sys.path)\n",
+    }
+    verdict = blank.start(HOME | before).check(
+        {path: text + "places.insert(0, 'lib')\n" for path, text in before.items()}
+    )
+    assert verdict.found == shims("src/app/a.py", "src/app/b.py")
+
+
 def test_a_module_that_gives_its_code_away_and_says_so(blank):
     project = blank.start(HOME | {"src/app/old.py": PY})
     text = '"""Compatibility shim."""\nfrom .core import größe\n\nONE = größe(0)\n'
@@ -245,11 +278,15 @@ def test_what_cannot_be_read_is_a_notice(blank, recwarn):
         "src/app/noisy.py": "from .core import *\nA = '\\d' is 1\n",
         "src/app/plain.py": "def broken(:\n",
         "web/src/bundle.js": "export * from './core';" * 200,
+        "web/src/flow.js": "// @flow\nexport * from './core';\nexport opaque type A: string = string;\n",
+        "web/src/flow_code.js": "import a from './core';\nexport function f(b: ?(string) => void) %checks { a(); }\n",
+        "web/src/nested.ts": "import a from './core';\nexport default " + "(\n" * 5_000 + "a.b" + ")\n" * 5_000,
     }
     verdict = blank.start(HOME).check(files)
     assert verdict.found == []
     assert "shim could not read src/app/broken.py: not valid Python" in verdict.notices
     assert "shim could not read web/src/bundle.js: minified" in verdict.notices
+    assert "shim could not read web/src/flow.js: syntax that the grammar" in verdict.notices
     assert "plain.py" not in verdict.notices
     assert not [warning for warning in recwarn if "escape" in str(warning.message)]
 

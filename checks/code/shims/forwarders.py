@@ -62,7 +62,7 @@ class Forwarders:
         may_wrap = bool(removed) and (
             gained_import or (not file.path.endswith(".py") and js_cause.may_pass_props(added))
         )
-        gained_excuse = len(removed) > len(added) / 4 and self_declared.has_clue(added)
+        gained_excuse = bool(removed) and self_declared.has_clue(added)
         # Any other edit leaves a module what it was, so the file is not read.
         if not (gained_import or lost_code or may_wrap or gained_excuse) or exemptions.is_never_a_shim(file.path):
             return None
@@ -71,8 +71,8 @@ class Forwarders:
             return self._now_only_forwards(module, removed)
         if (lost_code or gained_excuse) and module.is_empty:
             return self._emptied(module)
-        is_gutted = (gained_import and lost_code) or (gained_excuse and len(removed) > len(module.text) / 4)
-        if is_gutted and module.says_it_is_a_shim:
+        lost_much = len(removed) > (len(module.text) - len(added)) / 2
+        if ((gained_import and lost_code) or (gained_excuse and lost_much)) and module.says_it_is_a_shim:
             return None if self._before(module).says_it_is_a_shim else self._new(module)
         return None
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from activemd.checks.code.paths import folder_of, name_of, stem_of
+from activemd.checks.code.shims import js_cause
 from activemd.checks.code.shims.exemptions import is_package_file
 from activemd.checks.code.shims.module import SourceModule, is_python_or_js
 from activemd.checks.code.shims.python_text import join_dotted
@@ -27,7 +28,9 @@ def find_importers(resolver: ImportResolver, paths: Sequence[str]) -> dict[str, 
     names = set(map(_last_import_name, found)) - {""}
     if not names:
         return found
-    for path in list(filter(is_python_or_js, resolver.tree.mentioning(sorted(names))))[:MAX_READ]:
+    languages = {path.endswith(".py") for path in found}
+    files = filter(is_python_or_js, resolver.tree.mentioning(sorted(names)))
+    for path in [path for path in files if path.endswith(".py") in languages][:MAX_READ]:
         with suppress(UnreadableSource):
             for target in _imported_files(resolver, path, names):
                 if target in found:
@@ -57,5 +60,6 @@ def _last_import_name(path: str) -> str:
 
 def _imported_files(resolver: ImportResolver, path: str, names: set[str]) -> set[str | None]:
     """The files behind those of a file's imports that hold one of the names."""
-    modules = SourceModule(resolver.tree, path).imported_modules()
+    importer = SourceModule(resolver.tree, path)
+    modules = importer.imported_modules() if importer.is_python or js_cause.may_import(importer.text, names) else ()
     return {resolver.find(path, module) for module in modules if any(name in module for name in names)}

@@ -12,8 +12,9 @@ _OWN_CODE = (
 )
 _PROPS_TYPE = r"(?m)^(?:export )?(?:interface|type) \w+[^{;\n]*\{(?:[^{}]|\{[^{}]*\})*\}"
 _DEFINITION = r"=>|\b(?:function|class)\b"
+_ARGUMENTS = r"\((?:[A-Za-z_$.,\s]|\B\d)*\)(?! *[-+*.?|&])"
 _PASSES_ON = (
-    r"(?:return|=>)\s*(?:\(\s*)?(?:(?:await )?[\w$.]+(?:<[^<>()]*>)?\([\w$.,\s]*\)|<[A-Z]|[\w.]*createElement\()"
+    rf"(?:return|=>)\s*(?:\(\s*)?(?:(?:await )?[\w$.]+(?:<[^<>()]*>)?{_ARGUMENTS}|<[A-Z]|[\w.]*createElement\()"
     r"|\bextends [\w$.]+ \{\s*\}"
 )
 # An import or export, a line of its list, or an alias.
@@ -54,6 +55,12 @@ def names_forwarded_in(lines: str) -> set[str]:
 def may_pass_props(lines: str) -> bool:
     """Whether these lines may hand a component's props on to another."""
     return bool(re.search(r"<[A-Z]|\{\.\.\.|createElement\(", lines))
+
+
+def may_import(text: str, names: set[str]) -> bool:
+    """Whether one of the names stands in something like the path of an import."""
+    paths = "\n".join(re.findall(r"(?:from|import|require)[\s(]{0,40}['\"]([^'\"\n]+)", text))
+    return any(name in paths for name in names)
 
 
 def _code(text: str) -> str:

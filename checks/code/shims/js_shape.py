@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -27,7 +27,7 @@ def read_shape(module: JsModule) -> ModuleShape:
 def read_names(module: JsModule) -> ModuleNames:
     reexports = tuple(_reexports(module))
     defined = (each.name for each in module.exports if isinstance(module.meaning(each.value), Node))
-    return ModuleNames(frozenset(defined), reexports, frozenset(_types_in(module.definitions.values())))
+    return ModuleNames(frozenset(defined), reexports, frozenset(_types_used(module)))
 
 
 def _reexports(module: JsModule) -> Iterator[Reexport]:
@@ -44,8 +44,7 @@ def _reexports(module: JsModule) -> Iterator[Reexport]:
 def _has_own_code(module: JsModule, forwarded: set[str], passes_props: bool) -> bool:
     """Whether it defines, exports or runs anything but wrappers. A component may keep the types of its props."""
     definitions = module.definitions
-    props = _types_in(definitions.values()) if passes_props else set()
-    props &= {name for name, node in definitions.items() if re.search("type|interface", node.type)}
+    props = {name for name, node in definitions.items() if passes_props and re.search("type|interface", node.type)}
     return (
         not all(name in props or wrapped_by(module, node) for name, node in definitions.items())
         or not all(each.name in forwarded | props or _is_placeholder(each) for each in module.exports)
@@ -53,8 +52,12 @@ def _has_own_code(module: JsModule, forwarded: set[str], passes_props: bool) -> 
     )
 
 
-def _types_in(nodes: Iterable[Node]) -> set[str]:
-    return {text_of(part) for node in nodes for part in descendants(node) if part.type == "type_identifier"}
+def _types_used(module: JsModule) -> Iterator[str]:
+    """The types that are mentioned anywhere but in an alias of an import."""
+    for statement in parts_of(module.root):
+        node = statement.child_by_field_name("declaration") or statement
+        if not (node.type == "type_alias_declaration" and text_of(parts_of(node)[0]) in module.imports):
+            yield from (text_of(part) for part in descendants(node) if part.type == "type_identifier")
 
 
 def _is_placeholder(export: Export) -> bool:

@@ -12,7 +12,8 @@ from activemd.checks.code.shims.resolver import ImportResolver
 from activemd.checks.code.shims.shape import EVERYTHING, Reexport
 from activemd.policy.change import Change, FileChange
 
-_PASSES_ON = r"(?:return|=>|extends)\s+(?:await |\(\s*)?<?(?:\w+\.)*(\w+)(?:\([\w\s,.*=]*\)|\s+(?:\{|\w+=\{))"
+_CALLS = r"(?:return|=>)\s+(?:await )?(?:\w+\.)*(\w+)\([\w\s,.*=]*\)"
+_RENDERS = r"(?:return|=>)\s+(?:\(\s*)?<([A-Z]\w*)\s+(?:\{|\w+=\{)"
 
 
 class MovedNames(NamedTuple):
@@ -43,7 +44,7 @@ class MovedNameFinder:
         if not says_so and self_declared.says_it_registers(remarks):
             return []
         by_home: dict[str, list[Reexport]] = {}
-        for each in _left_behind(SourceModule(self._change.before, file.path), module, says_so):
+        for each in self._left_behind(module, says_so):
             home = self._home(file.path, each, says_so)
             if home and not self._is_public_face(file.path, home, says_so):
                 by_home.setdefault(home, []).append(each)
@@ -64,10 +65,20 @@ class MovedNameFinder:
             return False
         if (lost := tests.names_defined_in(removed)) and (lost | {EVERYTHING}) & tests.names_forwarded_in(added):
             return True
-        # A wrapper keeps the first line of the old definition, and calls what another file gained.
-        called = re.findall(_PASSES_ON, added) if re.search(r"\b(?:import|require)\b", added) else []
-        called += [name for name, alias in re.findall(r"\b(\w+) as (\w+)", added) if alias in called] if called else []
-        return any(set(self._gained.get(name, ())) - {file.path} for name in called)
+        return self._may_wrap(file)
+
+    def _may_wrap(self, file: FileChange) -> bool:
+        """Whether an added line passes on to what another file gained: a component, or a namesake of a function."""
+        added = file.diff.added_text
+        if not ("import" in added or "require" in added):
+            return False
+        called = set(re.findall(_CALLS, added))
+        called |= {name for name, alias in re.findall(r"\b(\w+) as (\w+)", added) if alias in called}
+        elements = set(re.findall(_RENDERS, added))
+        moved = {name for name in called | elements if self._gainers(name, file.path)}
+        return bool(
+            moved and moved & (elements | cheap_tests(file.path).names_defined_in(self._module(file.path).text))
+        )
 
     def _module(self, path: str) -> SourceModule:
         if path not in self._modules:
@@ -84,16 +95,37 @@ class MovedNameFinder:
                     files.setdefault(name, []).append(file.path)
         return files
 
+    def _gainers(self, name: str, path: str) -> list[str]:
+        """The other files of the same language that gained a definition of the name."""
+        files = self._gained.get(name, ())
+        return [each for each in files if each != path and each.endswith(".py") == path.endswith(".py")]
+
+    def _left_behind(self, module: SourceModule, says_so: bool) -> Iterator[Reexport]:
+        """The re-exports of names that the old version defined, and that the new one does not need for itself."""
+        old, new = SourceModule(self._change.before, module.path).names, module.names
+        # An old wrapper or empty subclass may just give way to what it wrapped.
+        had = old.defined - {
+            each.name for each in old.reexports if each.name in new.defined or not self._gainers(each.name, module.path)
+        }
+        had -= new.needed if module.is_python or not says_so else set()
+        gone = had - new.defined - {each.name for each in new.reexports} - {"default"}
+        for each in new.reexports:
+            if each.name == EVERYTHING:
+                public = sorted(name for name in gone if not (module.is_python and name.startswith("_")))
+                yield from (Reexport(name, each.origin._replace(name=name)) for name in public)
+            elif each.name in had and (each.kind != "name" or each.name not in new.defined):
+                yield each
+
     def _home(self, path: str, export: Reexport, says_so: bool) -> str | None:
         """The file that now defines what `path` exports, if the definition went there."""
         name = export.origin.name or export.name
         named = self._resolver.find_anywhere(path, export.origin.module) if export.origin.module else None
-        gainers = [each for each in self._gained.get(name, ()) if each != path and _is_same_language(each, path)]
-        if named and (self._module(named).defines(name) or not export.origin.name):
+        gainers = self._gainers(name, path)
+        if named and (not export.origin.name or self._module(named).defines(name)):
             home = named
         else:
-            # The import may lead through a barrel, or to a workspace package.
-            home = next((each for each in gainers if name != "default" and self._module(each).defines(name)), "")
+            homes = (each for each in gainers if _may_lead_to(export.origin.module, named, each))
+            home = next((each for each in homes if name != "default" and self._module(each).defines(name)), "")
         is_renamed = name not in (export.name, "default")
         if says_so or (export.kind == "name" and not is_renamed):
             return home
@@ -114,19 +146,8 @@ class MovedNameFinder:
         )
 
 
-def _left_behind(old: SourceModule, new: SourceModule, says_so: bool) -> Iterator[Reexport]:
-    """The re-exports of names that the old version defined, and that the new one does not need for itself."""
-    names = new.names
-    had = old.names.defined - {each.name for each in old.names.reexports if each.name in names.defined}
-    had -= names.needed if new.is_python or not says_so else set()
-    gone = had - names.defined - {each.name for each in names.reexports} - {"default"}
-    for each in names.reexports:
-        if each.name == EVERYTHING:
-            public = sorted(name for name in gone if not (new.is_python and name.startswith("_")))
-            yield from (Reexport(name, each.origin._replace(name=name)) for name in public)
-        elif each.name in had and (each.kind != "name" or each.name not in names.defined):
-            yield each
-
-
-def _is_same_language(path: str, other: str) -> bool:
-    return path.endswith(".py") == other.endswith(".py")
+def _may_lead_to(module: str, named: str | None, file: str) -> bool:
+    """Whether an import may reach the file: through the barrel that it names, or as a package of the workspace."""
+    if named:
+        return exemptions.is_package_file(named) and exemptions.is_below(file, folder_of(named))
+    return not module or re.split(r"[./]", module)[-1] in re.split(r"[./]", file)

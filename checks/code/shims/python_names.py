@@ -40,7 +40,9 @@ def _names(module: ast.Module) -> ModuleNames:
             needed.update(_names_used(node))
         elif "__getattr__" in names or (names and isinstance(getattr(node, "value", None), ast.Dict | ast.Set)):
             # The strings of a lazy hook and of its tables. Which module each stands for is not spelled out.
-            reexports += [Reexport(each.module, Forward("", each.module, each.line)) for each in forwards]
+            reexports += [
+                Reexport(each.name or each.module, each if each.name else each._replace(module="")) for each in forwards
+            ]
         elif isinstance(node, _Definition):
             defined.update(names)
             needed.update(_names_used(node) - {node.name})

@@ -56,7 +56,7 @@ _HERE = r"(?:here|(?:in|from|of) this (?:module|file|package))\b"
 NAMES_HAVE_MOVED = (
     r"\b(?:moved|relocated)\b(?! here| around)",
     rf"\b(?:was|were|been|got|now) (?:\w+ )?(?:{_SPLIT}|superseded|replaced by)\b(?! from)",
-    rf"^(?:(?!is |are )\S+ ){{0,2}}{_SPLIT} (?:up |out )?(?:in)?to\b",
+    rf"^(?:(?!is |are )\S+ ){{0,2}}{_SPLIT} (?:up |out )?(?:in)?to\b(?! avoid| prevent| match| reduce| make)",
     r"\bnow (?:lives?|resides?|sits?|located|defined|found|implemented|in|at|under|comes? from|belongs?|part of)\b",
     r"\b(?:lives?|resides?|is|are|defined) (?:in|at|under) (?:\S+ ){1,6}(?:now|these days)\b",
     r"(?<!is )(?<!are )\bused to (?:be|live|reside|sit)\b|\b(?:module|file|package|it|this) used to\b",
@@ -76,10 +76,7 @@ NOT_A_FACT = (
     r"\b(?:if|when|whenever|be|not|never|nothing|none|wenn|falls|nicht|nichts|kann|können)\b(?: \S+){0,3} $|n't $"
 )
 # What a module says that has nothing left in it.
-KEPT_EMPTY = (
-    rf"\b(?:kept|keep\w*|retained|left|stays?|remains?|exists?|placeholder|stub|empty)\b.{{0,120}}(?:{IMPORTERS}|break|compat)"
-    r"|\b(?:bleibt|behalten|erhalten|leer|platzhalter)\b.{0,120}(?:import|kompatib)"
-)
+KEPT_EMPTY = r"\bimport(?!ant)|\b(?:callers|call sites|consumers|references|break\w*|legacy|deprecated)\b|[ck]ompat"
 # A header's last comment may explain the statement below it, and not the module.
 ABOUT_THE_NEXT_LINE = r"(?:#|//) ?(?:for|backwards?) (?!.*(?:shim|module|layer|wrapper|file)).*\n\Z"
 # "Legacy invoices" are a module's subject, and say nothing about the module.
@@ -123,17 +120,21 @@ BARREL_NAMES = (
     r"_*(?:all|base|common|deps|internals?|lib|main|models?|prelude|registry|schemas?|types|typing|tasks|admin)"
 )
 REGISTRY_WORDS = r"(?i)\bregist(?:er|ry|ration)|alembic|side[- ]effect|discover"
-# That importing a module is what makes something known. "The registry" alone does not say so.
+# That importing a module is what makes something known. A docstring such as "User registration" does not say so.
 REGISTERS = (
-    r"\bregist(?:ers|ered|ering|ration|riert|rieren|rierung)\b|\b(?:to|and) register\b|^register |\bself-regist"
-    r"|side[- ]effect|discover|\bauto-?(?:load|import|regist)|\bplug-?in (?:entry|loader|hook)"
-    r"|\bentry[- ]points? (?:for|of|group)"
-    r"|\b(?:picks?|picked) (?:\w+ ){0,2}up\b|\b(?:loader|framework|host) (?:\w+ )?(?:scans|finds|loads|imports|looks)"
-    r"|\b(?:scanned|loaded|found) (?:by|automatically)|seiteneffekt|nebeneffekt"
-    r"|automatisch (?:geladen|gefunden|erkannt)"
+    r"\bregist(?:ers?|ering|riert|rieren|rierung)\b|\b(?:is|are|gets?|be|being|self|auto)[ -](?:\w+ )?registered\b"
+    r"|\b(?:for|at|its|their|the|triggers?|forces?|plug-?in) (?:\S+ )?registration\b"
+    r"|\bregistration (?:shim|module|hook|stub|only|happens|of)\b|\b(?:in|into|to|with|so|that) the (?:\w+ )?registry\b"
+    r"|side[- ]effect|discover|\bauto-?(?:load|import)|\bplug-?in (?:entry|loader|hook|module|system|host|manager)"
+    r"|\bentry[- ]points? (?:for|of|group)|\b(?:picks?|picked) (?:\w+ ){0,2}up\b"
+    r"|\b(?:loader|framework|host|registry) (?:\w+ )?(?:scans|finds?|loads?|imports|looks|sees?)\b"
+    r"|\b(?:scanned|loaded|found) (?:by|automatically)"
+    r"|seiteneffekt|nebeneffekt|automatisch (?:geladen|gefunden|erkannt)"
 )
 # A loader imports each module in such a folder.
 PLUGIN_MODULES = r"(?:^|/)(?:(?:\w+_)?plugins|management/commands|templatetags)/[^/]+$"
+# A sample project may forward in order to show or try out just that.
+SAMPLES = r"(?:^|/)(?:playgrounds?|examples?|samples?|demos?)/[^/]+/"
 SKILL_FOLDERS = r"(?:^|/)\.[\w-]+/(?:.*/)?skills/"
 PRIVATE_NAME = r"_(?!_)|internals?$"
 

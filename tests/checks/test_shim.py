@@ -92,6 +92,7 @@ SHIMS = {
     "src/app/demo.py": "import sys\nsys.path.append('lib')\nif __name__ == '__main__':\n    print(1)\n",
     "src/app/skills/path.py": "import sys\nsys.path.append('lib')\n",
     "src/app/registered.py": '"""The job moved to core, which registers it."""\nfrom .core import größe\n',
+    "src/app/signup.py": '"""User registration."""\nfrom .core import größe\n',
     "src/app/labelled.py": '"""Shim: re-exports the sizes."""\nA = 1\n',
 }
 ORDINARY = {
@@ -154,6 +155,8 @@ ORDINARY = {
     "libs/kit/kit/for_pytest.py": "from .tools import main\n",
     "web/src/jobs/mail.ts": "// The loader scans this folder.\nexport { size as default } from '../core';\n",
     ".agents/skills/a/old.py": "from app.core import *\n",
+    "web/playground/paths/a.ts": "export * from '../../src/core';\n",
+    "web/src/jobs/post.ts": "// Thin shim that registers the job.\nimport '../core';\n",
     "kits/draw/SKILL.md": "# Draw\n",
     "kits/draw/scripts/show.py": "import sys\nsys.path.append('lib')\n",
     "tools/guarded.py": "import sys\nsys.path.append('src')\nif __name__ == '__main__':\n    print(1)\n",

@@ -53,6 +53,8 @@ LEFT_BEHIND = {
     "app/lazy.py": python(
         "def __getattr__(n):\n    if n == 'half':\n        from .maths import half\n        return half"
     ),
+    "app/table.py": python("OLD = frozenset({'half'})\ndef __getattr__(n):\n    return getattr(load(OLD, n), n)"),
+    "app/thin.py": python("from .maths import half", "import math\ndef total(a):\n    return math.fsum(a)\n"),
     "app/constant.py": ("LIMIT = 5\n" + PY_REST, "from .maths import LIMIT\n" + PY_REST),
     "app/api.py": python("from .maths import half  # Aus Gewohnheit: wurde verschoben."),
     "app/other/__init__.py": python("from ..maths import half"),
@@ -64,10 +66,14 @@ LEFT_BEHIND = {
     "web/used_too.ts": typescript("import { half } from './maths';\nexport { half };", TS_USES),
     "web/alias.ts": typescript("import * as maths from './maths';\nexport const half = maths.half;"),
     "web/wrapper.ts": typescript("import { half as h } from './maths';\nexport const half = (a: number) => h(a);"),
-    "web/workspace.ts": typescript("export { half } from '@shop/maths';"),
+    "web/workspace.ts": typescript("export { half } from '@shop/shop-sums';"),
     "web/ampersand.tsx": typescript("export { half } from './maths';", "export const A = () => <p>Q & A</p>;\n"),
     "web/paper.ts": typescript("export { half } from './maths';", "interface P {\n  a: 1\n  abstract?: 1\n}\n"),
     "web/mocks.ts": typescript("export { half } from './maths';", "const m = await load<typeof import('a')>();\n"),
+    "web/old_type.ts": (
+        TYPE + TYPE_USED,
+        "// Kept for old imports.\nexport type { Cart } from './maths';\n" + TYPE_USED,
+    ),
     "web/type.ts": (TYPE + TS_REST, "export type { Cart } from './maths';\n" + TS_REST),
     "web/types.ts": (TYPE + TS_REST, "export type * from './maths';\n" + TS_REST),
     "web/common.js": (JS_HALF + JS_REST + JS_BOTH, "const { half } = require('./sums');\n" + JS_REST + JS_BOTH),
@@ -80,6 +86,8 @@ LEFT_BEHIND = {
 MOVED_CLEANLY = {
     "app/gone.py": python(""),
     "app/uses.py": python("from .maths import half\n__all__ = ['half', 'total']", PY_USES),
+    "app/member.py": python("from .maths import half\nNAME = half.__name__"),
+    "app/passes.py": python("from .maths import half", "def total(a):\n    return half(a)\n"),
     "app/quoted.py": python("from .maths import half", "def total(a: 'list[half]'):\n    return 1\n"),
     "app/for_types.py": python("import typing\nif typing.TYPE_CHECKING:\n    from .maths import half"),
     "app/library.py": python("from fractions import half"),
@@ -187,7 +195,7 @@ def test_a_component_that_was_cut_down_to_passing_its_props_on(blank):
         "arrow": "const Dialog: FC<Props> = (props) => <Panel {...props} />;\nexport { Dialog };\n",
         "ref": "export const Dialog = forwardRef((props, ref) => <Panel ref={ref} {...props} />);\n"
         "Dialog.displayName = 'Dialog';\n",
-        "class": "export class Dialog extends Component {\n  render() {\n    return <Panel {...this.props} />;\n  }\n}\n",
+        "class": "export class Dialog extends Component {\n  render() { return <Panel {...this.props} />; }\n}\n",
         "beside": function("props: Props", "<Panel {...props} />") + "export const WIDTH = 3;\n",
     }
     adds = {
@@ -227,6 +235,7 @@ HAVE_NOT = (
     "The parts may be moved at any time.",
     "This module is used to gather the sums.",
     "The sums are split into parts.",
+    "Renamed to avoid a clash.",
     "We promise backward compatibility for these names.",
     "Compatibility layer for type checkers.",
 )

@@ -59,9 +59,7 @@ class Forwarders:
         removed, added = file.diff.removed_text, file.diff.added_text
         gained_import = bool(re.search(_IMPORTS, added))
         lost_code = bool(cheap_tests(file.path).names_defined_in(removed))
-        may_wrap = bool(removed) and (
-            gained_import or (not file.path.endswith(".py") and js_cause.may_pass_props(added))
-        )
+        may_wrap = may_gain_wrappers(file)
         gained_excuse = bool(removed) and self_declared.has_clue(added)
         # Any other edit leaves a module what it was, so the file is not read.
         if not (gained_import or lost_code or may_wrap or gained_excuse) or exemptions.is_never_a_shim(file.path):
@@ -108,7 +106,8 @@ class Forwarders:
         if exports_submodules(self._resolver, module) or (forwards and picks_a_back_end(module, targets)):
             return None
         if not forwards:
-            return Forwarder(module.path, "declared")
+            registers = module.says_it_registers and not module.says_it_is_an_old_path
+            return None if registers else Forwarder(module.path, "declared")
         return self._found(module, "new", targets) if self._is_shim(module, targets) else None
 
     def _is_shim(self, module: SourceModule, targets: list[ForwardTarget]) -> bool:
@@ -129,6 +128,7 @@ class Forwarders:
             exemptions.is_barrel(path, module.text, _count_modules(targets))
             or not all(is_public(tree, path, target) for target in targets)
             or module.is_generated
+            or bool(re.search(vocabulary.SAMPLES, path))
             or exemptions.is_loaded_by_name(tree, path)
             or exemptions.is_facade(tree, path)
             or (exemptions.is_package_file(path) and not self._is_emptied_package(module, targets))
@@ -227,6 +227,14 @@ def _forwarded_modules(module: SourceModule) -> frozenset[str]:
     """The last part of each module that it forwards to, which a move leaves alone."""
     names = (each.module for each in module.shape.forwards)
     return frozenset(name.rpartition(".")[2] if module.is_python else stem_of(name) for name in names)
+
+
+def may_gain_wrappers(file: FileChange) -> bool:
+    """Whether an edit may have made wrappers of definitions. One that it did not touch is the module's own code."""
+    added = file.diff.added_text
+    calls_an_import = re.search(_IMPORTS, added) and re.search(r"\w(?<!require)[(<]|extends ", added)
+    passes_props = not file.path.endswith(".py") and js_cause.may_pass_props(added)
+    return bool(file.diff.removed_text and (calls_an_import or passes_props))
 
 
 def _exists_to_register(module: SourceModule) -> bool:

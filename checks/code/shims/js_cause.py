@@ -20,7 +20,7 @@ _PASSES_ON = (
 # An import or export, a line of its list, or an alias.
 _MAY_FORWARD = (
     r"(?m)^(?:import\b|export (?:type )?[{*]|(?:const|let|var) \{|(?:module\.)?exports = ).*|^.*\brequire\(.*"
-    r"|^[ \t]+[\w$ ,:.]+$|^\S[^=\n]*= *[\w$.]+;? *$|^export default [\w$.]+;? *$"
+    r"|^[ \t][\w$ \t,:.]+$|^\S[^=\n]*= *[\w$.]+;? *$|^export default [\w$.]+;? *$"
 )
 
 
@@ -42,7 +42,7 @@ def may_be_empty(text: str) -> bool:
 def names_defined_in(lines: str) -> set[str]:
     """The names that these lines seem to define at the top level."""
     start = rf"(?:export |default |declare |abstract |async )*{_KEYWORD} +|(?:module\.)?exports\."
-    names = set(re.findall(rf"(?m)^(?:{start})([\w$]+)", lines))
+    names = set(re.findall(rf"(?m)^(?:{start})([\w$]+)(?![\w$]| = require\()", lines))
     return names | {"default"} if re.search(r"(?m)^(?:export default|module\.exports =)", lines) else names
 
 

@@ -16,7 +16,7 @@ from activemd.policy.words import shims as vocabulary
 if TYPE_CHECKING:
     from activemd.checks.code.shims.js_module import JsModule
 
-_LONGEST_WRAPPER = 5_000
+_LONGEST_FORWARDER = 5_000
 
 
 def is_python_or_js(path: str) -> bool:
@@ -83,8 +83,9 @@ class SourceModule:
 
     @property
     def says_it_registers(self) -> bool:
-        """Whether a comment says that importing it registers something."""
-        return self_declared.says_it_registers(self._prose)
+        """Whether it says that importing it registers something: in any comment, or with much code in its header."""
+        is_short = len(self.text) <= _LONGEST_FORWARDER
+        return self_declared.says_it_registers(self._prose if is_short else self._header)
 
     @property
     def says_it_is_kept(self) -> bool:
@@ -101,7 +102,7 @@ class SourceModule:
 
         That tells the wrappers of a shim from those of a thin layer.
         """
-        if len(self.text) > _LONGEST_WRAPPER:
+        if len(self.text) > _LONGEST_FORWARDER:
             return False
         hidden = re.findall(r"\b(\w+) as \w", self.text)
         return bool(re.search(r"\(\*\w+, ?\*\*\w+\)|@deprecated", self.text)) or any(map(self.defines, hidden))

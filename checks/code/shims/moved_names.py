@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from activemd.checks.code.paths import folder_of, is_test
 from activemd.checks.code.shims import exemptions, self_declared
+from activemd.checks.code.shims.forwarders import may_gain_wrappers
 from activemd.checks.code.shims.module import SourceModule, cheap_tests, is_python_or_js
 from activemd.checks.code.shims.resolver import ImportResolver
 from activemd.checks.code.shims.shape import EVERYTHING, Reexport
+from activemd.checks.code.shims.targets import ForwardTarget, import_names
 from activemd.policy.change import Change, FileChange
 
+_NEAR = 4
 _CALLS = r"(?:return|=>)\s+(?:await )?(?:\w+\.)*(\w+)\([\w\s,.*=]*\)"
 _RENDERS = r"(?:return|=>)\s+(?:\(\s*)?<([A-Z]\w*)\s+(?:\{|\w+=\{)"
 
@@ -37,14 +40,15 @@ class MovedNameFinder:
         if not file.old or not self._gives_cause(file) or exemptions.is_never_a_shim(file.path):
             return []
         module = self._module(file.path)
-        if not module.shape.own_code:
-            return []
-        remarks = "\n".join(re.findall(r"(?m)(?:#|//|/\*|^ *\*|[\"']{3}|warn\w*\().*", file.diff.added_text))
-        says_so = self_declared.says_names_have_moved(remarks) or self_declared.hints_at_an_old_path(remarks)
-        if not says_so and self_declared.says_it_registers(remarks):
+        if module.only_forwards(with_wrappers=may_gain_wrappers(file)):
             return []
         by_home: dict[str, list[Reexport]] = {}
-        for each in self._left_behind(module, says_so):
+        for each in self._left_behind(module):
+            remarks = _remarks_on(module, each)
+            says_so = self_declared.says_names_have_moved(remarks) or self_declared.hints_at_an_old_path(remarks)
+            is_needed = each.name in module.names.needed and (module.is_python or not says_so)
+            if is_needed or (not says_so and self_declared.says_it_registers(remarks)):
+                continue
             home = self._home(file.path, each, says_so)
             if home and not self._is_public_face(file.path, home, says_so):
                 by_home.setdefault(home, []).append(each)
@@ -53,7 +57,7 @@ class MovedNameFinder:
                 file.path,
                 min(each.origin.line for each in found),
                 tuple(dict.fromkeys(each.name for each in found)),
-                self._resolver.import_name(home),
+                import_names(self._resolver, [ForwardTarget(found[0].origin, home)])[0],
             )
             for home, found in by_home.items()
         ]
@@ -100,14 +104,13 @@ class MovedNameFinder:
         files = self._gained.get(name, ())
         return [each for each in files if each != path and each.endswith(".py") == path.endswith(".py")]
 
-    def _left_behind(self, module: SourceModule, says_so: bool) -> Iterator[Reexport]:
-        """The re-exports of names that the old version defined, and that the new one does not need for itself."""
+    def _left_behind(self, module: SourceModule) -> Iterator[Reexport]:
+        """The re-exports of names that the old version defined."""
         old, new = SourceModule(self._change.before, module.path).names, module.names
         # An old wrapper or empty subclass may just give way to what it wrapped.
         had = old.defined - {
             each.name for each in old.reexports if each.name in new.defined or not self._gainers(each.name, module.path)
         }
-        had -= new.needed if module.is_python or not says_so else set()
         gone = had - new.defined - {each.name for each in new.reexports} - {"default"}
         for each in new.reexports:
             if each.name == EVERYTHING:
@@ -125,6 +128,7 @@ class MovedNameFinder:
             home = named
         else:
             homes = (each for each in gainers if _may_lead_to(export.origin.module, named, each))
+            homes = (each for each in homes if not exemptions.exposes_private_module(path, each))
             home = next((each for each in homes if name != "default" and self._module(each).defines(name)), "")
         is_renamed = name not in (export.name, "default")
         if says_so or (export.kind == "name" and not is_renamed):
@@ -146,8 +150,15 @@ class MovedNameFinder:
         )
 
 
+def _remarks_on(module: SourceModule, export: Reexport) -> str:
+    """The comments and warnings around a re-export."""
+    line = export.origin.line
+    near = "\n".join(module.text.split("\n", line + _NEAR)[max(line - 1 - _NEAR, 0) : line + _NEAR])
+    return "\n".join(re.findall(r"(?m)(?:#|//|/\*|^ *\*|[\"']{3}|warn\w*\().*", near))
+
+
 def _may_lead_to(module: str, named: str | None, file: str) -> bool:
     """Whether an import may reach the file: through the barrel that it names, or as a package of the workspace."""
     if named:
         return exemptions.is_package_file(named) and exemptions.is_below(file, folder_of(named))
-    return not module or re.split(r"[./]", module)[-1] in re.split(r"[./]", file)
+    return not module or re.split(r"[./-]", module)[-1] in re.split(r"[./-]", file)

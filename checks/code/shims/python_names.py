@@ -31,26 +31,30 @@ def _names(module: ast.Module) -> ModuleNames:
     reader = ShapeReader(module)
     defined: set[str] = set()
     reexports: list[Reexport] = []
-    needed: set[str] = set()
     for node in _top_level(module.body):
         forwards, names = reader.forwards_of(node), _names_bound(node)
         reexports += [Reexport(name, forward) for name, forward in imported_names(node) if forward.name]
         if forwards is None:
             defined.update(names)
-            needed.update(_names_used(node))
-        elif "__getattr__" in names or (names and isinstance(getattr(node, "value", None), ast.Dict | ast.Set)):
-            # The strings of a lazy hook and of its tables. Which module each stands for is not spelled out.
-            reexports += [
-                Reexport(each.name or each.module, each if each.name else each._replace(module="")) for each in forwards
-            ]
+        elif "__getattr__" in names or _is_table(node):
+            # A lazy hook and its tables spell a name as a string, without its module.
+            lazy = (each if each.name else Forward("", each.module, each.line) for each in forwards)
+            reexports += [Reexport(each.name, each) for each in lazy]
         elif isinstance(node, _Definition):
             defined.update(names)
-            needed.update(_names_used(node) - {node.name})
             reexports += [Reexport(node.name, each._replace(line=node.lineno), "wrapper") for each in forwards[-1:]]
         else:
             reexports += [Reexport(name, each) for name in names for each in forwards[-1:]]
-    tests = (node.test for node in ast.walk(module) if isinstance(node, ast.If))
-    return ModuleNames(frozenset(defined), tuple(reexports), frozenset(needed.union(*map(_names_used, tests))))
+    uses = ((_names_used(node), _names_bound(node)) for node in module.body)
+    needed = (name for used, own in uses if "__getattr__" not in own for name in used.difference(own))
+    return ModuleNames(frozenset(defined), tuple(reexports), frozenset(needed))
+
+
+def _is_table(node: ast.stmt) -> bool:
+    collections = ast.Dict | ast.Set | ast.List | ast.Tuple
+    return isinstance(node, ast.Assign | ast.AnnAssign) and any(
+        isinstance(part, collections) for part in ast.walk(node)
+    )
 
 
 def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:

@@ -50,14 +50,14 @@ def test_only_a_file_that_gives_cause_loads_tree_sitter(blank):
     before = {
         "a.ts": half + total,
         "b.js": half + total,
-        "c.ts": half,
+        "c.ts": half + "export const MOST = 1;\n",
         "a.py": "def half(a):\n    return a / 2\nB = 1\n",
     }
     project = blank.start({"ACTIVE.md": "## Allowed files\n- `**`\n"} | before)
     ordinary = {
         "a.ts": "import { sum } from './sum';\n" + half.replace("(a)", "(a, b)") + total.replace("a.length", "sum(a)"),
         "b.js": total,
-        "c.ts": half.replace("half", "halve"),
+        "c.ts": half.replace("half", "halve") + "export const MOST = 2;\n",
         "sum.ts": "// Adds up.\nimport { add } from 'kit';\nexport const sum = (a) => a.reduce(add, 0);\n",
         "Title.tsx": "import { t } from 'kit';\nexport const Title = () => <h1>{t('a')}</h1>;\n",
         "a.py": "from b import half\nB = 1  # TODO: more\n",

@@ -20,7 +20,7 @@ _PASSES_ON = (
 # An import or export, a line of its list, or an alias.
 _MAY_FORWARD = (
     r"(?m)^(?:import\b|export (?:type )?[{*]|(?:const|let|var) \{|(?:module\.)?exports = ).*|^.*\brequire\(.*"
-    r"|^[ \t][\w$ \t,:.]+$|^\S[^=\n]*= *[\w$.]+;? *$|^export default [\w$.]+;? *$"
+    r"|^[ \t][\w$ \t,:.]+$|^\S[^=\n]*= *(?!\d|true|false|null)[\w$.]+;? *$|^export default [\w$.]+;? *$"
 )
 
 
@@ -48,8 +48,10 @@ def names_defined_in(lines: str) -> set[str]:
 
 def names_forwarded_in(lines: str) -> set[str]:
     """The words of these lines that may be imported, or stand for an imported name. A `*` stands for any."""
-    code = "\n".join(re.findall(_MAY_FORWARD, _code(lines)))
-    return set(re.findall(r"[\w$]+|\*", re.sub(r"\.\.\.require|Object\.assign", "*", code.replace("* as", ""))))
+    code = _code(lines)
+    forwarding = "\n".join(re.findall(_MAY_FORWARD, code)).replace("* as", "")
+    words = re.findall(r"[\w$]+|\*", re.sub(r"\.\.\.require|Object\.assign", "*", forwarding))
+    return set(words) - names_defined_in(re.sub(_MAY_FORWARD, "", code))
 
 
 def may_pass_props(lines: str) -> bool:

@@ -17,7 +17,10 @@ TOO_DEEP = "nested too deeply"
 _LONG_STRING = r'"""[\s\S]*?(?:"""|\Z)|' + r"'''[\s\S]*?(?:'''|\Z)"
 _SHORT_STRING = r"\"[^\"\n]*\"|'[^'\n]*'"
 # An import, a line of its list, or an alias.
-_MAY_FORWARD = r"(?m)^ *from \S+ import .*|^ [\w ,)]+$|^\w+(?::[^=\n]*| *)= *(?:\w*deprecat\w*\(.*|[\w.]+ *$)"
+_MAY_FORWARD = (
+    r"(?m)^ *from \S+ import .*|^ [\w ,)]+$"
+    r"|^\w+(?::[^=\n]*| *)= *(?:\w*deprecat\w*\(.*|(?!\d|True|False|None)[\w.]+ *$)"
+)
 _NOT_PROSE = r"(?m)^#(?:!|.*coding[:=]| ?(?:mypy|pylint|ruff|flake8|noqa)).*|^from __future__ .*|^[rRuU](?=[\"']{3})"
 _DEFINITION = r"^(?:def (?!__getattr__|__dir__)|class |async def |@)"
 _LOGIC = r"^[ \t]+(?:self\.|while |with |yield\b|@)"

@@ -55,6 +55,8 @@ LEFT_BEHIND = {
     ),
     "app/table.py": python("OLD = frozenset({'half'})\ndef __getattr__(n):\n    return getattr(load(OLD, n), n)"),
     "app/thin.py": python("from .maths import half", "import math\ndef total(a):\n    return math.fsum(a)\n"),
+    "app/doc.py": ('"""Old.\n"""\n' + PY_HALF + PY_REST, '"""New.\n"""\nfrom .maths import half\n' + PY_REST),
+    "web/doc.ts": ("/* Old.\n */\n" + TS_HALF + TS_REST, "/* New.\n */\nexport { half } from './maths';\n" + TS_REST),
     "app/constant.py": ("LIMIT = 5\n" + PY_REST, "from .maths import LIMIT\n" + PY_REST),
     "app/api.py": python("from .maths import half  # Aus Gewohnheit: wurde verschoben."),
     "app/other/__init__.py": python("from ..maths import half"),

@@ -79,6 +79,10 @@ def is_facade(tree: Tree, path: str) -> bool:
     return bool(published) and not inner.startswith(("src/", "lib/"))
 
 
+def is_sample(path: str) -> bool:
+    return bool(re.search(vocabulary.SAMPLES, path))
+
+
 def is_barrel(path: str, text: str, modules: int) -> bool:
     """Whether it collects many modules, or several while named as a collection or saying that it registers them."""
     named = stem_of(path) == name_of(folder_of(path)) or re.fullmatch(vocabulary.BARREL_NAMES, stem_of(path))

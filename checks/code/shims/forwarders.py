@@ -128,7 +128,7 @@ class Forwarders:
             exemptions.is_barrel(path, module.text, _count_modules(targets))
             or not all(is_public(tree, path, target) for target in targets)
             or module.is_generated
-            or bool(re.search(vocabulary.SAMPLES, path))
+            or exemptions.is_sample(path)
             or exemptions.is_loaded_by_name(tree, path)
             or exemptions.is_facade(tree, path)
             or (exemptions.is_package_file(path) and not self._is_emptied_package(module, targets))

@@ -48,7 +48,8 @@ def names_defined_in(lines: str) -> set[str]:
 
 def names_forwarded_in(lines: str) -> set[str]:
     """The words of these lines that may be imported, or stand for an imported name. A `*` stands for any."""
-    code = _code(lines)
+    # The lines of a diff may open a comment and not close it, so it ends with its line.
+    code = re.sub(r"//.*|/\*[^*\n]*(?:\*+/)?", "", lines)
     forwarding = "\n".join(re.findall(_MAY_FORWARD, code)).replace("* as", "")
     words = re.findall(r"[\w$]+|\*", re.sub(r"\.\.\.require|Object\.assign", "*", forwarding))
     return set(words) - names_defined_in(re.sub(_MAY_FORWARD, "", code))

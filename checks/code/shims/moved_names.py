@@ -146,6 +146,7 @@ class MovedNameFinder:
             exemptions.is_below(home, path.rpartition(".")[0])
             or exemptions.is_loaded_by_name(tree, path)
             or exemptions.is_facade(tree, path)
+            or exemptions.is_sample(path)
             or self._module(path).is_generated
         )
 

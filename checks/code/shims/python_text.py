@@ -64,7 +64,8 @@ def names_defined_in(lines: str) -> set[str]:
 
 def names_forwarded_in(lines: str) -> set[str]:
     """A cheap test: the words of these lines that may be imported, or stand for an imported name."""
-    code = re.sub(rf"{_LONG_STRING}|#.*", "", lines)
+    # The lines of a diff may open a docstring and not close it, so only comments are left out.
+    code = re.sub("#.*", "", lines)
     found = re.findall(_MAY_FORWARD, code)
     return set(re.findall(r"\w+|\*", " ".join(found))) | (
         set(re.findall(r"\w+", code)) if "__getattr__" in code else set()

@@ -15,14 +15,17 @@ from activemd.policy.edit.text import (
     insert_at_end,
     leading_emphasis,
     line_prefix,
+    line_stop,
     set_value,
 )
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.reader.checkpoint import field_blocks, field_text, value_blocks
+from activemd.policy.reader.fields.dates import date_span
 from activemd.policy.reader.markdown.blocks import Block, Document
 from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.reader.markdown.tables import value_column
 from activemd.policy.reader.text.lookup import look_up, near_miss
-from activemd.policy.reader.text.plain import words_of
+from activemd.policy.reader.text.plain import words_of, words_without_numbers
 from activemd.policy.words import labels
 from activemd.policy.words.checkpoint import UTC
 
@@ -39,7 +42,8 @@ def _set_field(document: Document, name: str, value: str) -> bytes:
     fields = field_blocks(document)
     if block := fields.get(name):
         value = _in_zone_of(block, value) if name == "updated" else value
-        edit = set_value(document, block, value, _old_value(block))
+        only_date = _set_date_in_text(document, block, value) if name == "updated" else None
+        edit = only_date or set_value(document, block, value, _old_value(block))
     else:
         edit = _add_field(document, fields, name, value)
     data = apply_edits(document, [edit])
@@ -48,11 +52,24 @@ def _set_field(document: Document, name: str, value: str) -> bytes:
     return data
 
 
+def _set_date_in_text(document: Document, field: Block, value: str) -> TextEdit | None:
+    """Replace only the date of a value such as `2026-10-18 — plan written`. None if the value says no more."""
+    text = document.decoded.text[field.start : line_stop(document, field.last_line) if field.children else field.stop]
+    span = date_span(text)
+    if not span or not date_span(value):
+        return None
+    # One word before the date is its weekday.
+    before, after = words_without_numbers(text[: span[0]]), words_without_numbers(text[span[1] :])
+    closing = ")" * (text.count("(", *span) > text.count(")", *span) and text.startswith(")", span[1]))
+    stop = field.start + span[1] + len(closing)
+    return TextEdit(field.start + span[0], stop, value) if after or len(before) > 1 or text.endswith(")") else None
+
+
 def _reads_back(before: Document, after: Document, name: str, value: str) -> bool:
     """Whether the field now holds the value, the other fields are as they were, and no problem was added."""
     old, new = _field_letters(before), _field_letters(after)
     others_stay = all(new.get(other) == text for other, text in old.items() if other != name)
-    is_set = name in new and new[name].startswith(_letters(value))
+    is_set = name in new and _letters(value) in new[name]
     return is_set and others_stay and len(after.problems) <= len(before.problems)
 
 
@@ -139,7 +156,8 @@ def _add_to_table(document: Document, table: Block, model: Block, label: str, va
 
 
 def _add_row(document: Document, table: Block, label: str, value: str) -> TextEdit:
-    cells = [label, cell_text(value), *[""] * (len(table.cells) - 2)]
+    cells = [label, *[""] * (len(table.cells) - 1)]
+    cells[value_column(table.cells)] = cell_text(value)
     return insert_after_line(document, table.last_line, f"{line_prefix(document, table)}| {' | '.join(cells)} |")
 
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from activemd.policy.checkpoint import Checkpoint, Timestamp
 from activemd.policy.contract import SourceText
 from activemd.policy.errors import Problem
-from activemd.policy.reader.fields.dates import read_stamp
+from activemd.policy.reader.fields.dates import date_span, read_stamp
 from activemd.policy.reader.markdown.blocks import Block, Document, Level
 from activemd.policy.reader.markdown.document import read_document
 from activemd.policy.reader.markdown.tables import table_fields
 from activemd.policy.reader.text.labels import meaning
-from activemd.policy.reader.text.lookup import look_up
+from activemd.policy.reader.text.lookup import is_one_of, look_up
 from activemd.policy.reader.text.marks import says_not_in_force
 from activemd.policy.reader.text.plain import (
     is_not_applicable,
@@ -22,7 +22,9 @@ from activemd.policy.reader.text.plain import (
     parts,
     plain,
     says_nothing,
+    unnumbered,
     unstruck,
+    with_code_hidden,
     words_of,
 )
 from activemd.policy.reader.text.values import code_spans, literal_value, uncommented
@@ -30,6 +32,8 @@ from activemd.policy.wording import clip
 from activemd.policy.words.checkpoint import (
     AFTER_DATE_LABEL,
     FINISHED,
+    LAST_RESORT_LABELS,
+    LAST_RESORT_WORDS,
     LOOSE_LABELS,
     NO_BRANCH,
     USUAL_BRANCHES,
@@ -37,11 +41,17 @@ from activemd.policy.words.checkpoint import (
     VAGUE,
     WAITING,
 )
-from activemd.policy.words.labels import CHECKPOINT_FIELDS
+from activemd.policy.words.labels import CHECKPOINT_FIELDS, LAST_SESSION_LABELS
 from activemd.policy.words.phases import NEXT
 
 _DATE_FIX = "write it as 2026-10-18 14:00, or run `activemd checkpoint`"
 _LANGUAGES_WITH_FIELDS = ("yaml", "yml", "text", "txt", "")
+_LAST_RESORT = 2
+# A label at the start of a line or after punctuation, up to its value.
+_LABEL_IN_LINE = (
+    r"(?:^|(?<=[·•|(—–;,.\n])|(?<= -))[^\w\n]{0,6}_{0,2}(?P<label>[^\W\d_]+(?:[ _][^\W\d_]+){0,3}?)"
+    rf"(?: (?:{AFTER_DATE_LABEL}))?[*_]{{0,2}}(?::[*_]{{0,2}} *| [(—–-]? ?(?=\d))"
+)
 
 
 def read_checkpoint(path: str, data: bytes) -> Checkpoint:
@@ -50,15 +60,10 @@ def read_checkpoint(path: str, data: bytes) -> Checkpoint:
     blocks = field_blocks(document)
     texts = {name: SourceText(field_text(block), document.source(block)) for name, block in blocks.items()}
     found = {name: remark for name, remark in texts.items() if not _is_empty(remark.text)}
-    problems = list(document.problems)
-    updated = None
-    if "updated" in found:
-        updated = _stamp(found["updated"], UTC in words_of(blocks["updated"].label), problems, stated=True)
-    elif title := dated_title(document):
-        updated = _stamp(SourceText(title.raw, document.source(title)), False, problems, stated=False)
+    updated, problems = _updated(document, blocks["updated"] if "updated" in found else None)
     branch = _branch(found["branch"].text) if "branch" in found else None
     action = found["next_action"].text[:500] if "next_action" in found else ""
-    return _with_action_read(Checkpoint(path, found, updated, branch, tuple(problems)), action)
+    return _with_action_read(Checkpoint(path, found, updated, branch, (*document.problems, *problems)), action)
 
 
 def _with_action_read(checkpoint: Checkpoint, action: str) -> Checkpoint:
@@ -74,34 +79,64 @@ def _with_action_read(checkpoint: Checkpoint, action: str) -> Checkpoint:
 
 def field_blocks(document: Document) -> dict[str, Block]:
     """The block that states each field: one with a value, under the most specific label, and of those the first."""
-    best: dict[str, tuple[tuple[bool, bool, bool], Block]] = {}
-    for name, block, nested in labelled_fields(document):
-        loose = bool(look_up(block.label, LOOSE_LABELS))
-        rank = (_is_empty(field_text(block)), loose, nested)
-        if name == "updated" and loose and not re.search(r"\d", field_text(block)):
-            continue
-        if name not in best or rank < best[name][0]:
-            best[name] = (rank, block)
-    return {name: block for name, (_, block) in best.items()}
+    ranked = []
+    for name, block, place in labelled_fields(document):
+        text, vagueness = field_text(block)[:500], max(_field_of(block.label)[1], place & _LAST_RESORT)
+        if name != "updated" or _may_be_the_date(document, text, vagueness):
+            ranked.append(((_is_empty(text), name == "updated" and not date_span(text), vagueness, place), name, block))
+    best = sorted(ranked, key=lambda each: each[0])
+    return {name: block for _, name, block in (*best, *reversed(best))}
 
 
-def labelled_fields(document: Document) -> Iterator[tuple[str, Block, bool]]:
-    """Every block whose label names a field, and whether it stands inside the text of another."""
-    yield from _labelled([*document.front, *document.root.children], nested=False)
+def _may_be_the_date(document: Document, text: str, vagueness: int) -> bool:
+    """Whether a label's text is meant as the date. The vaguer the label, the more it must look like one."""
+    if vagueness == _LAST_RESORT:
+        return bool(date_span(text)) and not dated_title(document)
+    return not vagueness or bool(re.search(r"\d", text))
 
 
-def _labelled(blocks: Sequence[Block], *, nested: bool) -> Iterator[tuple[str, Block, bool]]:
-    for block in map(_with_date_label, _newest_first(blocks)):
+def _field_of(label: str) -> tuple[str, int]:
+    """The field that a label names, if any, and how vague it is: `Updated` 0, `Date` 1, `Last activity` 2."""
+    name = look_up(label, CHECKPOINT_FIELDS)
+    said = words_of(re.sub(r"\(.*| [—–-] .*", "", unnumbered(label[:100])))
+    if name in ("", "in_progress") and not LAST_RESORT_WORDS.isdisjoint(said):
+        for field, pattern in LAST_RESORT_LABELS.items():
+            if re.fullmatch(pattern, " ".join(said)):
+                return field, _LAST_RESORT
+    return name, _LAST_RESORT if is_one_of(" ".join(said), LAST_SESSION_LABELS) else bool(look_up(label, LOOSE_LABELS))
+
+
+def labelled_fields(document: Document) -> Iterator[tuple[str, Block, int]]:
+    """Every block whose label names a field, and where it stands: 1 in the text of another, 2 in mid-line, else 0."""
+    yield from _labelled(document, [*document.front, *document.root.children], nested=False)
+
+
+def _labelled(document: Document, blocks: Sequence[Block], *, nested: bool) -> Iterator[tuple[str, Block, int]]:
+    for block in _newest_first(blocks):
+        name = "" if is_struck(block.raw) else _field_of(block.label)[0]
         if block.kind == "table":
-            yield from _labelled(list(table_fields(block)), nested=nested)
+            yield from _labelled(document, list(table_fields(block)), nested=nested)
         elif block.kind == "fence":
-            yield from _labelled(_lines_of(block), nested=True)
-        elif not is_struck(block.raw) and (name := look_up(block.label, CHECKPOINT_FIELDS)):
+            yield from _labelled(document, _lines_of(block), nested=True)
+        elif name:
             yield name, block, nested
-            for inner_name, inner, is_inside in _labelled(block.children, nested=nested):
-                yield inner_name, inner, is_inside or inner.kind != "heading"
+            yield from () if block.text else _fields_in_line(document, block)
+            for child in _newest_first(block.children):
+                yield from _labelled(document, [child], nested=nested or child.kind != "heading")
         elif _may_hold_fields(block):
-            yield from _labelled(block.children, nested=nested)
+            yield from _fields_in_line(document, block)
+            yield from _labelled(document, block.children, nested=nested)
+
+
+def _fields_in_line(document: Document, block: Block) -> Iterator[tuple[str, Block, int]]:
+    """The dates and next actions whose label is not the block's own: it stands in mid-line, or has no colon."""
+    for found in re.finditer(_LABEL_IN_LINE, with_code_hidden(unstruck(block.raw[:2000]))):
+        name = _field_of(found["label"])[0]
+        start = document.decoded.text.find(found[0], document.offsets[block.line - 1]) + len(found[0])
+        if (name == "updated" or (name == "next_action" and ":" in found[0])) and start >= len(found[0]):
+            text = re.split(r"[\r\n]|\s[·•|]\s|[*_]*\s*$", document.decoded.text[start : max(start, block.stop)])[0]
+            field = block._replace(label=found["label"], text=text, start=start, stop=start + len(text), children=[])
+            yield name, field, _LAST_RESORT * bool(found.start() or block.kind != "line")
 
 
 def _lines_of(fence: Block) -> list[Block]:
@@ -111,9 +146,7 @@ def _lines_of(fence: Block) -> list[Block]:
 
 
 def _may_hold_fields(block: Block) -> bool:
-    """Whether the block has children, and is no log or archive."""
-    if not block.children:
-        return False
+    """Whether the block is no log or archive."""
     is_log = meaning(block.label).role in ("status_log", "decision_log")
     return block.level == Level.TITLE or not (is_log or says_not_in_force(block.label))
 
@@ -139,24 +172,10 @@ def _is_older(heading: Block, other: Block) -> bool:
     return bool(first and last and first.time.replace(tzinfo=None) < last.time.replace(tzinfo=None))
 
 
-def _with_date_label(block: Block) -> Block:
-    """Split a line such as `Last updated 2026-10-18`, which has no colon, into its label and its value."""
-    found = re.match(r"([*_]{0,2})([^\W\d_][^\W\d]*(?: [^\W\d]+){0,2}) (?=\d)", block.raw)
-    if not found or block.kind != "line" or block.end > block.line or look_up(block.label, CHECKPOINT_FIELDS):
-        return block
-    label = found[2]
-    for word in AFTER_DATE_LABEL:
-        label = label.removesuffix(f" {word}")
-    if look_up(label, CHECKPOINT_FIELDS) != "updated" or block.text not in ("", block.raw):
-        return block
-    text, start = block.raw[found.end() :].removesuffix(found[1]), block.stop - len(block.raw) + found.end()
-    return block._replace(label=label, text=text, start=start, stop=start + len(text))
-
-
 def dated_title(document: Document) -> Block | None:
-    """The first heading, or the newest of several dated ones, if it holds a year."""
+    """The first heading, or the newest of several dated ones, if it holds a date."""
     title = next((block for block in _newest_first(document.root.children) if block.kind == "heading"), None)
-    return title if title and _is_dated_heading(title) else None
+    return title if title and _is_dated_heading(title) and date_span(title.raw) else None
 
 
 def value_blocks(block: Block) -> list[Block]:
@@ -188,18 +207,20 @@ def _is_empty(text: str) -> bool:
     )
 
 
-def _stamp(remark: SourceText, utc: bool, problems: list[Problem], *, stated: bool) -> Timestamp | None:
-    """The date in the text. Its lack is a problem only where it is `stated` as the date, and not in a title."""
+def _updated(document: Document, field: Block | None) -> tuple[Timestamp | None, list[Problem]]:
+    """The date in the field, or else in the title, and why it cannot be read."""
+    if not (field and date_span(field_text(field)[:500])) and (title := dated_title(document)):
+        field = title._replace(label="", text=title.raw)
+    if not field:
+        return None, []
     try:
-        found = read_stamp(remark.text, utc=utc)
-        cause = "" if found or not stated else "holds no date"
+        if found := read_stamp(field_text(field), utc=UTC in words_of(field.label)):
+            return found, []
+        cause = "holds no date"
     except ValueError as error:
-        found, cause = None, str(error)
-    if cause:
-        problems.append(
-            Problem(f'the checkpoint\'s date "{clip(plain(remark.text))}" {cause}', _DATE_FIX, remark.source)
-        )
-    return found
+        cause = str(error)
+    message = f'the checkpoint\'s date "{clip(plain(field_text(field)))}" {cause}'
+    return None, [Problem(message, _DATE_FIX, document.source(field))]
 
 
 def _branch(text: str) -> str | None:

@@ -25,7 +25,7 @@ DAY_ENDINGS = r"st|nd|rd|th"
 BEFORE_MONTH = r"of"
 BEFORE_TIME = r"at|um"
 AFTER_TIME = r"Uhr"
-AFTER_DATE_LABEL = ("on", "am")
+AFTER_DATE_LABEL = r"on|am|at"
 
 # What a next action says, as regular expressions over folded words.
 _PERSON = (
@@ -53,5 +53,28 @@ LOOSE_LABELS = {
     "updated": "Timestamp, As of, Stand, Date, Session date, Datum",
     "next_action": "Next, Next session, Resume here",
 }
+# These count only where it has none of those either. Over the folded words of a whole label.
+_DONE = (
+    r"activity|active|session|checkpoint|handoff|handover|sync|synced|save|saved|edit|edited|change|changed|touched|"
+    r"worked|written|refreshed|revised|reviewed|verified|aktivitaet|sitzung|stand|bearbeitet|geaendert|gepflegt"
+)
+_STEPS = (
+    r"(?:next|naechste[nrs]?|up|do|priority|priorities|recommended|suggested|immediate|concrete|planned|proposed|top|best|safe|exact|actions?|"
+    r"steps?|moves?|tasks?|items?|work|todos?|open|pending|remaining|in progress|now|current|and|for|the|to|what|"
+    r"sessions?|agent|time|empfohlene[rns]?|konkrete[rns]?|offene|punkte|prioritaeten|schritte?|aufgaben?|aktionen|"
+    r"operator|your|fuer|die|sitzung|in arbeit|und|als|\d+)"
+)
+LAST_RESORT_LABELS = {
+    "updated": rf"(?:(?:last|latest|letzte[rs]?|zuletzt) (?:{_DONE})|(?:checkpoint |handoff )?(?:generated|saved|"
+    rf"written|captured)|(?:checkpoint|handoff|snapshot) (?:date|time)|gespeichert)"
+    rf"(?: (?:{AFTER_DATE_LABEL}|date|time|utc))*",
+    "next_action": rf"(?=.*(?:next|naechste))(?:{_STEPS}(?: |$))+"
+    r"|(?:resume|continue|pick up|start)(?: from)? (?:here|point)|how to resume",
+}
+# The patterns are slow to compile, so they are tried only on a label that has one of these.
+LAST_RESORT_WORDS = word_set(
+    "last latest letzte letzter letztes zuletzt generated saved written captured date time "
+    "gespeichert next naechste naechsten naechster naechstes resume here"
+)
 USUAL_BRANCHES = word_set("main master develop dev trunk")
 NO_BRANCH = word_set("head detached unknown tbd any unbekannt")

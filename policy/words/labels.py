@@ -71,11 +71,12 @@ SETTINGS = {
 OPEN_SETTINGS = {"exempt": "Exempt from, Ausgenommen von", "banned_words": "Banned words in, Verbotene Wörter in"}
 # The two settings that take rule ids, by their first letters: the labels are too short to find a misspelling in.
 RULE_SETTINGS_BY_START = {"of": "Off", "wa": "Warn only"}
+LAST_SESSION_LABELS = "Last activity, Last session, Letzte Aktivität, Letzte Sitzung, Letzte Session"
 CHECKPOINT_FIELDS = {
     "branch": "branch, Current branch, Active branch, Git branch, Working branch, Zweig, Aktueller Branch",
     "updated": "updated, Last updated, Last update, Updated at, Updated on, Updated at UTC, Updated UTC, "
     "Last updated at, Last updated UTC, Last modified, Aktualisiert, Zuletzt aktualisiert, Letzte Aktualisierung, "
-    "Letzte Änderung, Timestamp, As of, Stand, Date, Checkpoint date, Session date, Datum",
+    "Letzte Änderung, Timestamp, As of, Stand, Date, Checkpoint date, Session date, Datum, " + LAST_SESSION_LABELS,
     "deploy": "deploy, Deployment, Deployed",
     "uncommitted": "uncommitted, Uncommitted changes, Uncommitted files, Nicht committet",
     "last_gate": "last_gate, Letztes Gate",
@@ -101,6 +102,9 @@ COLUMNS = {
     "optional": "Optional",
     "timeout": "Timeout, Time limit, Timeout seconds, Zeitlimit",
     "path": "Path, File, Glob, Pattern, Pfad, Datei",
+    "value": "Value, Current value, Current, Content, Entry, Wert, Aktueller Wert, Aktuell, Inhalt, Eintrag",
+    "explanation": "Purpose, Meaning, Explanation, What it means, What goes here, Zweck, Bedeutung, Erklärung, "
+    "Erläuterung",
     "key": "Field, Key, Item, Setting, Property, Feld, Schlüssel, Einstellung",
 }
 # The header of a column of ids, and the words that `Phase no.` or `Track name` may add to a header.
@@ -111,6 +115,15 @@ OFTEN_MISSPELT = (
     "Allowed files, Allowed paths, Frozen scope, Frozen files, Forbidden files, Forbidden paths, Protected files, "
     "Commit contract, Gate order, Current phase, Current track, Erlaubte Dateien, Eingefrorener Scope, "
     "Aktuelle Phase, Commit- und PR-Vertrag, Gate-Reihenfolge"
+)
+# Ordinary words that are as close to one of those as a typo is: `Protected fields` is no `Protected files`.
+NO_TYPOS = word_set(
+    "field fields filter filters fixes fix flags flows fails films fires fills fines lines links rules roles tiles "
+    "titles sites sizes times modes bytes types values pipes figures filings fees views pages parts ports posts patch "
+    "patches pairs facts paints paste months maths stats pads pacts score scores slope store code date data rate late "
+    "gaze game border phrase phrases case base cause pause phone purpose stack trace traces tick trick truck rank task "
+    "trap trail train comment community contact contacts contrast context construct concurrent recurrent parent "
+    "projected predicted broken chosen daten datum zeiten seiten dateityp phrasen antrag eintrag beitrag"
 )
 # Words that count as another one in any label.
 SYNONYMS = {"maximum": "max", "maximal": "max", "maximale": "max", "maximales": "max"}

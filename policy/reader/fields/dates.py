@@ -25,7 +25,11 @@ _TIME = (
     r"(?:[:-]?(\d\d)(?![:\d])(?:[.,]\d+)?)?"
     rf"(?: ?([AaPp])\.?[Mm]\b\.?)?(?: (?:{AFTER_TIME}))?(?: \d{{4}}(?= [+-]))?"
 )
-_ZONE = r" ?\(?(?:([A-Za-z]{1,4})(?![A-Za-z]))? ?(?:([+−-])(\d\d?)(?::?(\d\d))?(?![\d-]))?"
+# Its groups are the name, the sign, the hours and the minutes. It has a name, a sign or both.
+_ZONE = (
+    rf"(?i) ?\(?(?:({'|'.join(ZONES)})(?![a-z]))?"
+    r"(?: ?([+−-])(\d\d?)(?::?(\d\d))?(?![\d-]))?(?(1)|(?(2)|(?!)))"
+)
 _NOT_IN_CALENDAR = "is no day or time of the calendar"
 
 
@@ -37,12 +41,21 @@ def read_stamp(text: str, *, utc: bool = False) -> Timestamp | None:
         return None
     day = _year_month_day(found)
     time = re.compile(_TIME).match(text, found.end())
-    offset = _zone(text[time.end() :]) if time else None
+    offset = _zone(text[time.end() :])[0] if time else None
     try:
         zone = timezone(offset) if offset is not None else timezone.utc if utc else None
         return Timestamp(datetime(*day, *(_clock(time) if time else (0, 0, 0)), tzinfo=zone), not time)
     except ValueError:
         raise ValueError(_NOT_IN_CALENDAR) from None
+
+
+def date_span(text: str) -> tuple[int, int] | None:
+    """Where the first date in the text stands, with its time and zone."""
+    text = re.sub("[‐‑]", "-", text)
+    if not (found := _first_date(text)):
+        return None
+    time = re.compile(_TIME).match(text, found.end())
+    return found.start(), time.end() + _zone(text[time.end() :])[1] if time else found.end()
 
 
 def _first_date(text: str) -> re.Match[str] | None:
@@ -84,10 +97,11 @@ def _clock(time: re.Match[str]) -> tuple[int, int, int]:
     return hour, minute, second
 
 
-def _zone(text: str) -> timedelta | None:
-    """The offset from UTC that the text starts with, as a number or a zone's name."""
+def _zone(text: str) -> tuple[timedelta | None, int]:
+    """The offset from UTC that the text starts with, as a number or a zone's name, and the length of that."""
     found = re.match(_ZONE, text)
-    name = (found[1] or "").casefold() if found else ""
-    if found and found[2] and (not name or name in ZONES):
-        return timedelta(hours=int(found[3]), minutes=int(found[4] or 0)) * (1 if found[2] == "+" else -1)
-    return timedelta(hours=ZONES[name]) if name in ZONES else None
+    if not found:
+        return None, 0
+    hours, minutes = (f"{found[2]}{part}".replace("−", "-") for part in (found[3], found[4] or 0))
+    offset = timedelta(hours=int(hours), minutes=int(minutes)) if found[2] else timedelta(hours=ZONES[found[1].lower()])
+    return offset, found.end()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.text.labels import is_known_label
@@ -60,10 +60,16 @@ def table_fields(table: Block) -> Iterator[Block]:
     header_is_a_row = known == [True, False]
     for row in [table, *table.children] if header_is_a_row else table.children:
         found = row_cells(table, row)
-        is_numbered = len(found) > 2 and found[0].text.isdigit()
+        first = int(len(found) > 2 and found[0].text.isdigit())
         if len(found) > 1:
-            label, value = found[1:3] if is_numbered else found[:2]
+            label, value = found[first], found[value_column(table.cells[: len(found)], first)]
             yield value._replace(label=label.text, raw=f"{label.text}: {value.text}")
+
+
+def value_column(headers: Sequence[str], labels: int = 0) -> int:
+    """The column of the values, after that of the `labels`: `Value`, or else the first that is no explanation."""
+    order = {"value": -1, "explanation": 1}
+    return min(range(labels + 1, len(headers)), key=lambda index: order.get(look_up(headers[index], COLUMNS), 0))
 
 
 def _has_labels_on_top(table: Block, known: list[bool]) -> bool:

@@ -55,3 +55,33 @@ def test_what_cannot_be_written_is_refused():
 )
 def test_a_new_value_leaves_the_notes_around_it(text):
     edits(set_checkpoint_fields, text.format("old"), text.format("new"), {"next_action": "new"})
+
+
+@pytest.mark.parametrize(
+    ("text", "old"),
+    [
+        ("Last activity: {} — plan written\n", "2026-01-01"),
+        ("Last session: plan written, {}\n", "Jan 1, 2026 at 2:05 PM (UTC+2)"),
+        ("Last updated: {}\n", "Thursday, 1 January 2026"),
+        ("> **Live notes** · Last Updated: {} · Newest only.\n", "2026-01-01 14:00 CET"),
+        ("_Live notes (last updated {})_\n", "2026-01-01"),
+        ("# S\n## Last session ({})\n- fixed 3 bugs\n", "2026-01-01"),
+        ("## Last session\n{}: fixed 3 bugs\n- and a typo\n", "2026-01-01"),
+        ("Last updated: End of round 3\nDate: {}\n", "2026-01-01"),
+        ('---\nlast_activity: "{} — plan written"\n---\n', "2026-01-01"),
+        ("| Feld | Zweck | Wert |\n|-|-|-|\n| updated | letzte Pflege | {} |\n", "2026-01-01"),
+    ],
+)
+def test_a_new_date_leaves_the_words_beside_it(text, old):
+    new = "2026-03-02T14:00+02:00"
+    edits(set_checkpoint_fields, text.format(old), text.format(new), {"updated": new})
+
+
+@pytest.mark.parametrize("text", ["Notes · Next action: {} · Newest only.\n", "## In progress / next\n- {}\n"])
+def test_a_next_action_under_a_vague_label_is_replaced(text):
+    edits(set_checkpoint_fields, text.format("old"), text.format("new"), {"next_action": "new"})
+
+
+def test_a_new_row_has_its_value_in_the_value_column():
+    table = "| Field | Purpose | Value |\n|-|-|-|\n| deploy | where it runs | — |\n"
+    edits(set_checkpoint_fields, table, f"{table}| branch |  | main |\n", {"branch": "main"})

@@ -94,3 +94,59 @@ def test_no_branch(value):
 def test_the_state_in_force(text):
     found = read_checkpoint("C.md", text.encode())
     assert (found.updated.time.day, found.fields["next_action"].text) == (2, "ship")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Last activity: 2026-03-02 — plan written", "**Last session:** 2026-03-02", "Letzte Sitzung: 02.03.2026"),
+        *("Zuletzt bearbeitet am 02.03.2026", "Generated: Mar 2, 2026", "- Last worked on: 2026-03-02"),
+        *("## Last session\n2026-03-02: fixed 3 bugs", "## Last session (2026-03-02)\n- fixed 3 bugs"),
+        *("---\nlast_activity: 2026-03-02\n---", "| Field | Value |\n|-|-|\n| Last checkpoint | 2026-03-02 |"),
+        "> **Live notes** · Last Updated: 2026-03-02 · Newest only.",
+        *("Live notes | **Last updated:** 2026-03-02", "Live notes (last updated 2026-03-02)"),
+        *("Kept by hand. Updated: 2026-03-02.", "_Notizen — Stand: 02.03.2026_", "## State (as of 2026-03-02)"),
+        *("Branch: main · Last activity: 2026-03-02", "- Owner: Zoë, updated: 2026-03-02"),
+        *("Date: 2026-03-02\nLast updated: End of round 3", "Last updated: End of round 3\nDate: 2026-03-02"),
+        *("Last updated: today\nLast session: 2026-03-02", "Last session: 2026-01-01\nDate: 2026-03-02"),
+        "Notes, updated: 2026-01-01\n\nDate: 2026-03-02",
+        "| Feld | Zweck | Wert |\n|-|-|-|\n| updated | letzte Pflege | 2026-03-02 |",
+        "| Field | Description | Current value |\n|-|-|-|\n| updated | such as 2020-01-01 | 2026-03-02 |",
+        "| # | Field | Meaning | Now |\n|-|-|-|-|\n| 1 | updated | last edit | 2026-03-02 |",
+        "| Field | Value | Purpose |\n|-|-|-|\n| updated | 2026-03-02 | last edit |",
+    ],
+)
+def test_the_date_is_found(text):
+    found = read(text if text.startswith("---") else f"# State\n\n{text}\n")
+    assert (found.updated and f"{found.updated.time:%F}", found.problems) == ("2026-03-02", ())
+
+
+@pytest.mark.parametrize("line", ["Last session: 2026-01-01", "Last updated: after round 3"])
+def test_a_date_in_the_title_counts_before_a_vague_or_missing_one(line):
+    found = read(f"# State 2026-03-02\n\n{line}\n")
+    assert (found.updated.time.day, found.problems) == (2, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("## Last session\nFixed 3 bugs.", "The footer says `· Updated: 2020-01-01`.", "Created: 2020-01-01"),
+        *("## Archive\nNotes · Updated: 2020-01-01", "Notes · ~~Updated: 2020-01-01~~", "- Updated 3 files"),
+    ],
+)
+def test_what_is_not_the_date(text):
+    found = read(f"# State\n\n{text}\n")
+    assert (found.updated, found.problems) == (None, ())
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("## Next Priority Actions\n1.", "## Open items for next session\n-", "## 4. Recommended next moves\n-"),
+        *("## In progress / next\n-", "**Up next:**", "## 🎯 What to do next (in order)\n-", "Notes · Next action:"),
+        *("## Offene Punkte für die nächste Sitzung\n-", "Empfohlene nächste Schritte:", "## Start here\n"),
+        "Next priorities: plan\n\nNext step:",
+    ],
+)
+def test_the_next_action_is_found(label):
+    assert read(f"# State\n\n{label} ship\n").fields["next_action"].text == "ship"

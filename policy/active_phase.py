@@ -104,12 +104,23 @@ def _shared(contract: Contract) -> tuple[PathList, ...]:
 
 
 def find_phase(contract: Contract, track: Track, wanted: str) -> Phase:
-    for phase in track.phases:
-        if wanted.casefold() == phase.id.casefold():
-            return phase
+    """The phase with that id, or else the one that a marker with this value would name, such as `Task 2` or `Fix`."""
+    if found := [phase for phase in track.phases if wanted.casefold() == phase.id.casefold()]:
+        return found[0]
+    if len(found := _meant_by(wanted, track.phases)) == 1:
+        return found[0]
     fix = (
         f"name one of: {short_list(p.id for p in track.phases)}"
         if track.phases
         else "leave it out: there are no phases"
     )
     raise CannotJudge(Problem(f'there is no phase "{wanted}"', fix, track.source or Source(contract.path)))
+
+
+def _meant_by(wanted: str, phases: tuple[Phase, ...]) -> list[Phase]:
+    from activemd.policy.reader.phases.current import phases_meant_by
+    from activemd.policy.reader.phases.drafts import PhaseDraft
+    from activemd.policy.reader.text.references import PhaseReference
+
+    drafts = {PhaseDraft(PhaseReference("", each.id, each.name), None, each.source.line): each for each in phases}
+    return [drafts[draft] for draft in phases_meant_by(wanted, list(drafts))]

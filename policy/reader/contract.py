@@ -24,14 +24,17 @@ from activemd.policy.wording import short_list
 from activemd.policy.words.grammar import EVERYTHING
 
 
-def read_contract(path: str, data: bytes) -> Contract | Pointer:
-    """The rules in a file, or the file that it hands over to. Raises CannotJudge with all of its problems at once."""
+def read_contract(path: str, data: bytes, *, needs_marker: bool = True) -> Contract | Pointer:
+    """The rules in a file, or the file that it hands over to. Raises CannotJudge with all of its problems at once.
+
+    A caller that names the phase itself `needs_marker` no longer: then no phase need be current.
+    """
     scan = scan_document(read_document(path, data))
     plan = PhasePlan(scan)
     if pointer := _pointer(scan, plan):
         return pointer
     settings, problems, unread = read_settings(path, scan.settings)
-    tracks = TrackReader(plan, needs_scope="scope" not in settings.off)
+    tracks = TrackReader(plan, needs_scope="scope" not in settings.off, needs_marker=needs_marker)
     gates = GateReader(path, [block for block, place in scan.stated("gates") if place.is_general])
     settings = _with_gate_names(settings, gates.gates, problems)
     _refuse([*scan.problems, *problems, *tracks.problems, *gates.problems])

@@ -15,7 +15,8 @@ MENTIONS = word_set(
 )
 # In a frozen entry, the path after one of these is not what is frozen.
 POINTS_ELSEWHERE = word_set(
-    "see cf described documented specified use using instead run branch siehe vgl statt stattdessen nutze verwende"
+    "see cf described documented explained specified use using instead run branch siehe vgl statt stattdessen nutze "
+    "verwende"
 )
 # "Work is limited to `src/`", and "Changes must stay inside `src/`".
 CONFINES = word_set("limited restricted confined beschraenkt begrenzt")
@@ -24,7 +25,12 @@ MUST = "must"
 # "Rename `a.py` to `b.py`" allows both.
 MOVES = word_set("rename renamed move moved umbenennen verschieben")
 # "The billing module `src/billing/`".
-CODE_UNITS = word_set("module modules package packages modul paket")
+CODE_UNITS = word_set(
+    "module modules package packages helper helpers script scripts component components modul paket pakete skript "
+    "skripte komponente komponenten hilfsmodul"
+)
+# The path after one of these may be only the place of a practice: "shims in `src/`", "imports from `db/`".
+WHERE_DONE = word_set("in into to from under inside within below across throughout im unter innerhalb aus nach")
 # Two of these forbid, as in "leave `db/` alone", and so does one with a word of editing.
 AVOIDS = word_set("without avoid leave alone spare skip meiden")
 AVOID = "avoid"
@@ -40,6 +46,17 @@ PHASE_PLUS = r"phase \w+ (?:plus|\+) "
 # The path still counts: "`a.py` if needed", "`tests/` including fixtures".
 STARTS_QUALIFIER = word_set("if when as where plus itself und wenn falls bei nur only for to with without fuer")
 DESCRIBES = word_set("on after including incl recursively etc tests docs samt inkl inklusive rekursiv usw")
+# A place in a file: "`a.py` function `load`", "`a.md` last section".
+FILE_PARTS = word_set(
+    "line lines row rows section sections chapter paragraph heading header footer table entry key function functions "
+    "method methods class block constant constants docstring docstrings comment comments zeile zeilen abschnitt "
+    "abschnitte kapitel absatz tabelle eintrag funktion funktionen methode methoden klasse konstante kommentar"
+)
+# One with a number, which says nothing about its path: "§2", "lines 7-9", "line 7 of".
+NUMBERED_PART = (
+    r"(?i:§+ ?[\w.]*\w|(?:(?:at|around|near|in|ab|bei) )?(?:lines? |ll?\. ?|L|rows? |sections? |chapters? |zeilen? "
+    r"|z\. ?|abschnitt |kapitel )~?\d+(?:(?:[.–-]L?| (?:to|and|bis|und) )\d+)*\+?)(?: (?:of|von))?(?![\w/-]|\.\w)"
+)
 IF_NEEDED = word_set("if when need needs needed wenn falls noetig")
 # A part of a file. Freezing it does not freeze the file.
 ASPECTS = word_set(
@@ -54,8 +71,56 @@ WITHDRAWS = word_set(
     "reference example branch later future read reading input deferred postponed revoked withdrawn maybe tbd "
     "proposed requested rejected referenz beispiel spaeter zurueckgestellt gestrichen abgelehnt vorgeschlagen nein"
 )
+# The path is put off: "only later if", "deferred to T-9", "in a follow-up". Over the folded words of one phrase, in
+# which a word such as `deferred` must not just describe a thing, as in "deferred imports" and "used later by".
+_BEFORE_LATER = (
+    r"but|only|is|are|was|has|been|will|to|be|can|comes?|waits?|do|done|it|this|that|they|add|added|create|created|"
+    r"edit|edited|change|changed|changes|touch|touched|modify|left|leave|kept|keep|saved?|reserved|planned|moved|"
+    r"pushed|explicitly|maybe|perhaps|possibly|optional|in|for|until|at|as|an?|the|some|aber|nur|erst|ist|sind|wird|"
+    r"werden|kommt|kommen|folgt|folgen|bleibt|fuer|im|zu|auf|einem|einer|einen|eine?|den|die|das|vielleicht"
+)
+_WORK = (
+    r"prs?|mrs?|pull request|commits?|tasks?|tickets?|issues?|story|steps?|stages?|phases?|sprints?|iterations?|"
+    r"milestones?|releases?|versions?|rounds?|sessions?|changes?|work|date|time|point|aufgaben?|schritt|runde|"
+    r"sitzung|zeitpunkt"
+)
+_LATER = (
+    rf"(?:later|future|follow ?ups?|subsequent|spaeter\w*|kuenftig\w*|folge\w*)(?: (?:{_WORK}))?|deferred|defer|"
+    rf"postponed|put off|parked|on hold|eventually|afterwards|not (?:now|yet|for now)|vertagt|zurueckgestellt|"
+    rf"aufgeschoben|noch nicht|(?:next|another|separate|naechste[nmrs]?|separate[nmrs]|anderen) (?:{_WORK})"
+)
+_AFTER_LATER = (
+    r"to|until|till|if|when|once|after|in|on|for|pending|as|because|only|and|see|auf|bis|wenn|falls|sobald|nach|im|"
+    r"fuer|siehe|anfassen|aendern|anlegen|ergaenzen|hinzufuegen|bearbeiten|angefasst|geaendert|ergaenzt|angelegt"
+)
+PUT_OFF = (
+    rf"(?:(?:{_BEFORE_LATER}) )*(?:(?:{_LATER})(?:$| (?:{_AFTER_LATER}|\w*\d\w*)\b)"
+    rf"|(?:not (?:until|before)|erst (?:nach|wenn|mit|in|im|ab)|verschoben auf) (?!phase))"
+    r"|auf .* (?:verschoben|vertagt)$"
+)
+# The pattern is slow to compile, so it is tried only on a phrase with one of these.
+PUT_OFF_WORDS = word_set(
+    "later future follow followup followups subsequent deferred defer postponed off parked hold eventually afterwards "
+    "now yet next another separate until before spaeter spaetere spaeteren spaeterer kuenftigen folge folgeticket "
+    "folgeaufgabe vertagt zurueckgestellt aufgeschoben verschoben noch erst naechste naechsten naechster naechstes "
+    "separaten separater separates anderen"
+)
+# In a frozen list, the sentence says that the path may change. Over its folded words, with `_` for the path.
+_CHANGED = (
+    r"chang|edit|modif|touch|updat|refactor|rewr|exten|grow|adjust|adapt|rework|aender|geaender|veraender|bearbeit|"
+    r"angepasst|erweiter|umgebaut|angefasst|wachs"
+)
+_RESERVED = r"not|no|never|nothing|nobody|nicht|nie|kein\w*|niemand|by|von|later|after|once|approv\w+|ask\w*|freigabe"
+MAY_CHANGE = (
+    rf"^(?!.*\b(?:{_RESERVED})\b)(?:(?:only |instead |please )?(?:add|put|edit|modify|create|write|extend|work) .*_"
+    rf"|.*_ (?:\w+ )?(?:may|can|darf|duerfen|kann|koennen) (?:\w+ ){{0,3}}(?:{_CHANGED})"
+    r"|.*_ (?:\w+ )?(?:is|are|stays?|remains?|ist|sind|bleibt|bleiben) (?:still |weiterhin )?"
+    r"(?:open|free|editable|writable|allowed|in scope|fair game|offen|frei|erlaubt|aenderbar)\b"
+    r"|.*\b(?:(?:go|goes|happens?|lands?|gehoert|gehoeren|kommt|kommen) (?:only )?(?:in|into|to|under|nach|unter)"
+    r"|belongs? in|only (?:touches|changes|edits|modifies)|(?:limited|restricted|confined) to|feel free.*) _)"
+    r"|_ (?:\w+ )?(?:is|are|ist|sind) (?:not|no longer|nicht(?: mehr)?) (?:frozen|locked|eingefroren|gesperrt|tabu)"
+)
 REFUSED = "no"
-NEXT_PHASE = ("next phase", "naechste phase")
 NO_LONGER = word_set("yet longer anymore removed dropped from noch mehr")
 APPROVALS = word_set(
     "ask asking approval approved agrees permission confirmation signoff ok freigabe ruecksprache nachfragen "

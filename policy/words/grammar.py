@@ -3,7 +3,7 @@
 from activemd.policy.words import word_set
 
 NEGATIONS = word_set(
-    "not no never dont cannot mustnt cant shouldnt nothing none nor nicht nie niemals kein keine nichts"
+    "not no never dont cannot mustnt cant shouldnt nothing nobody none nor nicht nie niemals kein keine nichts niemand"
 )
 ONLY = word_set("only just solely exclusively nur ausschliesslich")
 OTHERS = word_set("other others else rest remaining andere anderen sonst sonstige uebrigen")

@@ -41,13 +41,29 @@ PARTIAL_EDITS = word_set(
     "new create created add added delete deleted remove removed rename renamed move moved mod extend neu neue "
     "anlegen erstellen loeschen"
 )
+# With fillers, these make a label that counts only outside a list: `Modify`, `Target files`, `Exclusive write scope`.
+CHANGE_VERBS = word_set(
+    "modify touch edit change create update add delete remove write writes owns aendern anfassen bearbeiten anlegen "
+    "erstellen loeschen zieldatei zieldateien zielpfade schreibzugriff schreibrechte aenderungsumfang changeset"
+)
+# These need a word such as `files` beside them.
+AFFECTED = word_set(
+    "target targeted affected impacted involved exclusive primary main planned intended assigned ownership access "
+    "betroffene betroffener geaenderte aendernde bearbeitende bearbeitete erstellende exklusiver ziel"
+)
 # The header of a column of yes and no.
 ACCESS = word_set("access permission permissions zugriff rechte")
 BANS = word_set(
     "forbidden frozen protected prohibited disallowed denied deny denylist blacklist blocklist locked immutable "
-    "banned freeze sperrliste unantastbar "
+    "banned freeze sperrliste unantastbar untersagt "
     "untouchable untouched unchanged offlimits handsoff nogo tabu verboten verbotene verbotener eingefroren "
     "eingefrorene eingefrorener gesperrt gesperrte geschuetzt geschuetzte unveraendert"
+)
+# These ban a practice as readily as a file: "Forbidden: shims in `src/`". `allowed` does so after a negation.
+PROHIBITS = word_set("forbidden prohibited disallowed banned allowed permitted verboten verbotene untersagt erlaubt")
+# With one of these, such a ban is about files all the same.
+NAMES_FILES = (FILES | AREAS | COMPONENTS | EDITS).union(
+    word_set("anything everything code sources contents unchanged untouched alles inhalt unveraendert bleibt stays")
 )
 LEFT_OUT = word_set("excluded exclusions ausgeschlossen ausgeschlossene")
 # As a heading, this opens a frozen list. As a label in a list, it opens that list's exceptions.

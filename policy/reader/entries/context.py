@@ -10,6 +10,7 @@ from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_belo
 from activemd.policy.reader.entries.listing import Listing
 from activemd.policy.reader.entries.remarks import says_none
 from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.text.labels import FROZEN_UNLESS_ALLOWED
 from activemd.policy.reader.text.plain import LONGEST_LABEL, words_of, words_without_numbers
 from activemd.policy.reader.text.references import PhaseReference, onwards, phases_within
 from activemd.policy.wording import short_list
@@ -49,17 +50,23 @@ def allows_all_except(entry: ParsedEntry, text: str, listing: Listing) -> bool:
     return bool(lead & EVERYTHING and lead & EXCEPTS) and lead <= EVERYTHING | EXCEPTS | FILES | ABOUT
 
 
-def freezes_only_a_topic(entry: ParsedEntry, block: Block, listing: Listing) -> bool:
-    """Whether it is like "the retry logic in `a.py`" under `Out of scope`, which leaves the rest of that file free."""
-    is_topic = entry.implied and not block.label and not any(map(holds_many, entry.paths))
-    return is_topic and listing.freezes and listing.meaning.unless_allowed
+def without_topics(entry: ParsedEntry, block: Block, listing: Listing) -> ParsedEntry:
+    """The entry without the paths in which it bans only one thing.
+
+    Such are "import shims in `src/`" under `Forbidden`, and "the retry logic in `a.py`" under `Out of scope`.
+    """
+    places = entry.places if listing.meaning.prohibits else ()
+    if listing.meaning == FROZEN_UNLESS_ALLOWED and entry.implied and not block.label:
+        places = () if any(map(holds_many, entry.paths)) else entry.paths
+    paths = tuple(path for path in entry.paths if path not in places)
+    return entry._replace(paths=paths, mentioned=(*entry.mentioned, *places))
 
 
 def report_unread(entry: ParsedEntry, text: str, remark: SourceText, listing: Listing) -> None:
     """Note in the listing that an entry says `None`, or that all or a part of it gave no rule."""
     if says_none(text) or text.strip() in ("—", "–", "-"):
         listing.says_none = True
-    elif not entry.patterns and words_of(text) and not _only_introduces(text):
+    elif not entry.patterns and (words_of(text) or "*/" in text) and not _only_introduces(text):
         listing.unread.append(remark)
     elif entry.mentioned and (listing.freezes or not entry.paths):
         listing.unread.append(remark._replace(text=f"what this line says about {short_list(entry.mentioned)}"))

@@ -11,8 +11,15 @@ from activemd.policy.reader.entries.groups import (
     known_words_before,
     phrases_of,
     sentences_of,
+    words_in,
 )
-from activemd.policy.reader.entries.remarks import PathRemarks, forbids_in_other_words, has_unnamed_exception
+from activemd.policy.reader.entries.remarks import (
+    PathRemarks,
+    forbids_in_other_words,
+    has_unnamed_exception,
+    only_describes,
+    puts_off,
+)
 from activemd.policy.reader.entries.roles import (
     allowed_role,
     continues_list,
@@ -33,7 +40,6 @@ from activemd.policy.words.grammar import EXCEPTS, OTHERS, OUTSIDE
 from activemd.policy.words.lists import AREAS, LIST_WORDS
 
 EntryStyle = Literal["item", "prose", "literal"]
-_LONGEST_NAME = 4
 
 
 class ParsedEntry(NamedTuple):
@@ -52,6 +58,8 @@ class ParsedEntry(NamedTuple):
     unclear: bool = False
     implied: bool = False
     """Other words lead up to its paths, as in "the retry logic in `a.py`"."""
+    places: tuple[str, ...] = ()
+    """Those of its paths that only say where something is done, as in "import shims in `src/`"."""
 
     @property
     def patterns(self) -> tuple[str, ...]:
@@ -86,6 +94,7 @@ class _EntryReader:
             unless_allowed=self.unless_allowed or (self.freezing and implied),
             unclear=self.unclear,
             implied=implied,
+            places=tuple(path for group in self.groups if group.is_place_of_practice for path in group.paths),
         )
 
     def _paths(self, *roles: PathRole, only_sure: bool = False) -> tuple[str, ...]:
@@ -94,30 +103,38 @@ class _EntryReader:
 
     def read(self, sentence: list[Token], *, first: bool) -> None:
         groups = self._groups(sentence, first=first)
-        previous = None
-        for group in groups:
+        for previous, group in zip([None, *groups], groups, strict=False):
             self._add(group, previous, first=first, last=group is groups[-1])
             self._read_notes(group)
-            previous = group
-        if not self.freezing and all(each.role == "mentioned" for each in groups) and forbids_in_other_words(sentence):
+        if not self.freezing and all(each.role == "mentioned" for each in groups):
+            self._read_statement(sentence, groups)
+
+    def _read_statement(self, sentence: list[Token], groups: list[PathGroup]) -> None:
+        """Read a sentence that lists no path. It may ban those that it names, or put off the ones before it."""
+        if forbids_in_other_words(sentence):
             for group in filter(lambda each: each.sure, groups):
                 group.role, self.unless_allowed = "banned", True
+        elif not groups and self.owner and self.owner.is_own and puts_off(words_in(sentence)):
+            self.owner.role = "mentioned"
 
     def _groups(self, sentence: list[Token], *, first: bool) -> list[PathGroup]:
         """The groups that have paths. Brackets before the first one count as its notes."""
         start, *groups = groups_of(sentence)
-        if not groups and first and self._has_paths_in_brackets(start):
-            start, *groups = groups_of([*start.trail, Token("dash"), *chain.from_iterable(start.notes)])
+        if not groups and first and start.notes:
+            start, *groups = groups_of(self._without_brackets(start, sentence))
         if groups:
             groups[0].notes += start.notes
         return groups
 
-    def _has_paths_in_brackets(self, start: PathGroup) -> bool:
-        """Whether the entry is like `The pool (src/pool.py)`. In a frozen list, the name may be of any length."""
-        if self.freezing:
-            return bool(start.trail)
-        is_short = len(start.notes) == 1 and 0 < len(start.trail) <= _LONGEST_NAME
-        return is_short and [token.kind for token in start.notes[0][:1]] == ["path"]
+    def _without_brackets(self, start: PathGroup, sentence: list[Token]) -> list[Token]:
+        """`The pool: src/pool.py, only to wait` for `The pool (src/pool.py) only to wait`, and else the sentence."""
+        at = [token.kind for token in sentence].index("open")
+        if self.freezing or not only_describes(phrases_of(start.trail[at:])[0], prose=False):
+            at = len(start.trail)
+        notes = [token for note in start.notes for token in (*note, Token("comma"))]
+        has_paths = notes[0].kind == "path" and "path" not in [token.kind for token in notes[len(start.notes[0]) :]]
+        is_named = at and (self.freezing or has_paths)
+        return [*start.trail[:at], Token("dash"), *notes, *start.trail[at:]] if is_named else sentence
 
     def _read_notes(self, group: PathGroup) -> None:
         for note in group.notes:
@@ -148,7 +165,8 @@ class _EntryReader:
             return outside_role(said, opens_sentence=opens_sentence, freezing=self.freezing)
         if (found := list_meaning(said)).role == "frozen":
             self.unless_allowed |= found.unless_allowed
-            return "listed" if self.freezing else "banned"
+            is_practice = found.prohibits and group.is_place_of_practice
+            return "mentioned" if is_practice else "listed" if self.freezing else "banned"
         return "excepted" if is_bare_negation(said) and not (opens_sentence and self.freezing) else None
 
     def _first_role(self, group: PathGroup, first_sentence: bool) -> PathRole:
@@ -157,7 +175,7 @@ class _EntryReader:
         if not self.freezing:
             return allowed_role(group, first_sentence=first_sentence, prose=self.prose)
         self.unless_allowed |= not OTHERS.isdisjoint(group.lead_words)
-        return frozen_role(group, first_sentence=first_sentence, prose=self.prose)
+        return frozen_role(group, first_sentence=first_sentence or not self.owner, prose=self.prose)
 
     def _later_role(self, group: PathGroup, previous: PathGroup, opens_note: bool) -> PathRole:
         if not (self.freezing or opens_note) and is_move_target(group, previous):
@@ -194,7 +212,7 @@ class _EntryReader:
             group.role = "mentioned" if not group.sure else "listed" if self.freezing else "banned"
         elif group.role == "mentioned":
             return
-        elif remarks.withdraw_frozen() if self.freezing else remarks.withdraw_allowed(prose=self.prose):
+        elif (remarks.withdraw_frozen if self.freezing else remarks.withdraw_allowed)(prose=self.prose):
             group.role = "mentioned"
         elif remarks.make_exception:
             self.unless_allowed |= self.freezing

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from activemd.policy.reader.entries.tokens import Token
+from activemd.policy.words.entries import CODE_UNITS, WHERE_DONE
 from activemd.policy.words.grammar import JOINERS
-from activemd.policy.words.lists import LIST_WORDS
+from activemd.policy.words.lists import LIST_WORDS, NAMES_FILES, PARTIAL_EDITS
 
 # What an entry says about a group of paths:
 #   listed     They are the entry's own.
@@ -41,7 +42,7 @@ class PathGroup:
     @property
     def lead_words(self) -> list[str]:
         """All the words in `lead`."""
-        return [token.text for token in self.lead if token.kind == "word"]
+        return words_in(self.lead)
 
     @property
     def words_before(self) -> list[str]:
@@ -57,6 +58,13 @@ class PathGroup:
     def is_labelled(self) -> bool:
         """Whether words and a colon or a dash stand before it."""
         return bool(self.lead_words) and self.lead[-1].kind == "dash"
+
+    @property
+    def is_place_of_practice(self) -> bool:
+        """Whether the paths only say where something is done, as in "import shims in `src/`"."""
+        said = set(words_in(self.lead + self.trail))
+        is_practice = said & PARTIAL_EDITS or not (said <= LIST_WORDS or said & (NAMES_FILES | CODE_UNITS))
+        return bool(is_practice) and not WHERE_DONE.isdisjoint(self.lead_words[-2:])
 
     @property
     def follows_comma(self) -> bool:
@@ -105,6 +113,10 @@ def _add_path(groups: list[PathGroup], path: Token) -> None:
         groups.append(PathGroup(last.trail))
     groups[-1].paths.append(path.text)
     groups[-1].sure |= path.sure
+
+
+def words_in(tokens: Iterable[Token]) -> list[str]:
+    return [token.text for token in tokens if token.kind == "word"]
 
 
 def phrases_of(tokens: list[Token]) -> list[list[str]]:

@@ -14,11 +14,11 @@ from activemd.policy.reader.entries.context import (
     add_ban,
     allows_all_except,
     ends_in_except,
-    freezes_only_a_topic,
     phases_of_remark,
     placed,
     report_unread,
     take_borrowed_phases,
+    without_topics,
 )
 from activemd.policy.reader.entries.entry import EntryStyle, ParsedEntry, read_entry
 from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_below, is_folder, join_folder
@@ -26,7 +26,7 @@ from activemd.policy.reader.entries.listing import Doubt, Listing, Place
 from activemd.policy.reader.entries.remarks import is_side_remark, says_none
 from activemd.policy.reader.entries.tokens import path_tokens
 from activemd.policy.reader.markdown.blocks import Block
-from activemd.policy.reader.text.labels import FROZEN_UNLESS_ALLOWED, Meaning, Rank, looks_like_path, meaning
+from activemd.policy.reader.text.labels import FROZEN_UNLESS_ALLOWED, LIKELY, Meaning, Rank, looks_like_path, meaning
 from activemd.policy.reader.text.plain import LONGEST_LABEL, STRUCK, one_line, parts, words_of
 from activemd.policy.wording import clip
 from activemd.policy.words.grammar import EXCEPTS, JOINERS, NEGATIONS
@@ -34,7 +34,6 @@ from activemd.policy.words.lists import BANS
 
 MAX_PATTERNS = 3_000
 _BREAK = re.compile(r"<br ?/?>|</li>", re.I)
-_BAN_WORDS = NEGATIONS | BANS
 
 
 class ListReader:
@@ -68,11 +67,10 @@ class ListReader:
         for number, written in self._pieces(block, text):
             remark = self._remark(written, number)
             piece = take_borrowed_phases(written, listing)
-            entry = placed(self.entry(block, piece, listing.freezes), listing, base, excepting=excepting)
+            entry = without_topics(self.entry(block, piece, listing.freezes), block, listing)
+            entry = placed(entry, listing, base, excepting=excepting)
             if allows_all_except(entry, piece, listing):
                 entry = entry._replace(paths=(join_folder(base, "**"),))
-            if freezes_only_a_topic(entry, block, listing):
-                entry = entry._replace(paths=())
             if entry.unclear:
                 message = f"this entry makes an exception without naming a path: {clip(remark.text)}"
                 listing.problems.append(Problem(message, "name what is left out, as in: except `path/`", remark.source))
@@ -150,16 +148,18 @@ class ListReader:
             remark = SourceText(each.raw, Source(self.path, each.line))
             self._keep(ParsedEntry(banned=banned, unless_allowed=entry.unless_allowed), remark, listing)
 
-    def read_ban(self, block: Block, place: Place) -> None:
-        """Read a sentence outside any list. One such as "Do not touch `db/`" still counts."""
-        if not re.search(r"[`/]|\.\w", block.raw) or _BAN_WORDS.isdisjoint(words_of(block.raw[:LONGEST_LABEL])):
-            return
+    def read_ban(self, block: Block, place: Place) -> bool:
+        """Read a sentence outside any list, and return whether it is a ban, such as "Do not touch `db/`"."""
+        said = set(words_of(block.raw[:LONGEST_LABEL]))
+        if block.kind not in ("line", "item") or not (said & (NEGATIONS | BANS) and re.search(r"[`/]|\.\w", block.raw)):
+            return False
         entry, remark = read_entry(block.raw, self.folder, style="prose"), self._remark(block.raw, block.line)
-        if entry.banned:
+        if is_ban := bool(entry.banned or (entry.places and said & BANS)):
             add_ban(entry, block.raw, remark, self.open(FROZEN_UNLESS_ALLOWED, remark.source, place, Doubt.NONE))
         self._count(entry, remark.source)
         if entry.boundary:
-            self.open(Meaning("allowed", Rank.LIKELY), remark.source, place, Doubt.NONE).add(entry.boundary, remark)
+            self.open(LIKELY, remark.source, place, Doubt.NONE).add(entry.boundary, remark)
+        return is_ban or bool(entry.boundary)
 
     def _remark(self, text: str, line: int) -> SourceText:
         return SourceText(one_line(text), Source(self.path, line))

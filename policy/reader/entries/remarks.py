@@ -6,7 +6,7 @@ import re
 from itertools import takewhile
 
 from activemd.policy.reader.entries.folders import holds_many
-from activemd.policy.reader.entries.groups import PathGroup, phrases_of
+from activemd.policy.reader.entries.groups import PathGroup, phrases_of, words_in
 from activemd.policy.reader.entries.tokens import Token
 from activemd.policy.reader.text.labels import Rank, list_meaning
 from activemd.policy.reader.text.plain import LONGEST_LABEL, says_nothing, words_of
@@ -20,12 +20,15 @@ from activemd.policy.words.entries import (
     CONDITIONS,
     DEFERS,
     DESCRIBES,
+    FILE_PARTS,
     FOR_NOW,
     IF_NEEDED,
+    MAY_CHANGE,
     MENTIONS,
-    NEXT_PHASE,
     NO_LONGER,
     NONE,
+    PUT_OFF,
+    PUT_OFF_WORDS,
     REFUSED,
     STARTS_QUALIFIER,
     WITHDRAWS,
@@ -79,13 +82,16 @@ class PathRemarks:
         """Whether one starts with `except` and names no path, beside a folder or a wildcard."""
         return any(set(phrase[:1]) & EXCEPTS for phrase in self._phrases) and any(map(holds_many, self._group.paths))
 
-    def withdraw_frozen(self) -> bool:
-        """Whether they take back a frozen path: they allow it, or freeze only a part such as its API."""
-        return self._allow() or bool(ASPECTS.intersection(self._group.words_after))
+    def withdraw_frozen(self, *, prose: bool) -> bool:
+        """Whether they take back a frozen path: they say that it may change, or freeze only a part such as its API."""
+        before, after = self._group.words_before * prose, self._group.words_after
+        is_open = (before or after) and re.search(MAY_CHANGE, " ".join([*before, "_", *after]))
+        return self._allow() or bool(is_open or ASPECTS.intersection(after))
 
     def withdraw_allowed(self, *, prose: bool) -> bool:
         """Whether they take back an allowed path, or make a sentence about it."""
-        if any(map(withdraws_path, self._phrases)):
+        openings = [phrases_of(note)[0] for note in self._group.notes]
+        if any(map(withdraws_path, self._phrases)) or any(map(puts_off, openings)):
             return True
         before, after = self._group.words_before, self._group.words_after
         # German ends on its verbs: "Es dürfen nur `a/` und `b/` geändert werden."
@@ -128,11 +134,16 @@ def withdraws_path(remark: list[str]) -> bool:
     if _asks_for_approval(said):
         return len(unknown - APPROVALS - CONDITIONS) < 3
     has_lapsed = said & NO_LONGER and said & (NEGATIONS | AREAS) and unknown <= NO_LONGER
-    if has_lapsed or " ".join(remark) in NEXT_PHASE:
+    if has_lapsed or puts_off(remark):
         return True
     if REFUSED in said:
         return remark == [REFUSED]
     return bool(said & WITHDRAWS) and said <= _ONLY_WITHDRAWS
+
+
+def puts_off(phrase: list[str]) -> bool:
+    """Whether the words are like `only later if`, `deferred to ticket 9` or `in a follow-up`."""
+    return not PUT_OFF_WORDS.isdisjoint(phrase) and bool(re.match(PUT_OFF, " ".join(phrase)))
 
 
 def _asks_for_approval(said: set[str]) -> bool:
@@ -147,10 +158,10 @@ def only_describes(next_words: list[str], *, prose: bool) -> bool:
     if _NO_STATEMENT.issuperset(next_words) or next_words[0] in _LINKS_ON:
         return True
     first, said = next_words[0], set(next_words)
-    is_verb = first.endswith(VERB_ENDINGS) and first not in LIST_WORDS
+    is_verb = first.endswith(VERB_ENDINGS) and first not in LIST_WORDS | FILE_PARTS
     if prose or is_verb or first in MENTIONS or said & _CASTS_DOUBT:
         return False
-    return bool(said & (DESCRIBES | CODE_UNITS | FILES | PARTIAL_EDITS))
+    return bool(said & (DESCRIBES | CODE_UNITS | FILE_PARTS | FILES | PARTIAL_EDITS))
 
 
 def has_unnamed_exception(next_words: list[str]) -> bool:
@@ -160,8 +171,7 @@ def has_unnamed_exception(next_words: list[str]) -> bool:
 
 def forbids_in_other_words(sentence: list[Token]) -> bool:
     """Whether it is a ban such as "Under no circumstances edit x". One on a part of a file does not count."""
-    outside_notes = takewhile(lambda token: token.kind not in ("open", "dash"), sentence)
-    said = {token.text for token in outside_notes if token.kind == "word"}
+    said = set(words_in(takewhile(lambda token: token.kind not in ("open", "dash"), sentence)))
     if said & (ASPECTS | OUTSIDE | EXCEPTS | OTHERS | IF_NEEDED):
         return False
     return said == {AVOID} or bool(said & EDITS and said & (NEGATIONS | AVOIDS)) or len(said & AVOIDS) > 1
@@ -169,7 +179,7 @@ def forbids_in_other_words(sentence: list[Token]) -> bool:
 
 def is_side_remark(text: str) -> bool:
     """Whether a line has a word such as `see`, `ask`, `not` or `read`, so that paths below it are no plain entries."""
-    return not _QUALIFIES_LIST.isdisjoint(words_of(text))
+    return not _QUALIFIES_LIST.isdisjoint(said := words_of(text)) or puts_off(said)
 
 
 def says_none(text: str) -> bool:

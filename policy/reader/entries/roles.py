@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from activemd.policy.reader.entries.folders import is_folder, join_folder, lies_in
 from activemd.policy.reader.entries.groups import PathGroup, PathRole
+from activemd.policy.reader.entries.remarks import puts_off
 from activemd.policy.reader.text.labels import list_meaning
 from activemd.policy.words.entries import (
     APPROVALS,
@@ -93,7 +94,7 @@ def _is_too_long_or_a_command(group: PathGroup, said: list[str]) -> bool:
 
 def _speaks_of_something_else(said: list[str]) -> bool:
     """Whether the words are like "see", "not", "ask before", "old" or "tests for"."""
-    if set(said) & (MENTIONS | NEGATIONS | APPROVALS | BANS) or set(said[:1]) & NOT_IN_FORCE:
+    if set(said) & (MENTIONS | NEGATIONS | APPROVALS | BANS) or set(said[:1]) & NOT_IN_FORCE or puts_off(said):
         return True
     return bool(set(said[-1:]) & ABOUT) and not set(said[-2:]) & EVERYTHING
 
@@ -130,17 +131,15 @@ def frozen_role(group: PathGroup, *, first_sentence: bool, prose: bool) -> PathR
         return "mentioned"
     if not said or (first_sentence and said <= LIST_WORDS and not said & PARTIAL_EDITS):
         return "listed"
-    return "implied" if first_sentence and not prose and not _bans_one_thing(said) else "mentioned"
+    # As "no new files in `src/`" does.
+    bans_one_thing = said & NEGATIONS and (group.is_place_of_practice if prose else not said & EDITS)
+    return "implied" if (prose or first_sentence) and not bans_one_thing else "mentioned"
 
 
 def _points_elsewhere(group: PathGroup, said: set[str]) -> bool:
     """Whether the words are like "see", "you may edit" or "the API of"."""
-    return bool(said & (POINTS_ELSEWHERE | PERMITS) or (said & ASPECTS and not group.is_labelled))
-
-
-def _bans_one_thing(said: set[str]) -> bool:
-    """Whether the words are like "no new files in"."""
-    return bool(said & NEGATIONS) and not said & EDITS
+    permits = said & PERMITS and not said & NEGATIONS
+    return bool(permits or said & POINTS_ELSEWHERE or (said & ASPECTS and not group.is_labelled))
 
 
 def is_move_target(group: PathGroup, previous: PathGroup) -> bool:

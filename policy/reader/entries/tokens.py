@@ -12,6 +12,7 @@ from activemd.policy.words.entries import (
     BARE_FILES,
     COMMANDS,
     NOT_PATHS,
+    NUMBERED_PART,
     PLACEHOLDER_PATH,
     SAYS_FORBIDDEN,
     SAYS_MAYBE,
@@ -21,13 +22,14 @@ from activemd.policy.words.entries import (
 from activemd.policy.words.grammar import IDIOMS
 from activemd.policy.words.lists import FILES, LIST_WORDS
 
-# One piece of an entry: code, a link, quoted text, a remark in brackets, bare text or a sign.
+# One piece of an entry: code, a link, quoted text, a remark in brackets, a line number, bare text or a sign.
 _PIECE = re.compile(
     rf"(?P<code>!?(?:{CODE.pattern}))(?:\*(?!\*)|\[\^\w{{1,20}}\])?"
     r"|\[(?P<text>(?:[^\[\]\n]|\[[^\[\]\n]{0,80}\]){0,300})\]"
     r"\((?P<target><[^<>\n]{1,500}>|[^()\s]{1,500})(?: \"[^\"]*\")?\)"
     r"|(?P<quoted>\"[^\"\n]{1,300}\"|„[^“\n]{1,300}“|“[^”\n]{1,300}”)"
     r"|(?P<aside>\[[^\[\]\n]{1,80}\](?![\w/.\]])|<[^<>\n]{1,80}>(?![\w/.]))"
+    rf"|(?P<part>{NUMBERED_PART})"
     r"|(?P<bare>(?:\{[^{}\n]{0,300}\}|(?<=/)\([\w.@-]{1,80}\)|[^\s,;()`—–→，、；（）])+)"
     r"|(?P<sign>[,;()—–→\n，、；（）])"
 )
@@ -37,7 +39,8 @@ _SIGNS |= {"(": "open", "（": "open", ")": "close", "）": "close"}
 _SIGNS |= dict.fromkeys(("—", "–", "−", "-", "--", "#", "//", ":", "<-", "←"), "dash")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9_-]{0,14}$|\.\{[^{}]*\}$")
 _PLACEHOLDER = re.compile(
-    r"[<>|\"=]|\$[{(A-Z]|(?<!\[)\.\.\.(?!\w)|…|^\[[^\]/]*\]$|^\{[^,/]*\}$|://|\(\)|^[-@]\w+$|" + PLACEHOLDER_PATH
+    r"[<>|\"=]|\$[{(A-Z]|(?<!\[)\.\.\.(?!\w)|…|^\[[^\]/]*\]$|^\{[^,/]*\}$|://|\(\)|^[-@]\w+$|"
+    rf"^!?[./]*(?:\*\*+/+)+$|{PLACEHOLDER_PATH}"
 )
 # What may follow a path, as in `a.py:12`, `a.md#usage` and `a.py::test_x`.
 _LOCATION = r"(?::L?\d+(?:[-–:,]L?\d+){0,20}|#[\w-]+|::[\w:.]+(?:\(\))?|(?<=\.\w\w):[A-Za-z_]\w*(?:\(\))?)$"
@@ -108,7 +111,7 @@ def _tokens(text: str, folder: str) -> Iterator[Token]:
             yield from (Token("open"), *_words(found["aside"]), Token("close"))
         elif _is_word_pair(found[0], text[found.end() : found.end() + 40]):
             yield from _words(found[0])
-        else:
+        elif not found["part"]:
             yield from _bare_tokens(found[0])
 
 

@@ -103,7 +103,7 @@ def is_section(block: Block, *, or_line: bool = False) -> bool:
     if block.kind != "heading" and not (or_line and block.kind == "line"):
         return False
     found = meaning(block.title)
-    return found.rank == Rank.CERTAIN or found == FROZEN or found.role == "settings"
+    return found.rank == Rank.CERTAIN or found[:3] == FROZEN[:3] or found.role == "settings"
 
 
 def split_label(line: str) -> tuple[str, int, int]:

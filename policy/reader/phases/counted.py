@@ -47,7 +47,7 @@ def _rank(listing: Listing) -> Rank:
 def _counts(listing: Listing, top: Rank) -> bool:
     if listing.freezes:
         return listing.doubt < Doubt.IN_GOAL or top == Rank.DOUBTED
-    return _rank(listing) == top
+    return _rank(listing) <= top <= _rank(listing) + (listing.meaning.joins and not listing.doubt)
 
 
 def _entry_remarks(listing: Listing, why: str) -> list[SourceText]:

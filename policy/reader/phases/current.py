@@ -53,8 +53,10 @@ def phases_meant_by(text: str, drafts: Sequence[PhaseDraft], word: str = PHASE) 
 
 
 def _by_id(folded: str, ids: set[str], drafts: Sequence[PhaseDraft]) -> list[PhaseDraft]:
+    """The phases with that id as it is written, else as it is compared, else without its words."""
     whole = [draft for draft in drafts if draft.id.casefold() == folded]
-    return whole or [draft for draft in drafts if canonical_id(draft.id) in ids]
+    same = whole or [draft for draft in drafts if canonical_id(draft.id) in ids]
+    return same or [draft for draft in drafts if re.sub(r"[._-][a-z_-]+$", "", canonical_id(draft.id)) in ids]
 
 
 def _by_name(text: str, drafts: Sequence[PhaseDraft]) -> list[PhaseDraft]:
@@ -117,7 +119,12 @@ def _fitting_markers(markers: Sequence[PhaseMarker], drafts: Sequence[PhaseDraft
 
 
 def current_phase(
-    drafts: Sequence[PhaseDraft], markers: Sequence[PhaseMarker], where: Source, track: str
+    drafts: Sequence[PhaseDraft],
+    markers: Sequence[PhaseMarker],
+    where: Source,
+    track: str,
+    *,
+    needs_marker: bool = True,
 ) -> CurrentPhase:
     """The one phase that the markers and marks agree on. Raises CannotJudge if they disagree or name none."""
     claims = [_claim(marker, drafts, where.path) for marker in distinct_markers(markers)]
@@ -128,9 +135,9 @@ def current_phase(
     if claims:
         _refuse_finished(claims[0], where)
         return claims[0]
-    if len(drafts) > 1:
+    if len(drafts) > 1 and needs_marker:
         raise _none_is_current(drafts, where, track)
-    return CurrentPhase(drafts[0], drafts[0].line) if drafts else CurrentPhase()
+    return CurrentPhase(drafts[0], drafts[0].line) if len(drafts) == 1 else CurrentPhase()
 
 
 def _claim(marker: PhaseMarker, drafts: Sequence[PhaseDraft], path: str) -> CurrentPhase:

@@ -26,29 +26,30 @@ from activemd.policy.wording import clip, short_list
 class TrackReader:
     """Reads a plan into `tracks`, the `current` one, and the `allowed` and `frozen` lists that hold in all of them.
 
-    `problems` holds all that is wrong. Unless it `needs_scope`, a track may have no allowed files.
+    `problems` holds all that is wrong. Unless it `needs_scope`, a track may have no allowed files, and unless it
+    `needs_marker`, several phases with none current.
     """
 
-    def __init__(self, plan: PhasePlan, *, needs_scope: bool = True) -> None:
+    def __init__(self, plan: PhasePlan, *, needs_scope: bool = True, needs_marker: bool = True) -> None:
         self.plan, self.path, self.needs_scope = plan, plan.scan.document.path, needs_scope
         self.problems = [problem for listing in plan.listings for problem in listing.problems]
-        self._phase_patterns = 0
+        self._needs_marker, self._phase_patterns = needs_marker, 0
         self._all_allowed = AllowedIndex(plan.listings)
         self._unphased = AllowedIndex([each for each in plan.listings if not each.place.phases])
         self.allowed, self.frozen = allowed_and_frozen(plan.common(""), self._all_allowed)
-        self.tracks = tuple(map(self._track, plan.tracks))
+        self.tracks = tuple(map(self._named_track, plan.tracks)) if plan.tracks != [""] else (Track(),)
         self.current = self._current_track() if plan.tracks != [""] else None
+        self.tracks = tuple(map(self._with_phases, self.tracks))
 
-    def _track(self, folded: str) -> Track:
-        drafts, markers = self.plan.phases(folded)
-        track = self._named_track(folded) if folded else Track()
+    def _with_phases(self, track: Track) -> Track:
+        drafts, markers = self.plan.phases(track.name.casefold())
         track = track._replace(phases=tuple(map(self._phase, drafts)))
         try:
             current = self._current_phase(track, drafts, markers)
         except CannotJudge as error:
             self.problems += error.problems
             return track
-        if self.needs_scope and not current.done:
+        if self.needs_scope and (current.phase or not (drafts or current.done)) and not self._is_planned(track):
             self._check_scope(track, current.phase)
         return track._replace(
             current=current.phase.id if current.phase else None,
@@ -76,7 +77,14 @@ class TrackReader:
     def _current_phase(self, track: Track, drafts: list[PhaseDraft], markers: list[PhaseMarker]) -> CurrentPhase:
         if track.source and self._mark(track) == "finished":
             return CurrentPhase(line=track.source.line, done=True)
-        return current_phase(drafts, markers, Source(self.path), track.name)
+        needs_marker = self._needs_marker and not self._is_planned(track)
+        return current_phase(drafts, markers, Source(self.path), track.name, needs_marker=needs_marker)
+
+    def _is_planned(self, track: Track) -> bool:
+        """Whether it lists no files yet, and is not the current track while another one does list some."""
+        with_files = {each.place.track for each in self.plan.listings if each.entries and not each.freezes} - {""}
+        is_current = self.current and self.current.text == track.name
+        return bool(with_files) and track.name.casefold() not in with_files and not is_current
 
     def _mark(self, track: Track) -> str:
         """The mark on a named track's heading, or else in its own `Status`."""

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import re
 
+from activemd.policy.prose_rules import settings_for
 from activemd.policy.reader.entries.remarks import is_side_remark
 from activemd.policy.reader.markdown.blocks import Block, Document, Level
 from activemd.policy.reader.text.labels import (
     FROZEN_UNLESS_ALLOWED,
+    NAMES_A_PATH,
     NO_MEANING,
+    VAGUE,
     Meaning,
     Rank,
+    is_loose_label,
     looks_like_path,
     meaning,
 )
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.marks import mark_in, says_not_in_force
-from activemd.policy.reader.text.plain import STRUCK, first_part, is_foreign, is_struck, parts, words_of
+from activemd.policy.reader.text.plain import LONGEST_LABEL, STRUCK, first_part, is_foreign, is_struck, parts, words_of
 from activemd.policy.words.entries import MENTIONS
 from activemd.policy.words.grammar import EACH, EXCEPTS, NEGATIONS, ONLY, OTHERS, OUTSIDE
 from activemd.policy.words.labels import SECTIONS, SETTINGS
@@ -35,19 +39,36 @@ def is_title(document: Document, block: Block) -> bool:
 
 def label_of(block: Block) -> str:
     """The block's label. All of a heading is its label, unless what stands before its colon is one by itself."""
-    whole = block.kind == "heading" and meaning(block.label) in (NO_MEANING, Meaning("allowed", Rank.VAGUE))
+    whole = block.kind == "heading" and meaning(block.label) in (NO_MEANING, VAGUE)
     return block.raw if whole else block.label
 
 
-def meaning_of(block: Block, *, is_title: bool) -> Meaning:
-    """What the block opens. A title such as `# Task 7: Read-only mode` opens nothing, unless it starts with a label."""
+def meaning_of(block: Block, *, is_title: bool, around: Meaning = NO_MEANING) -> Meaning:
+    """What the block opens. A title such as `# Task 7: Read-only mode` opens nothing, unless it starts with a label.
+
+    `around` is the meaning of the list that it stands in.
+    """
     label = label_of(block)
     if block.kind == "row" or looks_like_path(label):
         return NO_MEANING
     if is_title:
         found = meaning(first_part(label))
         return found if found.is_clear or found.role in ("settings", "goal") else NO_MEANING
-    return FROZEN_UNLESS_ALLOWED if block.kind == "heading" and words_of(label) == [EXCLUDED] else meaning(label)
+    if block.kind == "heading" and words_of(label) == [EXCLUDED]:
+        return FROZEN_UNLESS_ALLOWED
+    is_loose = meaning(label) == NO_MEANING and _opens_loose_list(block, around)
+    return VAGUE._replace(joins=True) if is_loose else meaning(label)
+
+
+def _opens_loose_list(block: Block, around: Meaning) -> bool:
+    """Whether a label such as `Modify` has paths and no surer label below it, and is in no list but `Scope`."""
+    is_free = around == NO_MEANING or (around == VAGUE and block.kind == "heading")
+    if not (is_free and is_loose_label(block.label)) or is_side_remark(block.label):
+        return False
+    below = list(block.walk())
+    return any(NAMES_A_PATH.search(each.text) for each in below) and all(
+        meaning(b.label).rank < Rank.CLEAR for b in below
+    )
 
 
 def opens_section(found: Meaning, *, in_list: bool) -> bool:
@@ -104,11 +125,12 @@ def is_out_of_force(block: Block, *, freezing: bool) -> bool:
 
 
 def hints_at_a_rule(block: Block) -> bool:
-    """Whether prose looks like a rule: paths below a label such as `Forbidden imports`, or a title template."""
+    """Whether prose looks like a rule: paths below `Forbidden imports`, a title template, or "never push"."""
     if setting := look_up(block.label, SETTINGS):
         return setting == "title" and "<" in block.text
     hints = meaning(block.label).role == "exceptions" or BANS.intersection(words_of(block.label[:100]))
-    return bool(hints) and any(looks_like_path(child.raw) for child in block.children)
+    has_paths = hints and any(looks_like_path(child.raw) for child in block.children)
+    return bool(has_paths or settings_for(words_of(block.raw[:LONGEST_LABEL])))
 
 
 def effect_in_list(block: Block, *, freezing: bool) -> str:

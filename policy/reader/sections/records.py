@@ -11,9 +11,10 @@ from activemd.policy.reader.entries.listing import Doubt, LabelGroup, Listing, P
 from activemd.policy.reader.entries.lists import ListReader
 from activemd.policy.reader.markdown.blocks import Block, Document
 from activemd.policy.reader.sections.classify import is_title
-from activemd.policy.reader.text.plain import one_line, unstruck
+from activemd.policy.reader.text.plain import one_line, unstruck, words_of
 from activemd.policy.reader.text.references import PhaseReference
 from activemd.policy.words.labels import SECTIONS
+from activemd.policy.words.prose import RULE_HEADINGS
 
 MAX_TRACKS = 100
 
@@ -82,6 +83,8 @@ class ScanState(NamedTuple):
     """`phase` or `track`, where any sub-heading is one."""
     base: str = ""
     """The folder of a nested entry."""
+    in_rules: bool = False
+    """It stands under a heading such as `Engineering rules`."""
 
     @property
     def freezing(self) -> bool:
@@ -118,8 +121,8 @@ class Scan:
         self.unread.append(self._remark(block))
 
     def not_enforced(self, block: Block, state: ScanState) -> None:
-        """Report a block that gives no rule, if it stands where rules do: in a list or among the settings."""
-        if (state.listing or state.in_settings) and (remark := self._remark(block)).text:
+        """Report a block that gives no rule, if it stands where rules do: in a list, settings or other rules."""
+        if (state.listing or state.in_settings or state.in_rules) and (remark := self._remark(block)).text:
             (state.listing.unread if state.listing else self.unread).append(remark)
 
     def _remark(self, block: Block) -> SourceText:
@@ -138,5 +141,6 @@ class Scan:
         group = state.place.group
         if (group and (group.inside_list or group.is_phase)) or is_title(self.document, block):
             return state
+        state = state._replace(in_rules=state.in_rules or not RULE_HEADINGS.isdisjoint(words_of(block.title)))
         group = LabelGroup(block, bool(state.listing), state.expects == "phase")
         return self.enter(block, state.place._replace(group=group), state)._replace(expects="")

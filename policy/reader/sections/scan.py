@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.reader.entries.listing import Doubt, Listing, Place
 from activemd.policy.reader.markdown.blocks import Block, Document, is_section
@@ -24,12 +22,20 @@ from activemd.policy.reader.sections.divisions import Division, division_of
 from activemd.policy.reader.sections.markers import is_marker, read_marker, state_below_marker, status_marker
 from activemd.policy.reader.sections.records import PhaseNote, Scan, ScanState
 from activemd.policy.reader.sections.settings import misspelling, setting_line
-from activemd.policy.reader.text.labels import FROZEN_UNLESS_ALLOWED, Meaning, Rank, looks_like_path, meaning
+from activemd.policy.reader.text.labels import (
+    FROZEN_UNLESS_ALLOWED,
+    NAMES_A_PATH,
+    NO_MEANING,
+    VAGUE,
+    Meaning,
+    Rank,
+    looks_like_path,
+    meaning,
+)
 from activemd.policy.reader.text.marks import mark_in
 from activemd.policy.reader.text.plain import is_struck
 from activemd.policy.reader.text.references import PhaseReference, onwards
 
-_NAMES_A_PATH = re.compile(r"[`/]|\w\.[a-z]")
 _SECTION_DOUBT = {"notes": Doubt.IN_NOTES, "goal": Doubt.IN_GOAL, "next_step": Doubt.IN_GOAL}
 _SECTION_EXPECTS = {"tracks": "track", "phases": "phase"}
 
@@ -80,12 +86,12 @@ class Scanner:
         elif state.listing and not holds_markdown(fence):
             self.visit_all(fence_lines(fence, headed=True), state)
         else:
-            self.scan.not_enforced(fence, state)
+            self.scan.not_enforced(fence, state._replace(in_rules=False))
 
     def _visit(self, block: Block, state: ScanState) -> None:
         """Read a block as the first kind that fits it."""
         titled = is_title(self.document, block)
-        found = meaning_of(block, is_title=titled)
+        found = meaning_of(block, is_title=titled, around=state.listing.meaning if state.listing else NO_MEANING)
         if not is_struck(block.raw) and (self._as_setting(block, state) or self._as_marker(block, found, state)):
             return
         if self._as_division(block, found, state) or self._as_known_label(block, found, state, titled=titled):
@@ -126,7 +132,7 @@ class Scanner:
         if division.meaning.role:
             self._list(block, division.meaning, inner)
             return True
-        if inner.listing and block.kind != "row" and _NAMES_A_PATH.search(division.rest):
+        if inner.listing and block.kind != "row" and NAMES_A_PATH.search(division.rest):
             self.lists.read(block, division.rest, inner.listing)
         elif block.kind in ("line", "item") and not block.children and state.in_settings:
             self.scan.not_enforced(block, state)
@@ -181,7 +187,7 @@ class Scanner:
             expects = "phase" if says_per_phase(block.label) else ""
             state = state._replace(listing=listing, expects=expects, excepting=False, in_settings=False)
         listing.says_none |= is_empty_yaml_list(block)
-        if block.kind == "cell" or (block.text and (block.kind != "heading" or _NAMES_A_PATH.search(block.text))):
+        if block.kind == "cell" or (block.text and (block.kind != "heading" or NAMES_A_PATH.search(block.text))):
             self.lists.read(block, block.text, listing, excepting=state.excepting)
         self.visit_all(block.children, state)
 
@@ -189,7 +195,7 @@ class Scanner:
         # A fence may be an example, and `Allowed scope` in the commit contract may be about titles.
         if state.in_fence or (state.in_settings and found.rank < Rank.CERTAIN):
             found = found._replace(rank=min(found.rank, Rank.LIKELY))
-            if state.in_settings and not _NAMES_A_PATH.search(block.text):
+            if state.in_settings and not NAMES_A_PATH.search(block.text):
                 self.scan.not_enforced(block, state)
         return self.lists.open(found, self.document.source(block), state.place, state.doubt)
 
@@ -226,13 +232,12 @@ class Scanner:
             self.lists.read_comment(block._replace(raw=block.text, children=remarks), state.listing)
 
     def _prose(self, block: Block, state: ScanState) -> None:
-        if not state.doubt and block.kind in ("line", "item"):
-            self.lists.read_ban(block, state.place)
-        if not (state.doubt or state.in_settings) and hints_at_a_rule(block):
+        is_read = not state.doubt and self.lists.read_ban(block, state.place)
+        if not (is_read or state.doubt or state.in_settings) and hints_at_a_rule(block):
             self.scan.add_unread(block)
         if is_only_a_heading(block):
             state = self.scan.enter_group(block, state)
-        else:
+        elif not is_read:
             self.scan.not_enforced(block, state)
         self.visit_all(block.children, state._replace(in_front=False))
 
@@ -249,7 +254,7 @@ class Scanner:
     def _heading_in_list(self, block: Block, effect: str, listing: Listing, state: ScanState) -> None:
         if effect == "frozen" and not listing.freezes:
             self._list(block, FROZEN_UNLESS_ALLOWED, state)
-        elif listing.meaning == Meaning("allowed", Rank.VAGUE) and block.kind == "heading":
+        elif listing.meaning == VAGUE and block.kind == "heading":
             self._prose(block, state._replace(listing=None))
         elif effect == "aside":
             for each in block.walk():

@@ -12,7 +12,7 @@ from activemd.policy.reader.text.lookup import is_one_of, look_up, near_miss
 from activemd.policy.reader.text.plain import plain, says_nothing, words_of
 from activemd.policy.reader.text.values import uncommented
 from activemd.policy.rules import RULES
-from activemd.policy.words.labels import OFTEN_MISSPELT, OPEN_SETTINGS, RULE_SETTINGS_BY_START, SETTINGS
+from activemd.policy.words.labels import NO_TYPOS, OFTEN_MISSPELT, OPEN_SETTINGS, RULE_SETTINGS_BY_START, SETTINGS
 from activemd.policy.words.values import CHOICES, OPTIONS
 
 # Outside the commit contract, the labels of these settings mean other things.
@@ -70,7 +70,7 @@ def misspelling(block: Block, source: Source, *, in_settings: bool, in_front: bo
     """The problem with a label that is nearly a known one. It would otherwise switch its rule off unnoticed."""
     if looks_like_path(block.label) or look_up(block.label, SETTINGS):
         return None
-    meant = near_miss(block.label, [OFTEN_MISSPELT])
+    meant = near_miss(block.label, [OFTEN_MISSPELT]) if NO_TYPOS.isdisjoint(words_of(block.label[:100])) else None
     if not meant and (in_settings or in_front):
         meant = intended_setting(block, in_front=in_front)
     if not meant:

@@ -8,13 +8,25 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from activemd.policy.reader.text.lookup import look_up
-from activemd.policy.reader.text.plain import LONGEST_LABEL, is_foreign, parts, unnumbered, words_of
+from activemd.policy.reader.text.plain import LONGEST_LABEL, first_part, is_foreign, parts, unnumbered, words_of
 from activemd.policy.words.entries import IF_NEEDED
-from activemd.policy.words.grammar import CONNECTIVES, EXCEPTS, JOINERS, NEGATIONS, ONLY, OTHERS, OUTSIDE, PLACES
+from activemd.policy.words.grammar import (
+    CONNECTIVES,
+    EXCEPTS,
+    FILLERS,
+    JOINERS,
+    NEGATIONS,
+    ONLY,
+    OTHERS,
+    OUTSIDE,
+    PLACES,
+)
 from activemd.policy.words.labels import CHECKPOINT_FIELDS, SECTIONS, SETTINGS
 from activemd.policy.words.lists import (
+    AFFECTED,
     AREAS,
     BANS,
+    CHANGE_VERBS,
     COMPONENTS,
     EDITS,
     FILES,
@@ -22,6 +34,7 @@ from activemd.policy.words.lists import (
     LIST_WORDS,
     PARTIAL_EDITS,
     PERMITS,
+    PROHIBITS,
     READ_ONLY_WORDS,
     READS,
     SCOPE_LABELS,
@@ -29,6 +42,8 @@ from activemd.policy.words.lists import (
 from activemd.policy.words.phases import CURRENT, PHASE, PHASES, REACH_WORDS, TRACKS
 
 _PATH = re.compile(r"[*_]{0,2}(?:`[^`]*[/.*][^`]*`|[\w.-]+/(?:\S*[./*]\S*|[*_]{0,2}(?:\s|$))|[\w-]+\.[a-z]{1,5}\b)")
+NAMES_A_PATH = re.compile(r"[`/]|\w\.[a-z]")
+_LOOSE_WORDS = CHANGE_VERBS.union(AFFECTED, FILES, AREAS, EDITS, PARTIAL_EDITS, FILLERS, JOINERS, PHASES, ONLY)
 _AFTER_A_BAN = LIST_WORDS | COMPONENTS | REACH_WORDS
 
 
@@ -51,11 +66,15 @@ class Meaning(NamedTuple):
     """What a label opens. `role` is a key of `SECTIONS`, or allowed, frozen, current_phase, or empty.
 
     A frozen list with `unless_allowed` does not hold for the allowed entries inside it, as with `Out of scope`.
+    One that `prohibits`, as a bare `Forbidden` does, may name practices as well as files. A list that `joins`, as
+    `Modify` does, counts beside likely ones too, and outranks none.
     """
 
     role: str = ""
     rank: Rank = Rank.VAGUE
     unless_allowed: bool = False
+    prohibits: bool = False
+    joins: bool = False
 
     @property
     def is_list(self) -> bool:
@@ -68,6 +87,7 @@ class Meaning(NamedTuple):
 
 
 NO_MEANING = Meaning()
+VAGUE, LIKELY = Meaning("allowed", Rank.VAGUE), Meaning("allowed", Rank.LIKELY)
 FROZEN = Meaning("frozen")
 FROZEN_UNLESS_ALLOWED = Meaning("frozen", unless_allowed=True)
 
@@ -75,6 +95,12 @@ FROZEN_UNLESS_ALLOWED = Meaning("frozen", unless_allowed=True)
 def is_known_label(label: str) -> bool:
     """Whether the label is that of a section, a list, a setting or a checkpoint's field."""
     return bool(meaning(label).role or look_up(label, SETTINGS) or look_up(label, CHECKPOINT_FIELDS))
+
+
+def is_loose_label(label: str) -> bool:
+    """Whether the label is like `Modify` or `Target files`. Inside a list, such a one only sorts the entries."""
+    said = set(_without_ids(words_of(first_part(unnumbered(label[:LONGEST_LABEL])))))
+    return said <= _LOOSE_WORDS and bool(said & CHANGE_VERBS or (said & AFFECTED and said & (FILES | AREAS)))
 
 
 def looks_like_path(label: str) -> bool:
@@ -169,7 +195,7 @@ def _outside_meaning(said: set[str]) -> Meaning:
     negated = said & NEGATIONS
     if said & AREAS and not negated:
         return FROZEN_UNLESS_ALLOWED
-    return Meaning("allowed", Rank.LIKELY) if (negated and said & EDITS) or said & BANS else NO_MEANING
+    return LIKELY if (negated and said & EDITS) or said & BANS else NO_MEANING
 
 
 def _negated_meaning(said: set[str]) -> Meaning:
@@ -179,7 +205,7 @@ def _negated_meaning(said: set[str]) -> Meaning:
     if said & (LEFT_OUT | BANS | IF_NEEDED):
         return NO_MEANING
     if said & (EDITS | PERMITS):
-        return FROZEN
+        return _frozen_by(said)
     return FROZEN_UNLESS_ALLOWED if said & AREAS else NO_MEANING
 
 
@@ -189,7 +215,11 @@ def _banning_meaning(said: set[str]) -> Meaning:
         return FROZEN_UNLESS_ALLOWED
     if said & LEFT_OUT:
         return NO_MEANING if said & PERMITS else FROZEN_UNLESS_ALLOWED
-    return NO_MEANING if said & PERMITS and said & JOINERS else FROZEN
+    return NO_MEANING if said & PERMITS and said & JOINERS else _frozen_by(said)
+
+
+def _frozen_by(said: set[str]) -> Meaning:
+    return Meaning("frozen", prohibits=bool(said & PROHIBITS) and not said & (FILES | AREAS | EDITS))
 
 
 def _plain_meaning(said: set[str]) -> Meaning:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.marks import word_mark
 from activemd.policy.reader.text.plain import LONGEST_LABEL, parts, plain, unnumbered, words_of
+from activemd.policy.words.grammar import ONLY
 from activemd.policy.words.labels import HEADER_EXTRAS
 from activemd.policy.words.phases import (
     ID_AND,
@@ -21,12 +22,17 @@ from activemd.policy.words.phases import (
 )
 
 _WORD = "|".join(sorted(PHASES, key=lambda word: (-len(word), word)))
-_ID = r"(?:[a-z]{0,10}-?\d{1,9}[a-z]{0,2}(?:[.-]\d{1,9}[a-z]?){0,4}|[ivx]{1,4}|[a-z])(?![^\W_]|['’])"
+# The further parts of an id, as in `W2-AP-1`, `2.A` and `2-backend`. Those of `1-Setup` and `2-only` are words.
+_TAIL = (
+    rf"(?-i:[._-](?:[A-Za-z]{{0,10}}\d[A-Za-z\d]{{0,12}}|[A-Z]{{1,10}}|[a-z])(?![^\W_])"
+    rf"|[_-](?!(?:{'|'.join(sorted(ONLY))})\b)[a-z]{{2,20}}(?![^\W_]| [a-z])){{0,8}}"
+)
+_ID = rf"(?:[a-z]{{0,10}}-?\d{{1,9}}[a-z]{{0,2}}|[ivx]{{1,4}}|[a-z]){_TAIL}(?![^\W_]|['’])"
 _MORE = rf"(?:\s*(?:,|&|\+|/|–(?=\d)|\b(?:{ID_AND}|{ID_TO})\b)\s*(?:\d{{1,3}}[a-z]?|(?-i:[A-Z]))(?![^\W_]))*"
 # Its groups are the word, the gap, the first id and any further ids: `Phase 1, 2 and 3`.
 _NAMED = re.compile(rf"(?<![^\W_])({_WORD})(\s{{1,3}}#?|[-_#]|(?=\d))({_ID})({_MORE})", re.I)
 # `AB-12`, `M2` or `#12`.
-_TICKET = re.compile(r"(?:[A-Za-z]{1,10}-\d{1,9}[a-z]?(?:[.-]\d{1,4}){0,3}|[A-Z]\d{1,4}[a-z]?|#\d{1,9})(?![\w/]|\.\w)")
+_TICKET = re.compile(rf"(?:[A-Za-z]{{1,10}}-\d{{1,9}}[a-z]?|[A-Z]\d{{1,4}}[a-z]?|#\d{{1,9}}){_TAIL}(?![\w/]|\.\w)")
 # Ids without a word.
 _BARE = rf"(?i)#?({_ID})({_MORE})"
 _TRACK = re.compile(rf"(?<![\w-])(?!{PLURAL_TRACKS})(?:{'|'.join(TRACKS)})(?:\s*:\s*|\s+|-(?=\w\b))(\w[\w.-]*)", re.I)

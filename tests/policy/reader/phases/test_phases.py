@@ -137,3 +137,23 @@ def test_tracks(name):
 
 def test_tracks_that_only_describe_the_work_are_prose():
     assert scope("## Parallel tracks\n- Track A: search\n- Track B: cart\n## Allowed files\n- `a/`\n") == "a/"
+
+
+@pytest.mark.parametrize(
+    "planned",
+    [
+        "## Track B: Kasse\nNot started.\n",
+        "## Track B: Kasse\nAllowed files:\n- TBD\n",
+        "## Track B: Kasse\n### Phase 1\nAllowed files: TBD\n### Phase 2\nAllowed files: None\n",
+        "## Roadmap\n| Track | Status | Allowed files |\n|-|-|-|\n| B | planned | |\n",
+    ],
+)
+def test_a_track_with_no_files_yet_is_an_error_only_if_it_is_current(planned):
+    text = f"## Track A: Suche\nBranch: `feat/a`\nAllowed files: `a/`\n{planned}"
+    assert (scope(f"Current track: A\n{text}"), scope(text, "feat/a")) == ("a/", "a/")
+    assert refusal(f"Current track: B\n{text}")
+
+
+@pytest.mark.parametrize("label", ["## Protected fields", "Allowed roles:", "Current stack: Python", "## Date order"])
+def test_an_ordinary_word_is_no_typo_of_a_label(label):
+    assert scope(f"{ALLOWED}{label}\n") == "a/"

@@ -29,3 +29,33 @@ def test_labels_that_allow(label):
 )
 def test_labels_that_freeze(label):
     assert scope(f"## Allowed files\n- `shop/`\n\n{label}\n- `shop/db/`\n") == "shop/ -shop/db/"
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("## Modify", "Touch:", "- **Edit:**", "Target files:", "## 5. Exclusive write scope", "## Affected files"),
+        *("## Create / modify", "**Files impacted**", "## Write access", "Owns:", "## Scope\n### To change"),
+        *("## Ändern", "Zieldateien:", "## Betroffene Dateien", "## Zu ändernde Dateien"),
+    ],
+)
+def test_a_loose_label_counts_only_where_no_surer_one_does(label):
+    text = f"# Task\n\n{label}\n  - `shop/`\n"
+    assert (scope(text), scope(f"{text}\n## Allowed files\n- `a/`\n")) == ("shop/", "a/")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## New files\n- `a/`\n## Modify\n- `b/`\n## Do not modify\n- `c/`", "a/ b/ -c/"),
+        ("Files:\n- `a/`\n\nCreate:\n- `b/`", "a/ b/"),
+        ("Touch: `a/`, `b/`\nDon't touch: `c/`", "a/ b/ -c/"),
+        ("---\ntarget_files: [a/, b/]\n---", "a/ b/"),
+        ("**Files:**\n- Modify: `a/`\n  - `helper` is new\n- Test: `b/`", "a/ b/"),
+        ("## Modify\n- `a/`\n## Target files (for reference)\n- `b/`\n## Target\n`c/`", "a/"),
+        ("Current phase: Pool\n## Pool\nTouch:\n- `a/`\n## Tax\nTouch:\n- `b/`", "a/"),
+        ("Current phase: Create\n## Create\nAllowed files: `a/`\n## Update\nAllowed files: `b/`", "a/"),
+    ],
+)
+def test_loose_labels_among_others(text, expected):
+    assert scope(text) == expected

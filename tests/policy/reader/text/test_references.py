@@ -1,0 +1,37 @@
+"""The ids of phases are read whole."""
+
+import pytest
+
+from reading import read, refusal, scope
+
+IDS = [
+    *(("W2-AP-1", "W2-AP-2"), ("P1-A", "P1-B"), ("M1-T1", "M1-T2"), ("AB-12-a", "AB-12-b"), ("E1_S1", "E1_S2")),
+    *(("W2-API", "W2-UI"), ("W2-auth", "W2-tax"), ("M1.1", "M1.2"), ("AUTH-API-1", "AUTH-API-2"), ("W2", "W2-AP-1")),
+    *(("Phase 2-A", "Phase 2-B"), ("Task 1.A", "Task 1.B"), ("Phase 2-backend", "Phase 2-frontend")),
+    *(("Phase A-1", "Phase A-2"), ("Phase A.1", "Phase A.2"), ("Aufgabe W2-AP-1", "Aufgabe W2-AP-10")),
+    *(("Phase 2026-Q1", "Phase 2026-Q2"), ("WP2-AP-1", "WP2-AP-2")),
+]
+FORMS = [
+    "Current phase: {0}\n### {0} — Pool\nAllowed files: `a/`\n### {1} — Tax\nAllowed files: `b/`\n",
+    "## Allowed files\n### {0} (active)\n- `a/`\n### {1}\n- `b/`\n",
+    "Current phase: {0}\n\n| Phase | Allowed files |\n|-|-|\n| {0} | `a/` |\n| {1} | `b/` |\n",
+]
+
+
+@pytest.mark.parametrize("ids", IDS)
+@pytest.mark.parametrize("form", FORMS)
+def test_ids_that_start_alike_are_two_phases(form, ids):
+    assert scope(form.format(*ids)) == "a/"
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [("Phase 1-Setup", "1"), ("Phase 1-specific files", "1"), ("Phase 1. A start", "1"), ("Phase 1-API", "1-API")],
+)
+def test_a_marker_may_leave_out_the_words_after_a_number(title, expected):
+    text = f"Current phase: 1\n## Allowed files\n### {title}\n- `a/`\n### Phase 2\n- `b/`\n"
+    assert (read(text).tracks[0].current, scope(text)) == (expected, "a/")
+
+
+def test_the_start_of_several_ids_is_refused():
+    assert "is not one of the phases" in refusal(FORMS[0].format(*IDS[0]).replace("W2-AP-1", "W2", 1))[0]

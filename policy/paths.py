@@ -136,6 +136,8 @@ def _normalised(text: str) -> str:
         raise ValueError("lies outside the repository", "write the path relative to the repository's root")
     if pattern == ".":
         return "**"
+    if pattern == "**" and text.endswith("/"):
+        raise ValueError("names no file", "write `**` for every file, or go on as in `**/tests/`")
     if text.endswith("/"):
         return pattern + "/"
     # Without its slash, a wildcard would match at any depth.
@@ -249,7 +251,7 @@ class _Index:
 
 
 def _globs(text: str) -> Iterator[str]:
-    """Anchored globs that together match what the text covers. `**/` names no file, and has none."""
+    """Anchored globs that together match what the text covers."""
     glob = "/".join(filter(None, text.split("/"))) if "/" in text else f"**/{text}"
     if set(glob.split("/")) == {"**"}:
         return

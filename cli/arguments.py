@@ -56,13 +56,16 @@ def add_assignments(parser: argparse.ArgumentParser, name: str, text: str) -> No
 
 
 @contextmanager
-def open_repository(args: argparse.Namespace) -> Iterator[Repository]:
-    """Open the repository around the current folder, with the contract that `--contract` names."""
+def open_repository(args: argparse.Namespace, phase: str | None = None) -> Iterator[Repository]:
+    """Open the repository around the current folder, with the contract that `--contract` names.
+
+    With the `phase` that a command is asked about, the contract need not mark a current one.
+    """
     from activemd.engine.repository import Repository
     from activemd.repo.git import Git
 
     with Git() as git:
-        yield Repository(git, getattr(args, "contract", None))
+        yield Repository(git, getattr(args, "contract", None), needs_marker=not phase)
 
 
 def _overview(commands: Mapping[str, str]) -> argparse.ArgumentParser:

@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,11 +48,12 @@ class ContractLoader:
     """Reads contracts and checkpoints from trees, each version of a file once.
 
     `named` is the path given with `--contract`, and `outside` is that file if it is not in the repository.
+    Unless it `needs_marker`, no phase need be current, since the caller names one.
     """
 
-    def __init__(self, named: str | None = None, outside: Path | None = None) -> None:
-        self.named, self.outside = named, outside
-        self._contracts = ParsedFiles(_parse_contract, _CACHED_BYTES)
+    def __init__(self, named: str | None = None, outside: Path | None = None, needs_marker: bool = True) -> None:
+        self.named, self.outside, self.needs_marker = named, outside, needs_marker
+        self._contracts = ParsedFiles(partial(_parse_contract, needs_marker=needs_marker), _CACHED_BYTES)
         self._checkpoints = ParsedFiles(_parse_checkpoint, _CACHED_BYTES // 16)
 
     def read(self, tree: Tree, documents: frozenset[str] | None = None) -> ContractAtTree:
@@ -154,10 +156,10 @@ def checkpoint_path(contract: Contract, documents: frozenset[str]) -> str | None
     )
 
 
-def _parse_contract(path: str, data: bytes) -> Contract | Pointer:
+def _parse_contract(path: str, data: bytes, needs_marker: bool) -> Contract | Pointer:
     from activemd.policy.reader.contract import read_contract
 
-    return read_contract(path, data)
+    return read_contract(path, data, needs_marker=needs_marker)
 
 
 def _parse_checkpoint(path: str, data: bytes) -> Checkpoint:

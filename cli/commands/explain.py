@@ -20,6 +20,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with open_repository(args) as repository:
+    with open_repository(args, args.phase) as repository:
         report = explain_paths(Workspace(repository, agent_variable(os.environ)), args.paths, args.phase)
     return output.show(report, args.format, quiet=True)

@@ -17,6 +17,8 @@ from activemd.policy.agent import agent_variable
 from activemd.policy.contract import Contract, Track
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathList
+from activemd.policy.prose_rules import settings_for
+from activemd.policy.reader.text.plain import words_of
 from activemd.policy.rule_lines import setting_lines
 from activemd.policy.wording import clip, duration
 
@@ -51,7 +53,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with open_repository(args) as repository:
+    with open_repository(args, args.phase) as repository:
         workspace = Workspace(repository, agent_variable(os.environ))
         contract = active_phase.select(workspace.in_force, workspace.branch, args.phase)
         sections = _sections(workspace, contract)
@@ -97,13 +99,21 @@ def _sections(workspace: Workspace, contract: Contract) -> dict[str, list[Row]]:
             Row(grant.ok._replace(signature=None).line(grant.trailer)) for grant in grants.unspent(workspace.git)
         ]
         + [Row("one push")] * grants.has_push(workspace.git),
-        "not_enforced": [Row(" ".join(remark.text.split()), remark.source) for remark in contract.not_enforced],
+        "not_enforced": list(_not_enforced(contract)),
         "unmatched": [
             Row(entry.pattern + (f" (did you mean {near}?)" if near else ""), entry.source)
             for entry, near in status.unmatched_entries(workspace)
         ],
         "pending": [Row(*each) for each in status.pending_rules(workspace)],
     }
+
+
+def _not_enforced(contract: Contract) -> Iterator[Row]:
+    """The lines that are no rule, each with the settings that would enforce it and are not there yet."""
+    stated = {line.casefold() for line, _ in setting_lines(contract.settings)}
+    for text, source in contract.not_enforced:
+        lines = " and ".join(f"`{line}`" for line in settings_for(words_of(text)) if line.casefold() not in stated)
+        yield Row(" ".join(text.split()) + (lines and f" (to enforce it, add {lines} to the commit contract)"), source)
 
 
 def _headline(contract: Contract) -> str:

@@ -9,13 +9,14 @@ from activemd.policy.checkpoint import Checkpoint, Timestamp
 from activemd.policy.contract import SourceText
 from activemd.policy.errors import Problem
 from activemd.policy.reader.fields.dates import date_span, read_stamp
-from activemd.policy.reader.markdown.blocks import Block, Document, Level
+from activemd.policy.reader.markdown.blocks import Block, Document, Level, open_text
 from activemd.policy.reader.markdown.document import read_document
 from activemd.policy.reader.markdown.tables import table_fields
 from activemd.policy.reader.text.labels import meaning
 from activemd.policy.reader.text.lookup import is_one_of, look_up
 from activemd.policy.reader.text.marks import says_not_in_force
 from activemd.policy.reader.text.plain import (
+    STRUCK,
     is_not_applicable,
     is_struck,
     one_line,
@@ -23,7 +24,6 @@ from activemd.policy.reader.text.plain import (
     plain,
     says_nothing,
     unnumbered,
-    unstruck,
     with_code_hidden,
     words_of,
 )
@@ -57,10 +57,9 @@ _LABEL_IN_LINE = (
 def read_checkpoint(path: str, data: bytes) -> Checkpoint:
     """A checkpoint's fields, with faults in `problems`. Raises CannotJudge for a binary file or one past a limit."""
     document = read_document(path, data)
-    blocks = field_blocks(document)
-    texts = {name: SourceText(field_text(block), document.source(block)) for name, block in blocks.items()}
-    found = {name: remark for name, remark in texts.items() if not _is_empty(remark.text)}
-    updated, problems = _updated(document, blocks["updated"] if "updated" in found else None)
+    blocks = {name: block for name, block in field_blocks(document).items() if not _is_empty(field_text(block))}
+    found = {name: SourceText(field_text(block), document.source(block)) for name, block in blocks.items()}
+    updated, problems = _updated(document, blocks.get("updated"))
     branch = _branch(found["branch"].text) if "branch" in found else None
     action = found["next_action"].text[:500] if "next_action" in found else ""
     return _with_action_read(Checkpoint(path, found, updated, branch, (*document.problems, *problems)), action)
@@ -79,13 +78,13 @@ def _with_action_read(checkpoint: Checkpoint, action: str) -> Checkpoint:
 
 def field_blocks(document: Document) -> dict[str, Block]:
     """The block that states each field: one with a value, under the most specific label, and of those the first."""
-    ranked = []
+    best: dict[str, tuple[tuple[int, ...], Block]] = {}
     for name, block, place in labelled_fields(document):
         text, vagueness = field_text(block)[:500], max(_field_of(block.label)[1], place & _LAST_RESORT)
         if name != "updated" or _may_be_the_date(document, text, vagueness):
-            ranked.append(((_is_empty(text), name == "updated" and not date_span(text), vagueness, place), name, block))
-    best = sorted(ranked, key=lambda each: each[0])
-    return {name: block for _, name, block in (*best, *reversed(best))}
+            ranked = (_is_empty(text), name == "updated" and not date_span(text), vagueness, place), block
+            best[name] = min(best.get(name, ranked), ranked, key=lambda each: each[0])
+    return {name: block for name, (_, block) in best.items()}
 
 
 def _may_be_the_date(document: Document, text: str, vagueness: int) -> bool:
@@ -130,11 +129,12 @@ def _labelled(document: Document, blocks: Sequence[Block], *, nested: bool) -> I
 
 def _fields_in_line(document: Document, block: Block) -> Iterator[tuple[str, Block, int]]:
     """The dates and next actions whose label is not the block's own: it stands in mid-line, or has no colon."""
-    for found in re.finditer(_LABEL_IN_LINE, with_code_hidden(unstruck(block.raw[:2000]))):
+    shown = with_code_hidden(STRUCK.sub(lambda old: "x" * len(old[0]), block.raw[:2000]))
+    for found in re.finditer(_LABEL_IN_LINE, shown):
         name = _field_of(found["label"])[0]
-        start = document.decoded.text.find(found[0], document.offsets[block.line - 1]) + len(found[0])
-        if (name == "updated" or (name == "next_action" and ":" in found[0])) and start >= len(found[0]):
-            text = re.split(r"[\r\n]|\s[·•|]\s|[*_]*\s*$", document.decoded.text[start : max(start, block.stop)])[0]
+        if name == "updated" or (name == "next_action" and ":" in found[0]):
+            text = re.split(r"\n|\s[·•|]\s|[*_]*\s*$", block.raw[found.end() :])[0]
+            start = document.decoded.text.find(found[0] + text, document.offsets[block.line - 1]) + len(found[0])
             field = block._replace(label=found["label"], text=text, start=start, stop=start + len(text), children=[])
             yield name, field, _LAST_RESORT * bool(found.start() or block.kind != "line")
 
@@ -192,19 +192,14 @@ def value_blocks(block: Block) -> list[Block]:
 
 def field_text(block: Block) -> str:
     """A field's value on one line, without what is ticked or struck out."""
-    below = [each for child in value_blocks(block) for each in child.walk() if not each.checked]
     own = literal_value(block.text) if block.literal and block.text[:1] in "\"'" else block.text
-    text = " ".join([own, *(each.raw for each in below)])
-    return one_line(re.sub(r"<br ?/?>", " ", unstruck(text)))
+    return one_line(re.sub(r"<br ?/?>", " ", open_text(own, value_blocks(block))))
 
 
 def _is_empty(text: str) -> bool:
     """Whether a value is a dash, `n/a` or a template's placeholder. `None` is an answer."""
-    return (
-        not any(map(str.isalnum, text))
-        or is_not_applicable(words_of(text[:20]))
-        or bool(re.fullmatch(r"`?(?:<[^<>]*>|\[[^\[\]]*\]|YYYY-MM-DD.*)`?", text))
-    )
+    is_blank = re.fullmatch(r"[\W_]*|`?(?:<[^<>]*>|\[[^\[\]]*\]|YYYY-MM-DD.*)`?", text)
+    return bool(is_blank) or is_not_applicable(words_of(text[:20]))
 
 
 def _updated(document: Document, field: Block | None) -> tuple[Timestamp | None, list[Problem]]:
@@ -233,7 +228,7 @@ def _branch(text: str) -> str | None:
 
 
 def _is_branch_name(name: str) -> bool:
-    return bool(name) and name.casefold() not in NO_BRANCH and not re.search(r"[\s<>()]", name)
+    return name.casefold() not in NO_BRANCH and bool(re.fullmatch(r"[^\s<>()]+", name))
 
 
 def _starts_a_sentence(first: str, rest: list[str]) -> bool:

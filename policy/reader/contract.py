@@ -13,13 +13,13 @@ from activemd.policy.reader.entries.tokens import path_tokens
 from activemd.policy.reader.fields.gates import GateReader
 from activemd.policy.reader.fields.logs import logs_of
 from activemd.policy.reader.fields.settings import read_settings
-from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.markdown.blocks import open_text
 from activemd.policy.reader.markdown.document import read_document
 from activemd.policy.reader.phases.plan import PhasePlan
 from activemd.policy.reader.phases.tracks import TrackReader
 from activemd.policy.reader.sections.records import Scan
 from activemd.policy.reader.sections.scan import scan_document
-from activemd.policy.reader.text.plain import one_line, says_nothing, unstruck
+from activemd.policy.reader.text.plain import says_nothing
 from activemd.policy.wording import short_list
 from activemd.policy.words.grammar import EVERYTHING
 
@@ -37,7 +37,7 @@ def read_contract(path: str, data: bytes, *, needs_marker: bool = True) -> Contr
     tracks = TrackReader(plan, needs_scope="scope" not in settings.off, needs_marker=needs_marker)
     gates = GateReader(path, [block for block, place in scan.stated("gates") if place.is_general])
     settings = _with_gate_names(settings, gates.gates, problems)
-    _refuse([*scan.problems, *problems, *tracks.problems, *gates.problems])
+    refuse([*scan.problems, *problems, *tracks.problems, *gates.problems])
     remarks = dict.fromkeys([*scan.unread, *plan.unread, *unread, *gates.unread])
     goal = _prose(scan, "goal")
     return Contract(
@@ -55,7 +55,8 @@ def read_contract(path: str, data: bytes, *, needs_marker: bool = True) -> Contr
     )
 
 
-def _refuse(problems: Iterable[Problem]) -> None:
+def refuse(problems: Iterable[Problem]) -> None:
+    """Raise CannotJudge with the problems in the order of their lines, if there are any."""
     if found := sorted(dict.fromkeys(problems), key=lambda problem: problem.source.line if problem.source else 0):
         raise CannotJudge(*found)
 
@@ -63,17 +64,10 @@ def _refuse(problems: Iterable[Problem]) -> None:
 def _prose(scan: Scan, role: str) -> SourceText | None:
     """The text of the contract's own goal or next step, before that of a phase."""
     for block, _ in sorted(scan.sections[role], key=lambda pair: (bool(pair[1].place.phases), pair[1].doubt)):
-        if text := _section_text(block):
-            return (
-                None if says_nothing(text) and len(text) < 30 else SourceText(text, scan.document.source(block.value()))
-            )
+        if text := open_text(block.text, [child for child in block.children if child.kind != "heading"]):
+            is_empty = says_nothing(text) and len(text) < 30
+            return None if is_empty else SourceText(text, scan.document.source(block.value()))
     return None
-
-
-def _section_text(block: Block) -> str:
-    """A section's text on one line, without sub-headings and what is ticked or struck out."""
-    below = (each for child in block.children if child.kind != "heading" for each in child.walk())
-    return one_line(unstruck(" ".join([block.text, *(each.raw for each in below if not each.checked)])))
 
 
 def _with_gate_names(settings: Settings, gates: dict[str, Gate], problems: list[Problem]) -> Settings:
@@ -109,7 +103,7 @@ def _pointer(scan: Scan, plan: PhasePlan) -> Pointer | None:
     if lines := _lines_with_rules(scan, plan):
         message = f"this line hands over to {first.targets[0]}, so the rules on line {min(lines)} would not count"
         problems.append(Problem(message, "move those rules to that file, or reword this line", first.source))
-    _refuse(problems)
+    refuse(problems)
     return first
 
 
@@ -121,10 +115,9 @@ def _pointers(scan: Scan) -> list[Pointer]:
 
 def _lines_with_rules(scan: Scan, plan: PhasePlan) -> list[int]:
     """The lines of the lists and settings that are surely meant as rules."""
-    lists = [
-        each for each in plan.listings if each.entries and each.meaning.is_clear and not each.meaning.unless_allowed
-    ]
-    return [each.source.line for each in lists] + [each.block.line for each in scan.settings if each.meant]
+    lists = (each for each in plan.listings if each.meaning.is_clear and not each.meaning.unless_allowed)
+    lines = [each.source.line for each in lists if each.entries]
+    return lines + [each.block.line for each in scan.settings if each.meant]
 
 
 def _targets(path: str, text: str) -> tuple[str, ...]:

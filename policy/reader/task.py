@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from activemd.policy.contract import Contract, Pointer
 from activemd.policy.errors import CannotJudge, Problem
-from activemd.policy.reader.contract import read_contract
+from activemd.policy.reader.contract import read_contract, refuse
 from activemd.policy.reader.phases.scope import NO_ALLOWED_FILES
 from activemd.policy.words.labels import OPEN_SETTINGS, SETTINGS
 
@@ -21,8 +21,7 @@ def read_task(path: str, data: bytes, *, needs_marker: bool = True) -> Contract:
         raise CannotJudge(*map(_for_a_task, error.problems)) from None
     if isinstance(task, Pointer):
         raise CannotJudge(Problem("a task cannot hand over to another file", "write its rules here", task.source))
-    if problems := sorted(_misplaced(task), key=lambda problem: problem.source.line if problem.source else 0):
-        raise CannotJudge(*problems)
+    refuse(_misplaced(task))
     return task
 
 
@@ -39,6 +38,5 @@ def _misplaced(task: Contract) -> Iterator[Problem]:
 def _for_a_task(problem: Problem) -> Problem:
     if problem.message != NO_ALLOWED_FILES:
         return problem
-    return Problem(
-        "the task has no section of allowed files", "add `## Allowed files` with one path a line", problem.source
-    )
+    fix = "add `## Allowed files` with one path a line"
+    return Problem("the task has no section of allowed files", fix, problem.source)

@@ -31,6 +31,7 @@ SECONDS = {
     86400: word_set("d day days tag tage tagen"),
     604800: word_set("w week weeks woche wochen"),
 }
+SECONDS_OF = {name: size for size, names in SECONDS.items() for name in names}
 # In `Title`: the word for Conventional Commits, and placeholders that need no angle brackets.
 CONVENTIONAL = word_set("conventional")
 TITLE_FIELDS = word_set("type scope ticket phase track summary subject description typ bereich beschreibung")

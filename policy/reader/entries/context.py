@@ -59,7 +59,7 @@ def without_topics(entry: ParsedEntry, block: Block, listing: Listing) -> Parsed
     if listing.meaning == FROZEN_UNLESS_ALLOWED and entry.implied and not block.label:
         places = () if any(map(holds_many, entry.paths)) else entry.paths
     paths = tuple(path for path in entry.paths if path not in places)
-    return entry._replace(paths=paths, mentioned=(*entry.mentioned, *places))
+    return entry._replace(paths=paths, mentioned=entry.mentioned + places)
 
 
 def report_unread(entry: ParsedEntry, text: str, remark: SourceText, listing: Listing) -> None:

@@ -1,6 +1,7 @@
 """What one entry of a list says about paths. A path that it only mentions is never taken."""
 
-from itertools import chain, pairwise
+from collections.abc import Callable
+from itertools import chain, filterfalse, pairwise
 from typing import Literal, NamedTuple
 
 from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_below, exception_paths
@@ -84,22 +85,22 @@ class _EntryReader:
         self.unless_allowed = self.unclear = False
 
     def entry(self) -> ParsedEntry:
-        own, implied = self._paths("listed", "implied"), bool(self._paths("implied"))
+        own, implied = self._paths(lambda group: group.is_own), bool(self._paths(lambda group: group.role == "implied"))
+        negated = [path[1:] for path in own if path.startswith("!")]
         return ParsedEntry(
-            paths=tuple(path for path in own if not path.startswith("!")),
-            excepted=(*self._paths("excepted"), *(path[1:] for path in own if path.startswith("!"))),
-            banned=self._paths("banned"),
-            boundary=self._paths("boundary"),
-            mentioned=self._paths("mentioned", only_sure=True),
+            paths=tuple(filterfalse(lambda path: path.startswith("!"), own)),
+            excepted=(*self._paths(lambda group: group.role == "excepted"), *negated),
+            banned=self._paths(lambda group: group.role == "banned"),
+            boundary=self._paths(lambda group: group.role == "boundary"),
+            mentioned=self._paths(lambda group: group.role == "mentioned" and group.sure),
             unless_allowed=self.unless_allowed or (self.freezing and implied),
             unclear=self.unclear,
             implied=implied,
-            places=tuple(path for group in self.groups if group.is_place_of_practice for path in group.paths),
+            places=self._paths(lambda group: group.is_place_of_practice),
         )
 
-    def _paths(self, *roles: PathRole, only_sure: bool = False) -> tuple[str, ...]:
-        groups = (group for group in self.groups if group.role in roles and (group.sure or not only_sure))
-        return tuple(path for group in groups for path in group.paths)
+    def _paths(self, wanted: Callable[[PathGroup], bool]) -> tuple[str, ...]:
+        return tuple(chain.from_iterable(group.paths for group in filter(wanted, self.groups)))
 
     def read(self, sentence: list[Token], *, first: bool) -> None:
         groups = self._groups(sentence, first=first)
@@ -132,7 +133,7 @@ class _EntryReader:
         if self.freezing or not only_describes(phrases_of(start.trail[at:])[0], prose=False):
             at = len(start.trail)
         notes = [token for note in start.notes for token in (*note, Token("comma"))]
-        has_paths = notes[0].kind == "path" and "path" not in [token.kind for token in notes[len(start.notes[0]) :]]
+        has_paths = notes[0].kind == "path" and len(groups_of(notes[len(start.notes[0]) :])) == 1
         is_named = at and (self.freezing or has_paths)
         return [*start.trail[:at], Token("dash"), *notes, *start.trail[at:]] if is_named else sentence
 

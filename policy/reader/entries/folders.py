@@ -14,7 +14,7 @@ MOST_FOLDERS = 20
 def is_folder(pattern: str) -> bool:
     """Whether the pattern names a folder, going by its last segment."""
     last = pattern.replace("\\", "/").rpartition("/")[2]
-    return last in ("", "*", "**") or ("." not in last[1:] and last[:1] != "." and last.casefold() not in BARE_FILES)
+    return "." not in last and last.casefold() not in BARE_FILES
 
 
 def holds_many(pattern: str) -> bool:

@@ -170,10 +170,9 @@ class ListReader:
         frozen = Meaning("frozen", unless_allowed=entry.unless_allowed)
         own = self._sibling(listing, frozen) if listing.freezes and entry.unless_allowed else listing
         own.add(entry.paths, remark)
-        if entry.banned:
-            self._sibling(listing, frozen).add(entry.banned, remark)
-        holder = self._sibling(listing, frozen) if entry.banned and not entry.paths else own
-        holder.add(entry.excepted, remark, exceptions=True)
+        banning = self._sibling(listing, frozen) if entry.banned else own
+        banning.add(entry.banned, remark)
+        (own if entry.paths else banning).add(entry.excepted, remark, exceptions=True)
         if entry.boundary:
             allowed = Meaning("allowed", Rank.LIKELY, unless_allowed=not listing.freezes)
             self._sibling(listing, allowed).add(entry.boundary, remark)
@@ -209,9 +208,9 @@ class ListReader:
     def _stands_alone(self, line: str) -> bool:
         """Whether the line starts with a path, and does not go on in the next one."""
         found = path_tokens(line, self.folder)
-        wraps = bool(found) and (found[-1].kind == "comma" or found[-1].text in EXCEPTS | JOINERS | NEGATIONS)
-        starts = len(found) == 1 or (bool(found) and found[0].kind == "path")
-        return starts and not wraps and not EXCEPTS.intersection(words_of(line))
+        if not found or found[-1].kind == "comma" or found[-1].text in JOINERS | NEGATIONS:
+            return False
+        return (len(found) == 1 or found[0].kind == "path") and EXCEPTS.isdisjoint(words_of(line))
 
 
 def _style(block: Block, text: str) -> EntryStyle:

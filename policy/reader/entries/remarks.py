@@ -54,6 +54,7 @@ from activemd.policy.words.phases import NOT_IN_FORCE, PHASES
 
 _ONLY_WITHDRAWS = WITHDRAWS | ONLY | STARTS_QUALIFIER | FILLERS | PHASES
 _LINKS_ON = STARTS_QUALIFIER | JOINERS | EXCEPTS | PLACES
+_ABOUT_A_PART = PARTIAL_EDITS | OTHERS | EXCEPTS
 _NO_STATEMENT = LIST_WORDS - COPULAS
 _CASTS_DOUBT = COPULAS | NEGATIONS | BANS | READS | APPROVALS | NOT_IN_FORCE | PHASES | DEFERS | AVOIDS | OTHERS
 _QUALIFIES_LIST = MENTIONS | APPROVALS | NEGATIONS | BANS | READS | AVOIDS
@@ -66,7 +67,7 @@ class PathRemarks:
         self._group = group
         self._trailing = _own_phrases(group.trail, ends_sentence=ends_sentence)
         self._phrases = self._trailing + _bracketed_phrases(group.notes)
-        self._meanings = [list_meaning(each) for each in self._phrases if _is_about_whole_path(each)]
+        self._meanings = list(map(list_meaning, filter(_ABOUT_A_PART.isdisjoint, self._phrases)))
 
     @property
     def forbid(self) -> bool:
@@ -121,10 +122,6 @@ def _own_phrases(trail: list[Token], *, ends_sentence: bool) -> list[list[str]]:
 def _bracketed_phrases(notes: list[list[Token]]) -> list[list[str]]:
     """The phrases of the notes that name no path."""
     return [phrase for note in notes if all(token.kind != "path" for token in note) for phrase in phrases_of(note)]
-
-
-def _is_about_whole_path(phrase: list[str]) -> bool:
-    return all(words.isdisjoint(phrase) for words in (PARTIAL_EDITS, OTHERS, EXCEPTS))
 
 
 def withdraws_path(remark: list[str]) -> bool:
@@ -185,7 +182,7 @@ def is_side_remark(text: str) -> bool:
 def says_none(text: str) -> bool:
     """Whether an entry allows nothing: `None`, "None while we review", "No files may be changed"."""
     first, *rest = words_of(text[:LONGEST_LABEL]) or [""]
-    if first not in NOTHING and first != NOT_APPLICABLE[0]:
+    if first not in NOTHING | {NOT_APPLICABLE[0]}:
         return False
     if re.search(r"[`/]", text.casefold().replace(NOT_APPLICABLE, "")):
         return False

@@ -40,7 +40,7 @@ _SIGNS |= dict.fromkeys(("—", "–", "−", "-", "--", "#", "//", ":", "<-", "
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9_-]{0,14}$|\.\{[^{}]*\}$")
 _PLACEHOLDER = re.compile(
     r"[<>|\"=]|\$[{(A-Z]|(?<!\[)\.\.\.(?!\w)|…|^\[[^\]/]*\]$|^\{[^,/]*\}$|://|\(\)|^[-@]\w+$|"
-    rf"^!?[./]*(?:\*\*+/+)+$|{PLACEHOLDER_PATH}"
+    rf"^$|^v?[\d./-]*\d$|^!?[./]*(?:\*\*+/+)+$|{PLACEHOLDER_PATH}"
 )
 # What may follow a path, as in `a.py:12`, `a.md#usage` and `a.py::test_x`.
 _LOCATION = r"(?::L?\d+(?:[-–:,]L?\d+){0,20}|#[\w-]+|::[\w:.]+(?:\(\))?|(?<=\.\w\w):[A-Za-z_]\w*(?:\(\))?)$"
@@ -135,8 +135,8 @@ def _split_code(code: str) -> list[str]:
 
 def _is_word_pair(piece: str, rest: str) -> bool:
     """Whether the piece is two words with a slash before a noun, as in "input/output code"."""
-    first, slash, second = piece.partition("/")
-    if not (slash and first.isalpha() and second.isalpha()) or first in USUAL_FOLDERS:
+    first, _, second = piece.partition("/")
+    if not (first.isalpha() and second.isalpha()) or first in USUAL_FOLDERS:
         return False
     following = re.match(r" ([^\W\d]+)\b(?![/.]\w)", rest)
     return bool(following and "".join(words_of(following[1])) not in _WORDS_AFTER_A_PATH)
@@ -164,7 +164,7 @@ def _bare_tokens(piece: str) -> list[Token]:
 
 def _path_or_words(text: str) -> list[Token]:
     path = _as_path(_unescaped(text)) if re.search(r"\w", text) else None
-    if path and (path.sure or "/" in path.text or "\\" in path.text):
+    if path and (path.sure or re.search(r"[/\\]", path.text)):
         return [path]
     return [Token("word", SAYS_FORBIDDEN)] if has_symbol(text, "no") else _words(text)
 
@@ -172,7 +172,7 @@ def _path_or_words(text: str) -> list[Token]:
 def _unemphasised(text: str) -> str:
     """Take off emphasis, but not the stars of `**/tests/**` or the underscores of `__init__.py`."""
     found = re.fullmatch(r"(\*\*|\*|__|_)([^*/_].*?)\1([.:]?)", text[:1200])
-    if found and (found[1] == "**" or "/" in found[2] or _EXTENSION.search(found[2]) or found[2].endswith(":")):
+    if found and (found[1] == "**" or re.search("/|:$", found[2]) or _EXTENSION.search(found[2])):
         return text if found[1] == "*" and found[2].startswith(".") and "/" not in found[2] else found[2] + found[3]
     return re.sub(r"^\*\*(?=\w+:?$)|(?<=:)\*\*?$|(?<=[^\W_])\*\*(?=:?$)", "", text)
 
@@ -201,9 +201,8 @@ def _sure_path(text: str) -> Token | None:
 
 def _is_no_path(text: str) -> bool:
     """Whether the text is a placeholder, a known word, a version, a call or a `name:value`."""
-    if not text or _PLACEHOLDER.search(text) or text.casefold() in NOT_PATHS or re.fullmatch(r"v?[\d./-]*\d", text):
-        return True
-    return bool(re.search(r"\(.*\)$|:(?![\\/])|^~~", text)) and not re.search(r"/\([^()]*\)$", text)
+    is_code = re.search(r"\(.*\)$|:(?![\\/])|^~~", text) and not re.search(r"/\([^()]*\)$", text)
+    return bool(is_code or _PLACEHOLDER.search(text)) or text.casefold() in NOT_PATHS
 
 
 def _is_command_or_prose(text: str, *, sure: bool) -> bool:
@@ -214,8 +213,8 @@ def _is_command_or_prose(text: str, *, sure: bool) -> bool:
 
 def _path_with_spaces(text: str) -> Token | None:
     """A path such as `docs/User Guide.md` that is written without backticks."""
-    first, *rest = text.split() or [""]
-    if not 0 < len(rest) < 4 or "/" not in first[:-1] or first.endswith(("/", "*")) or _EXTENSION.search(first):
+    first, *rest = text.split()
+    if not 0 < len(rest) < 4 or not re.search("/.*[^/*]$", first) or _EXTENSION.search(first):
         return None
     return _sure_path(text) if LIST_WORDS.isdisjoint(map(str.casefold, rest)) else None
 

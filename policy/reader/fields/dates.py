@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, timezone
 
 from activemd.policy.checkpoint import Timestamp
 from activemd.policy.reader.text.plain import plain, words_of
-from activemd.policy.words.checkpoint import AFTER_TIME, BEFORE_MONTH, BEFORE_TIME, DAY_ENDINGS, MONTHS, ZONES
+from activemd.policy.words.checkpoint import AFTER_TIME, BEFORE_MONTH, BEFORE_TIME, DAY_ENDINGS, MONTH_OF, ZONES
 
 _NAME, _DAY, _YEAR = r"(?P<name>[^\W\d_]{3,9})\.?", rf"(?P<day>\d\d?)(?:{DAY_ENDINGS}|\.)?", r"(?P<year>\d{4})"
 _FORMS = (
@@ -78,14 +78,11 @@ def _year_month_day(found: re.Match[str]) -> tuple[int, int, int]:
 def _month(found: re.Match[str]) -> int | None:
     """The month's number. It is 0 where the order of day and month is open, and None for an unknown name."""
     fields = found.groupdict()
-    if "name" not in fields:
-        return int(fields.get("month") or 0)
-    name = "".join(words_of(found["name"])) or "?"
-    return next((n for n, names in enumerate(MONTHS, 1) if any(each.startswith(name) for each in names.split())), None)
+    return MONTH_OF.get("".join(words_of(found["name"]))) if "name" in fields else int(fields.get("month", 0))
 
 
 def _month_and_day(written: str, first: int, second: int) -> tuple[int, int]:
-    if first != second and first <= 12 and second <= 12:
+    if first != second and max(first, second) <= 12:
         raise ValueError(f"is ambiguous: {written} can be day first or month first")
     return (first, second) if first <= 12 else (second, first)
 

@@ -75,11 +75,8 @@ def _table_rows(table: Block) -> Iterator[LogRow]:
 def is_no_debt(text: str) -> bool:
     """Whether the text is like `none`, `0` or `no open debt`."""
     words = text.split()
-    return (
-        says_nothing(text)
-        or text == "0"
-        or (says_nothing(words[0]) and look_up(" ".join(words[1:]), COLUMNS) == "debt")
-    )
+    is_denied = says_nothing("".join(words[:1])) and look_up(" ".join(words[1:]), COLUMNS) == "debt"
+    return is_denied or says_nothing(text) or text == "0"
 
 
 def _debt_in(text: str) -> str:

@@ -88,12 +88,8 @@ def _ticket(text: str) -> str | None:
     pattern = literal_value(text)
     if pattern.isalpha() and is_unlimited(pattern):
         return None
-    pattern = pattern[1:-1] if len(pattern) > 2 and pattern[0] == pattern[-1] == "/" else pattern
-    if (
-        fault := "it must match a ticket id"
-        if pattern.casefold() in YES or not pattern
-        else regexes.why_unusable(pattern)
-    ):
+    pattern = re.sub(r"^/(.+)/$", r"\1", pattern)
+    if fault := "it must match a ticket id" if pattern.casefold() in YES | {""} else regexes.why_unusable(pattern):
         raise ValueError(f"a regular expression such as `[A-Z]+-\\d+`: {fault}")
     return pattern
 

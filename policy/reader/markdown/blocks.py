@@ -8,8 +8,8 @@ from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from activemd.policy.errors import Problem, Source
-from activemd.policy.reader.text.labels import FROZEN, Rank, is_known_label, meaning
-from activemd.policy.reader.text.plain import LONGEST_LABEL
+from activemd.policy.reader.text.labels import Rank, is_known_label, meaning
+from activemd.policy.reader.text.plain import LONGEST_LABEL, one_line, unstruck
 from activemd.policy.text import Decoded
 
 Kind = Literal["root", "heading", "line", "item", "fence", "table", "row", "cell", "key"]
@@ -98,12 +98,18 @@ class Document(NamedTuple):
         return Source(self.path, block.line)
 
 
+def open_text(own: str, below: list[Block]) -> str:
+    """A value and the blocks below it on one line, without what is ticked or struck out."""
+    lines = [each.raw for child in below for each in child.walk() if not each.checked]
+    return one_line(unstruck(" ".join([own, *lines])))
+
+
 def is_section(block: Block, *, or_line: bool = False) -> bool:
     """Whether a heading, or a label line, is a section of its own even below a log or the gates."""
     if block.kind != "heading" and not (or_line and block.kind == "line"):
         return False
     found = meaning(block.title)
-    return found.rank == Rank.CERTAIN or found[:3] == FROZEN[:3] or found.role == "settings"
+    return found.rank == Rank.CERTAIN or (found.role, found.unless_allowed) in (("frozen", False), ("settings", False))
 
 
 def split_label(line: str) -> tuple[str, int, int]:

@@ -1,7 +1,7 @@
 """Which phase is current: what a marker's value names, and what follows from all markers and marks together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -45,28 +45,28 @@ def phases_meant_by(text: str, drafts: Sequence[PhaseDraft], word: str = PHASE) 
     """The phases that a value such as `2`, `Fix` or "phase 1 is done, now in phase 2" could mean."""
     references = _references(text, word)
     ids = {canonical_id(reference.id) for reference in references}
-    by_id = _by_id(plain(text).casefold(), ids, drafts)
-    if not by_id and not any(re.match(r"\d", each) for each in ids):
-        return _by_name(text, drafts) or _by_ticket(text, drafts)
-    words = {reference.word for reference in references}
-    return [draft for draft in by_id if draft.word in words] or by_id
-
-
-def _by_id(folded: str, ids: set[str], drafts: Sequence[PhaseDraft]) -> list[PhaseDraft]:
-    """The phases with that id as it is written, else as it is compared, else without its words."""
-    whole = [draft for draft in drafts if draft.id.casefold() == folded]
-    same = whole or [draft for draft in drafts if canonical_id(draft.id) in ids]
-    return same or [draft for draft in drafts if re.sub(r"[._-][a-z_-]+$", "", canonical_id(draft.id)) in ids]
-
-
-def _by_name(text: str, drafts: Sequence[PhaseDraft]) -> list[PhaseDraft]:
+    by_id = _first_found(
+        drafts,
+        lambda draft: draft.id.casefold() == plain(text).casefold(),
+        lambda draft: canonical_id(draft.id) in ids,
+        # `2` for `2-backend`.
+        lambda draft: re.sub(r"[._-][a-z_-]+$", "", canonical_id(draft.id)) in ids,
+    )
+    if by_id or any(re.match(r"\d", each) for each in ids):
+        words = {reference.word for reference in references}
+        return _first_found(by_id, lambda draft: draft.word in words) or by_id
     names = {lookup_key(first_part(plain(text))), lookup_key(text)} - {""}
-    return [draft for draft in drafts if {lookup_key(draft.name), lookup_key(draft.id)} & names]
+    tickets = set(map(canonical_id, plain(text).casefold().split()))
+    return _first_found(
+        drafts,
+        lambda draft: {lookup_key(draft.name), lookup_key(draft.id)} & names,
+        lambda draft: not draft.word and canonical_id(draft.id) in tickets,
+    )
 
 
-def _by_ticket(text: str, drafts: Sequence[PhaseDraft]) -> list[PhaseDraft]:
-    said = set(map(canonical_id, plain(text).casefold().split()))
-    return [draft for draft in drafts if not draft.word and canonical_id(draft.id) in said]
+def _first_found(drafts: Sequence[PhaseDraft], *tests: Callable[[PhaseDraft], object]) -> list[PhaseDraft]:
+    """The phases that pass the first test which any of them passes."""
+    return next(filter(None, (list(filter(test, drafts)) for test in tests)), [])
 
 
 def _references(text: str, word: str) -> list[PhaseReference]:
@@ -105,8 +105,7 @@ def markers_in_force(markers: Sequence[PhaseMarker], drafts: Sequence[PhaseDraft
     """The markers that count. A doubtful one counts only where nothing else picks one of several phases."""
     fitting = _fitting_markers(markers, drafts)
     may_be_doubtful = len(drafts) > 1 and not any(draft.marked("current") for draft in drafts)
-    doubts = [marker.doubt for marker in fitting]
-    least = min(doubts) if doubts and may_be_doubtful else MarkerDoubt.NONE
+    least = min((marker.doubt for marker in fitting if may_be_doubtful), default=MarkerDoubt.NONE)
     return [marker for marker in fitting if marker.doubt == least]
 
 

@@ -89,9 +89,10 @@ def spread_ranges(drafts: Sequence[PhaseDraft], listings: Sequence[Listing]) -> 
     spread = 0
     for listing in listings:
         ends = [(each.reach, by_key.get(each.key, _numbers(each.id))) for each in listing.place.phases if each.reach]
-        for draft in _in_range(order, ends):
-            draft.listings.append(listing)
-            spread += 1
+        for draft, at in order.items() if ends else ():
+            if all(_IS_IN_REACH[reach](at, end) for reach, end in ends):
+                draft.listings.append(listing)
+                spread += 1
         check_phase_patterns(spread, listing.source)
 
 
@@ -99,12 +100,6 @@ def _order(drafts: Sequence[PhaseDraft]) -> dict[PhaseDraft, list[int]]:
     """What each phase sorts by: its number if all have one, and else its line."""
     numbered = all(canonical_id(draft.id)[:1].isdigit() for draft in drafts)
     return {draft: _numbers(draft.id) if numbered else [draft.line] for draft in drafts}
-
-
-def _in_range(order: dict[PhaseDraft, list[int]], ends: list[tuple[str, list[int]]]) -> list[PhaseDraft]:
-    if not ends:
-        return []
-    return [draft for draft, at in order.items() if all(_IS_IN_REACH[reach](at, end) for reach, end in ends)]
 
 
 def check_phase_patterns(count: int, source: Source) -> None:

@@ -37,9 +37,9 @@ class TrackReader:
         self._all_allowed = AllowedIndex(plan.listings)
         self._unphased = AllowedIndex([each for each in plan.listings if not each.place.phases])
         self.allowed, self.frozen = allowed_and_frozen(plan.common(""), self._all_allowed)
-        self.tracks = tuple(map(self._named_track, plan.tracks)) if plan.tracks != [""] else (Track(),)
-        self.current = self._current_track() if plan.tracks != [""] else None
-        self.tracks = tuple(map(self._with_phases, self.tracks))
+        self.tracks = tuple(map(self._named_track, filter(None, plan.tracks)))
+        self.current = self._current_track() if self.tracks else None
+        self.tracks = tuple(map(self._with_phases, self.tracks or [Track()]))
 
     def _with_phases(self, track: Track) -> Track:
         drafts, markers = self.plan.phases(track.name.casefold())
@@ -51,11 +51,9 @@ class TrackReader:
             return track
         if self.needs_scope and (current.phase or not (drafts or current.done)) and not self._is_planned(track):
             self._check_scope(track, current.phase)
-        return track._replace(
-            current=current.phase.id if current.phase else None,
-            current_source=Source(self.path, current.line) if current.line else None,
-            done=current.done,
-        )
+        source = Source(self.path, current.line) if current.line else None
+        phase = current.phase.id if current.phase else None
+        return track._replace(current=phase, current_source=source, done=current.done)
 
     def _named_track(self, folded: str) -> Track:
         name, block = self.plan.scan.tracks[folded]
@@ -105,9 +103,8 @@ class TrackReader:
         claims = [claim for block, _ in self.plan.scan.stated("current_track") if (claim := self._claim(block.value()))]
         if len({claim.text for claim in claims}) > 1:
             said = short_list(f"line {claim.source.line} says {claim.text}" for claim in claims)
-            self.problems.append(
-                Problem(f"the current track is not clear: {said}", "keep one of them", claims[0].source)
-            )
+            message = f"the current track is not clear: {said}"
+            self.problems.append(Problem(message, "keep one of them", claims[0].source))
         return claims[0] if claims else self._marked_track()
 
     def _claim(self, value: Block) -> SourceText | None:
@@ -118,19 +115,16 @@ class TrackReader:
             return SourceText(name, source)
         if not says_nothing(text):
             message = f'the current track "{clip(plain(text))}" is not one of the tracks'
-            self.problems.append(
-                Problem(message, f"name one of: {short_list(track.name for track in self.tracks)}", source)
-            )
+            names = short_list(track.name for track in self.tracks)
+            self.problems.append(Problem(message, f"name one of: {names}", source))
         return None
 
     def _marked_track(self) -> SourceText | None:
         if any(track.branches for track in self.tracks):
             # Parallel tracks may all be active at once. Then their branches choose.
             return None
-        marked = [
-            SourceText(each.name, each.source) for each in self.tracks if each.source and self._mark(each) == "current"
-        ]
-        return marked[0] if len(marked) == 1 else None
+        marked = [each for each in self.tracks if self._mark(each) == "current"]
+        return SourceText(marked[0].name, marked[0].source) if len(marked) == 1 and marked[0].source else None
 
     def _track_meant_by(self, text: str) -> str:
         """The name of the track that a value means, by that name or by its title, as in `Track A: Search`."""

@@ -114,7 +114,7 @@ def _phases_of_list(named: _Phases, said: set[str], place: Place) -> _Phases | N
 def _means_every_phase(label: str, place: Place) -> bool:
     """Whether the label is like `All phases`, `Always` or `Shared`."""
     said = set(words_of(first_part(unnumbered(label))))
-    if not said or not said <= _EVERY_PHASE_WORDS:
+    if not said <= _EVERY_PHASE_WORDS:
         return False
     every = said & EVERYTHING and (len(said) == 1 or said & (PHASES | TRACKS))
     return bool(every or said & ALWAYS or (said & SHARED and not place.phases))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from activemd.policy.errors import CannotJudge, Problem
+from activemd.policy.errors import CannotJudge
 from activemd.policy.reader.entries.listing import Doubt, Listing, Place
 from activemd.policy.reader.markdown.blocks import Block, Document, is_section
 from activemd.policy.reader.sections.classify import (
@@ -96,7 +96,9 @@ class Scanner:
             return
         if self._as_division(block, found, state) or self._as_known_label(block, found, state, titled=titled):
             return
-        if problem := self._misspelling(block, state):
+        source = self.document.source(block)
+        problem = misspelling(block, source, in_settings=state.in_settings, in_front=state.in_front)
+        if problem and not state.doubt:
             self.scan.problems.append(problem)
         elif state.listing:
             self._in_list(block, state.listing, state)
@@ -175,11 +177,6 @@ class Scanner:
             return False
         return True
 
-    def _misspelling(self, block: Block, state: ScanState) -> Problem | None:
-        if state.doubt:
-            return None
-        return misspelling(block, self.document.source(block), in_settings=state.in_settings, in_front=state.in_front)
-
     def _list(self, block: Block, found: Meaning, state: ScanState) -> None:
         listing = state.listing
         if not (listing and listing.goes_on_at(found, heading=block.kind == "heading")):
@@ -204,8 +201,11 @@ class Scanner:
         outside = ScanState(state.place, doubt=state.doubt, in_fence=state.in_fence)
         if role in ("status_log", "decision_log", "gates"):
             self.visit_all([each for each in block.children if is_section(each, or_line=role == "gates")], outside)
+        elif role == "exceptions" and state.listing:
+            self.lists.read(block, block.text, state.listing, excepting=True)
+            self.visit_all(block.children, state._replace(excepting=True))
         elif role == "exceptions":
-            self._exceptions(block, state)
+            self._prose(block, state)
         elif role in _SECTION_EXPECTS:
             self.visit_all(block.children, state._replace(expects=_SECTION_EXPECTS[role], in_front=False))
         elif role == "settings":
@@ -214,13 +214,6 @@ class Scanner:
             self._text_section(block, role, state)
             doubt = max(state.doubt, _SECTION_DOUBT.get(role, Doubt.NONE))
             self.visit_all(block.children, outside._replace(doubt=doubt))
-
-    def _exceptions(self, block: Block, state: ScanState) -> None:
-        if state.listing:
-            self.lists.read(block, block.text, state.listing, excepting=True)
-            self.visit_all(block.children, state._replace(excepting=True))
-        else:
-            self._prose(block, state)
 
     def _text_section(self, block: Block, role: str, state: ScanState) -> None:
         """Read the own line of a section such as `Goal`, `Notes` or `Status`. In a list, it may forbid paths."""
@@ -243,8 +236,7 @@ class Scanner:
 
     def _in_list(self, block: Block, listing: Listing, state: ScanState) -> None:
         """Read a block in a list that has no known label: an entry, or the heading of some entries."""
-        names_phase = state.expects == "phase" and bool(block.label) and not looks_like_path(block.label)
-        if names_phase:
+        if state.expects == "phase" and block.label and not looks_like_path(block.label):
             self._heading_in_list(block, "group", listing, state)
         elif is_only_a_heading(block) and not self.lists.names_paths(block, listing):
             self._heading_in_list(block, effect_in_list(block, freezing=listing.freezes), listing, state)

@@ -47,9 +47,8 @@ def _outlined(key: Block, inner: list[Block]) -> Block:
 
 def _naming_key(keys: list[Block]) -> Block | None:
     filled = [key for key in keys if key.text]
-    ids = (key for key in filled if column_word(key.label) or words_of(key.label) == [ID_HEADER])
-    names = (key for key in filled if look_up(key.label, SECTIONS) == "name")
-    return next(chain(ids, names), None)
+    ids = filter(lambda key: column_word(key.label) or words_of(key.label) == [ID_HEADER], filled)
+    return next(chain(ids, filter(lambda key: look_up(key.label, SECTIONS) == "name", filled)), None)
 
 
 def _as_entry(keys: list[Block]) -> Block | None:

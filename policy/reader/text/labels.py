@@ -94,7 +94,7 @@ FROZEN_UNLESS_ALLOWED = Meaning("frozen", unless_allowed=True)
 
 def is_known_label(label: str) -> bool:
     """Whether the label is that of a section, a list, a setting or a checkpoint's field."""
-    return bool(meaning(label).role or look_up(label, SETTINGS) or look_up(label, CHECKPOINT_FIELDS))
+    return bool(meaning(label).role or look_up(label, SETTINGS | CHECKPOINT_FIELDS))
 
 
 def is_loose_label(label: str) -> bool:
@@ -111,7 +111,7 @@ def looks_like_path(label: str) -> bool:
 @lru_cache(maxsize=4096)
 def meaning(label: str) -> Meaning:
     """What a label opens, going by its words and by qualifiers such as `(read-only)`."""
-    if not label or len(label) > LONGEST_LABEL:
+    if len(label) > LONGEST_LABEL:
         return NO_MEANING
     if role := look_up(label, SECTIONS):
         return Meaning(role)
@@ -173,20 +173,22 @@ def _without_ids(piece: Sequence[str]) -> list[str]:
 
 
 def _is_id(before: str, word: str) -> bool:
-    return bool(re.search(r"\d", word)) or (len(word) < 3 and (before in PHASES or before in TRACKS))
+    return bool(re.search(r"\d", word)) or (len(word) < 3 and before in PHASES | TRACKS)
 
 
 def list_meaning(phrase: Iterable[str]) -> Meaning:
     """Whether the words of a phrase allow or forbid. With one unknown word, they do neither."""
     said = set(phrase)
-    if not said or not said <= LIST_WORDS:
+    if not said <= LIST_WORDS:
         return NO_MEANING
-    if said & OUTSIDE or said & EXCEPTS:
+    if said & (OUTSIDE | EXCEPTS):
         return _outside_meaning(said)
     if said & NEGATIONS:
         return _negated_meaning(said)
-    if said & BANS or said & LEFT_OUT:
+    if said & (BANS | LEFT_OUT):
         return _banning_meaning(said)
+    if said & READS and not said & EDITS:
+        return FROZEN_UNLESS_ALLOWED if said & (PERMITS | ONLY | READ_ONLY_WORDS) else NO_MEANING
     return _plain_meaning(said)
 
 
@@ -223,17 +225,8 @@ def _frozen_by(said: set[str]) -> Meaning:
 
 
 def _plain_meaning(said: set[str]) -> Meaning:
-    """Words with no negation or ban allow, unless they allow only reading."""
-    if said & READS and not said & EDITS:
-        return FROZEN_UNLESS_ALLOWED if said & (PERMITS | ONLY | READ_ONLY_WORDS) else NO_MEANING
-    rank = _allowed_rank(said)
-    return NO_MEANING if rank is None else Meaning("allowed", rank)
-
-
-def _allowed_rank(said: set[str]) -> Rank | None:
+    """How clearly words allow, if they neither negate, ban nor speak only of reading."""
     files, edits = said & FILES, said & (EDITS | PARTIAL_EDITS)
-    if said & PERMITS or (edits and said & (AREAS | ONLY)) or (files and said & AREAS):
-        return Rank.CERTAIN if files else Rank.CLEAR
-    if files:
-        return Rank.LIKELY if edits else Rank.VAGUE
-    return Rank.VAGUE if said & SCOPE_LABELS else None
+    if said & PERMITS or (edits and said & ONLY) or (edits | files and said & AREAS):
+        return Meaning("allowed", Rank.CERTAIN if files else Rank.CLEAR)
+    return LIKELY if files and edits else VAGUE if said & (FILES | SCOPE_LABELS) else NO_MEANING

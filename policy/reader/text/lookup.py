@@ -28,8 +28,6 @@ def is_one_of(text: str, phrases: str) -> bool:
 def look_up(text: str, table: Mapping[str, str]) -> str:
     """The name under which a table of `words` lists the label, its numbering and qualifiers aside."""
     wanted = _label_key(text[:LONGEST_LABEL])
-    if not wanted:
-        return ""
     return next((name for name, phrases in table.items() if wanted in _keys(phrases)), "")
 
 
@@ -44,7 +42,7 @@ def near_miss(label: str, candidates: Iterable[str]) -> str | None:
     A near miss makes the contract unreadable, so this is stricter than `wording.closest`, which only words a hint.
     """
     written = _label_key(label[:LONGEST_LABEL])
-    for phrases in candidates if written else ():
+    for phrases in candidates:
         for wanted, phrase in _keys(phrases).items():
             if written != wanted and len(wanted) > 4 and _within(written, wanted, 1 if len(wanted) < 12 else 2):
                 return phrase

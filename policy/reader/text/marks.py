@@ -18,12 +18,12 @@ _SAYS_NO_MORE = NOT_IN_FORCE | PHASES | FILLERS
 def word_mark(text: str) -> str:
     """`current`, `finished` or `open` if the text says just that, perhaps with a date."""
     said = words_without_numbers(re.split(_BEFORE_DATE, text)[0])
-    return look_up(" ".join(said), MARKS) if said else ""
+    return look_up(" ".join(said), MARKS)
 
 
 def has_symbol(text: str, name: str) -> bool:
     """Whether the text holds one of the `SYMBOLS` of that name."""
-    return not text.isascii() and any(symbol in text for symbol in SYMBOLS[name])
+    return not set(SYMBOLS[name]).isdisjoint(text)
 
 
 def mark_in(text: str) -> str:
@@ -57,6 +57,6 @@ def _names_an_old_section(said: list[str]) -> bool:
     if NOT_IN_FORCE.isdisjoint(said):
         return False
     rest = [word for word in said if word not in _SAYS_NO_MORE]
-    if all(word in PERMITS or word in AREAS or look_up(word, SECTIONS) for word in rest):
+    if all(word in PERMITS | AREAS or look_up(word, SECTIONS) for word in rest):
         return True
     return said[0] in NOT_IN_FORCE and bool(PERMITS.intersection(rest) or ABOUT.intersection(said[1:2]))

@@ -104,6 +104,4 @@ def says_nothing(text: str) -> bool:
     first = words_of(first_part(re.split(r"\.[\s*_]", text[:LONGEST_LABEL])[0]))
     if not first:
         return not any(map(str.isalnum, text))
-    return is_not_applicable(first) or (
-        first[0] in NOTHING and all(each in FILES or each in FILLERS for each in first[1:])
-    )
+    return is_not_applicable(first) or (first[0] in NOTHING and set(first[1:]) <= FILES | FILLERS)

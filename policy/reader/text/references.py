@@ -39,6 +39,8 @@ _TRACK = re.compile(rf"(?<![\w-])(?!{PLURAL_TRACKS})(?:{'|'.join(TRACKS)})(?:\s*
 _LEAD = re.compile(r"^(?:\[[^\]]{0,20}\]|[^\w#])*")
 _ORDINAL = re.compile(rf"^(\d\d?)\. ({ORDINAL_PHASE})(?=\s*(?:$|[:(—–-](?!\s*\d)))")
 _LONGEST_RANGE = 50
+# Most ids are one of these, and need none of the patterns that are slow to compile.
+_SMALL_NUMBERS = frozenset("123456789")
 
 
 class PhaseReference(NamedTuple):
@@ -61,15 +63,10 @@ class PhaseReference(NamedTuple):
 @lru_cache(maxsize=16384)
 def canonical_id(phase_id: str) -> str:
     """An id in the form in which it is compared: `task-01`, `Task 1` and `1` are the same."""
-    if _is_small_number(phase_id):
+    if phase_id in _SMALL_NUMBERS:
         return phase_id
     bare = re.sub(rf"^(?:{_WORD})(?:[\s_#-]+|(?=\d))|^#", "", phase_id.casefold())
     return re.sub(r"(?<![\d.])0+(?=\d)", "", bare)
-
-
-def _is_small_number(text: str) -> bool:
-    """Whether the text is like `2`. Most ids are, and they need none of the patterns that are slow to compile."""
-    return len(text) == 1 and text in "123456789"
 
 
 def _start(text: str) -> str:
@@ -117,7 +114,7 @@ def onwards(phases: tuple[PhaseReference, ...]) -> tuple[PhaseReference, ...]:
 
 def phases_named(text: str, word: str) -> tuple[PhaseReference, ...]:
     """The phases in text that is known to name some, such as a cell of the Phase column: ids, or else a name."""
-    if _is_small_number(text):
+    if text in _SMALL_NUMBERS:
         return (PhaseReference(word, text),)
     if found := phases_at_start(text, loosely=True):
         return found
@@ -147,7 +144,7 @@ def phase_word(text: str) -> str:
 def column_word(header: str) -> str:
     """`track`, or a word such as `phase` or `step`, if the column names those."""
     said = [word for word in words_of(header) if word not in HEADER_EXTRAS]
-    return said[0] if len(said) == 1 and (said[0] in PHASES or said[0] in TRACKS) else ""
+    return said[0] if len(said) == 1 and said[0] in PHASES | TRACKS else ""
 
 
 def _ids(first: str, more: str, word: str) -> list[str]:

@@ -8,7 +8,7 @@ from datetime import timedelta
 from activemd.policy.reader.text.marks import has_symbol
 from activemd.policy.reader.text.plain import CODE, plain, with_code_hidden, words_of
 from activemd.policy.words.grammar import AND_OR
-from activemd.policy.words.values import BEFORE_NUMBER, CHOICES, NO, SECONDS, UNLIMITED, YES
+from activemd.policy.words.values import BEFORE_NUMBER, CHOICES, NO, SECONDS_OF, UNLIMITED, YES
 
 _COMMENT = r"\s(?:[(#—–]|-\s)|\.\s|\.$"
 _AMOUNT = r"(\d{1,9}(?:[.,]\d{1,3})?)\s*([^\W\d]+)\s*"
@@ -18,9 +18,7 @@ _BETWEEN_ITEMS = rf"[,;|](?![^{{}}]{{0,200}}\}})|\s(?:{AND_OR})\s"
 
 def code_spans(text: str) -> list[str]:
     """What each pair of backticks holds."""
-    return [
-        found[0][2:-2].strip() if found[0].startswith("``") else found[0][1:-1].strip() for found in CODE.finditer(text)
-    ]
+    return [code[1:-1].removeprefix("`").removesuffix("`").strip() for code in CODE.findall(text)]
 
 
 def uncommented(text: str) -> str:
@@ -34,7 +32,7 @@ def literal_value(text: str) -> str:
     text = text.strip()
     if text.lstrip("*_").startswith("`") and (found := code_spans(text)):
         return " ".join(found[0].split("\n"))
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text.partition("\n")[0]
+    return text[1:-1] if text[:1] + text[1:][-1:] in ('""', "''") else text.partition("\n")[0]
 
 
 def list_items(text: str, *, comments: bool = False, spaced: bool = False) -> tuple[str, ...]:
@@ -57,7 +55,7 @@ def _unquoted_items(piece: str, *, spaced: bool) -> list[str]:
 def is_unlimited(text: str) -> bool:
     """Whether a value switches its limit off, as `off`, `no limit` and a dash do."""
     said = words_of(uncommented(text))
-    return (not said and text.strip() in ("—", "–", "-")) or (0 < len(said) < 3 and said[0] in UNLIMITED)
+    return text.strip() in ("—", "–", "-") or (0 < len(said) < 3 and said[0] in UNLIMITED)
 
 
 def read_number(text: str, least: int = 1) -> int:
@@ -70,15 +68,11 @@ def read_number(text: str, least: int = 1) -> int:
 def read_duration(text: str) -> timedelta:
     bare = plain(uncommented(text)).casefold()[:200]
     amounts = re.findall(_AMOUNT, bare)
-    units = [_seconds_in(unit) for _, unit in amounts]
+    units = [SECONDS_OF.get(unit, 0) for _, unit in amounts]
     seconds = sum(float(amount.replace(",", ".")) * unit for (amount, _), unit in zip(amounts, units, strict=True))
     if not all(units) or re.sub(_AMOUNT, "", bare) or not 0 < seconds < 10**10:
         raise ValueError("a time with its unit, such as 90s, 30m, 24h or 2d")
     return timedelta(seconds=seconds)
-
-
-def _seconds_in(unit: str) -> int:
-    return next((size for size, names in SECONDS.items() if unit in names), 0)
 
 
 def read_choice(text: str, *options: str) -> str:
@@ -90,16 +84,16 @@ def read_choice(text: str, *options: str) -> str:
 
 
 def read_yes_or_no(text: str) -> bool:
-    said = words_of(text)[:1]
-    if not said or said[0] not in YES | NO:
+    said = "".join(words_of(text)[:1])
+    if said not in YES | NO:
         raise ValueError("yes or no")
-    return said[0] in YES
+    return said in YES
 
 
 def yes_or_no(text: str) -> bool | None:
     """The answer in a cell that holds just one word or symbol for yes or no. None for any other text."""
-    said = words_of(text)
-    if len(said) == 1 and said[0] in YES | NO:
-        return said[0] in YES
+    said = " ".join(words_of(text))
+    if said in YES | NO:
+        return said in YES
     answers = [name == "yes" for name in ("yes", "no") if has_symbol(text, name)]
     return answers[0] if answers and not said else None

@@ -16,7 +16,7 @@ MENTIONS = word_set(
 # In a frozen entry, the path after one of these is not what is frozen.
 POINTS_ELSEWHERE = word_set(
     "see cf described documented explained specified use using instead run branch siehe vgl statt stattdessen nutze "
-    "verwende"
+    "verwende unlike anders"
 )
 # "Work is limited to `src/`", and "Changes must stay inside `src/`".
 CONFINES = word_set("limited restricted confined beschraenkt begrenzt")
@@ -31,6 +31,11 @@ CODE_UNITS = word_set(
 )
 # The path after one of these may be only the place of a practice: "shims in `src/`", "imports from `db/`".
 WHERE_DONE = word_set("in into to from under inside within below across throughout im unter innerhalb aus nach")
+# A thing with one of these is a practice, even beside a word such as `files`: "dead code in `src/`".
+PRACTICES = word_set(
+    "shim shims compat compatibility wrapper dead duplicate duplicated commented breaking temporary scratch debug "
+    "unused additional extra toter temporaere auskommentierter weitere"
+)
 # Two of these forbid, as in "leave `db/` alone", and so does one with a word of editing.
 AVOIDS = word_set("without avoid leave alone spare skip meiden")
 AVOID = "avoid"
@@ -74,7 +79,7 @@ WITHDRAWS = word_set(
 # The path is put off: "only later if", "deferred to T-9", "in a follow-up". Over the folded words of one phrase, in
 # which a word such as `deferred` must not just describe a thing, as in "deferred imports" and "used later by".
 _BEFORE_LATER = (
-    r"but|only|is|are|was|has|been|will|to|be|can|comes?|waits?|do|done|it|this|that|they|add|added|create|created|"
+    r"list|scope|status|but|only|is|are|was|has|been|will|to|be|can|comes?|waits?|do|done|it|this|that|they|add|added|create|created|"
     r"edit|edited|change|changed|changes|touch|touched|modify|left|leave|kept|keep|saved?|reserved|planned|moved|"
     r"pushed|explicitly|maybe|perhaps|possibly|optional|in|for|until|at|as|an?|the|some|aber|nur|erst|ist|sind|wird|"
     r"werden|kommt|kommen|folgt|folgen|bleibt|fuer|im|zu|auf|einem|einer|einen|eine?|den|die|das|vielleicht"
@@ -85,9 +90,10 @@ _WORK = (
     r"sitzung|zeitpunkt"
 )
 _LATER = (
-    rf"(?:later|future|follow ?ups?|subsequent|spaeter\w*|kuenftig\w*|folge\w*)(?: (?:{_WORK}))?|deferred|defer|"
-    rf"postponed|put off|parked|on hold|eventually|afterwards|not (?:now|yet|for now)|vertagt|zurueckgestellt|"
-    rf"aufgeschoben|noch nicht|(?:next|another|separate|naechste[nmrs]?|separate[nmrs]|anderen) (?:{_WORK})"
+    rf"(?:later|future|follow ?ups?(?! to)|subsequent|spaeter\w*|kuenftig\w*|folge\w*)(?: (?:{_WORK}))?|deferred|"
+    r"defer|postponed|put off|parked|on hold|eventually|afterwards|not (?:for )?now|vertagt|zurueckgestellt|"
+    r"aufgeschoben|(?:noch|vorerst|jetzt) nicht$|(?:next|another|a separate|naechste[nmrs]?|separate[nm]|anderen|"
+    rf"not (?:in|part of|for) this|nicht (?:in|teil) diese[mrs]) (?:{_WORK})"
 )
 _AFTER_LATER = (
     r"to|until|till|if|when|once|after|in|on|for|pending|as|because|only|and|see|auf|bis|wenn|falls|sobald|nach|im|"
@@ -95,7 +101,7 @@ _AFTER_LATER = (
 )
 PUT_OFF = (
     rf"(?:(?:{_BEFORE_LATER}) )*(?:(?:{_LATER})(?:$| (?:{_AFTER_LATER}|\w*\d\w*)\b)"
-    rf"|(?:not (?:until|before)|erst (?:nach|wenn|mit|in|im|ab)|verschoben auf) (?!phase))"
+    rf"|(?:not (?:until|before)|erst (?:nach|wenn|mit|in|im|ab)|verschoben auf) (?!phase)|moved to (?:ticket|issue))"
     r"|auf .* (?:verschoben|vertagt)$"
 )
 # The pattern is slow to compile, so it is tried only on a phrase with one of these.
@@ -103,7 +109,7 @@ PUT_OFF_WORDS = word_set(
     "later future follow followup followups subsequent deferred defer postponed off parked hold eventually afterwards "
     "now yet next another separate until before spaeter spaetere spaeteren spaeterer kuenftigen folge folgeticket "
     "folgeaufgabe vertagt zurueckgestellt aufgeschoben verschoben noch erst naechste naechsten naechster naechstes "
-    "separaten separater separates anderen"
+    "separaten separatem anderen not nicht moved"
 )
 # In a frozen list, the sentence says that the path may change. Over its folded words, with `_` for the path.
 _CHANGED = (
@@ -113,7 +119,8 @@ _CHANGED = (
 _RESERVED = r"not|no|never|nothing|nobody|nicht|nie|kein\w*|niemand|by|von|later|after|once|approv\w+|ask\w*|freigabe"
 MAY_CHANGE = (
     rf"^(?!.*\b(?:{_RESERVED})\b)(?:(?:only |instead |please )?(?:add|put|edit|modify|create|write|extend|work) .*_"
-    rf"|.*_ (?:\w+ )?(?:may|can|darf|duerfen|kann|koennen) (?:\w+ ){{0,3}}(?:{_CHANGED})"
+    r"|(?:changes|edits|aenderungen) .*_ (?:are|sind) (?:fine|ok|okay|welcome|in ordnung)"
+    rf"|.*_ (?:\w+ |.* (?:but|aber) (?:it )?)?(?:may|can|darf|duerfen|kann|koennen) (?:\w+ ){{0,3}}(?:{_CHANGED})"
     r"|.*_ (?:\w+ )?(?:is|are|stays?|remains?|ist|sind|bleibt|bleiben) (?:still |weiterhin )?"
     r"(?:open|free|editable|writable|allowed|in scope|fair game|offen|frei|erlaubt|aenderbar)\b"
     r"|.*\b(?:(?:go|goes|happens?|lands?|gehoert|gehoeren|kommt|kommen) (?:only )?(?:in|into|to|under|nach|unter)"

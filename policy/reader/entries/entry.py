@@ -154,7 +154,7 @@ class _EntryReader:
         if group.role == "banned" and opens_note and previous:
             names = bare_names_below(previous.paths[:MOST_FOLDERS], group.paths)
             group.paths = list(dict.fromkeys([*group.paths, *names]))
-        if _heeds_remarks(group, opens_sentence=not previous):
+        if self._heeds_remarks(group, opens_sentence=not previous):
             self._apply_remarks(group, PathRemarks(group, ends_sentence=last))
         if group.role in ("listed", "implied", "banned"):
             self.owner = group
@@ -207,6 +207,11 @@ class _EntryReader:
             group.paths = list(chain.from_iterable(exception_paths(folders, path) for path in group.paths))
             self.unclear |= last and not self.freezing and has_unnamed_exception(group.words_after)
 
+    def _heeds_remarks(self, group: PathGroup, *, opens_sentence: bool) -> bool:
+        """Whether what follows can change the role: of the entry's own paths, or of those in "`db/` is frozen"."""
+        is_subject = opens_sentence and LIST_WORDS.issuperset(phrases_of(group.lead)[0])
+        return is_subject or (self.freezing and self.prose) if group.role == "mentioned" else group.is_own
+
     def _apply_remarks(self, group: PathGroup, remarks: PathRemarks) -> None:
         if remarks.forbid:
             self.unless_allowed |= remarks.unless_allowed and self.freezing
@@ -218,10 +223,3 @@ class _EntryReader:
         elif remarks.make_exception:
             self.unless_allowed |= self.freezing
             self.unclear |= not self.freezing
-
-
-def _heeds_remarks(group: PathGroup, *, opens_sentence: bool) -> bool:
-    """Whether what follows can change the role: of the entry's own paths, or of those in "`db/` is frozen"."""
-    if group.role == "mentioned":
-        return opens_sentence and LIST_WORDS.issuperset(phrases_of(group.lead)[0])
-    return group.is_own

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from activemd.policy.reader.entries.tokens import Token
-from activemd.policy.words.entries import CODE_UNITS, WHERE_DONE
+from activemd.policy.words.entries import CODE_UNITS, PRACTICES, WHERE_DONE
 from activemd.policy.words.grammar import JOINERS
 from activemd.policy.words.lists import LIST_WORDS, NAMES_FILES, PARTIAL_EDITS
 
@@ -62,8 +62,8 @@ class PathGroup:
     @property
     def is_place_of_practice(self) -> bool:
         """Whether the paths only say where something is done, as in "import shims in `src/`"."""
-        said = set(words_in(self.lead + self.trail))
-        is_practice = said & PARTIAL_EDITS or not (said <= LIST_WORDS or said & (NAMES_FILES | CODE_UNITS))
+        near, is_plain = {*self.lead_words, *self.words_after}, LIST_WORDS.issuperset(words_in(self.lead + self.trail))
+        is_practice = near & (PARTIAL_EDITS | PRACTICES) or not (is_plain or near & (NAMES_FILES | CODE_UNITS))
         return bool(is_practice) and not WHERE_DONE.isdisjoint(self.lead_words[-2:])
 
     @property

@@ -23,7 +23,7 @@ from activemd.policy.reader.entries.context import (
 from activemd.policy.reader.entries.entry import EntryStyle, ParsedEntry, read_entry
 from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_below, is_folder, join_folder
 from activemd.policy.reader.entries.listing import Doubt, Listing, Place
-from activemd.policy.reader.entries.remarks import is_side_remark, says_none
+from activemd.policy.reader.entries.remarks import is_side_remark, puts_off, says_none
 from activemd.policy.reader.entries.tokens import path_tokens
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.text.labels import FROZEN_UNLESS_ALLOWED, LIKELY, Meaning, Rank, looks_like_path, meaning
@@ -86,7 +86,8 @@ class ListReader:
             return [], base
         if folder := self._folder_of_children(block, listing):
             return block.children, join_folder(base, folder[0])
-        own = self.read(block, block.raw, self._for_its_phase(block, listing), base, excepting=excepting)
+        text = block.raw + "".join(f" ({each.raw})" for each in block.children if puts_off(words_of(each.raw)))
+        own = self.read(block, text, self._for_its_phase(block, listing), base, excepting=excepting)
         if not own and (listing.freezes or not is_side_remark(block.raw)):
             return block.children, base
         return self._read_comments_below(block, listing, own), base

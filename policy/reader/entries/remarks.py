@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from activemd.policy.reader.entries.folders import holds_many
 from activemd.policy.reader.entries.groups import PathGroup, phrases_of, words_in
@@ -86,7 +86,8 @@ class PathRemarks:
     def withdraw_frozen(self, *, prose: bool) -> bool:
         """Whether they take back a frozen path: they say that it may change, or freeze only a part such as its API."""
         before, after = self._group.words_before * prose, self._group.words_after
-        is_open = (before or after) and re.search(MAY_CHANGE, " ".join([*before, "_", *after]))
+        said = [*before, "_", *after, *chain(*self._trailing[1:] * prose)]
+        is_open = len(said) > 1 and re.search(MAY_CHANGE, " ".join(said))
         return self._allow() or bool(is_open or ASPECTS.intersection(after))
 
     def withdraw_allowed(self, *, prose: bool) -> bool:

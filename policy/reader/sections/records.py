@@ -11,6 +11,7 @@ from activemd.policy.reader.entries.listing import Doubt, LabelGroup, Listing, P
 from activemd.policy.reader.entries.lists import ListReader
 from activemd.policy.reader.markdown.blocks import Block, Document
 from activemd.policy.reader.sections.classify import is_title
+from activemd.policy.reader.text.labels import Meaning
 from activemd.policy.reader.text.plain import one_line, unstruck, words_of
 from activemd.policy.reader.text.references import PhaseReference
 from activemd.policy.words.labels import SECTIONS
@@ -87,8 +88,12 @@ class ScanState(NamedTuple):
     """It stands under a heading such as `Engineering rules`."""
 
     @property
+    def list_meaning(self) -> Meaning:
+        return self.listing.meaning if self.listing else Meaning()
+
+    @property
     def freezing(self) -> bool:
-        return bool(self.listing and self.listing.freezes)
+        return self.list_meaning.role == "frozen"
 
 
 class Scan:

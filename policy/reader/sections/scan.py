@@ -25,7 +25,6 @@ from activemd.policy.reader.sections.settings import misspelling, setting_line
 from activemd.policy.reader.text.labels import (
     FROZEN_UNLESS_ALLOWED,
     NAMES_A_PATH,
-    NO_MEANING,
     VAGUE,
     Meaning,
     Rank,
@@ -91,7 +90,7 @@ class Scanner:
     def _visit(self, block: Block, state: ScanState) -> None:
         """Read a block as the first kind that fits it."""
         titled = is_title(self.document, block)
-        found = meaning_of(block, is_title=titled, around=state.listing.meaning if state.listing else NO_MEANING)
+        found = meaning_of(block, is_title=titled, around=state.list_meaning)
         if not is_struck(block.raw) and (self._as_setting(block, state) or self._as_marker(block, found, state)):
             return
         if self._as_division(block, found, state) or self._as_known_label(block, found, state, titled=titled):

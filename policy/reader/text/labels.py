@@ -10,17 +10,7 @@ from typing import NamedTuple
 from activemd.policy.reader.text.lookup import look_up
 from activemd.policy.reader.text.plain import LONGEST_LABEL, first_part, is_foreign, parts, unnumbered, words_of
 from activemd.policy.words.entries import IF_NEEDED
-from activemd.policy.words.grammar import (
-    CONNECTIVES,
-    EXCEPTS,
-    FILLERS,
-    JOINERS,
-    NEGATIONS,
-    ONLY,
-    OTHERS,
-    OUTSIDE,
-    PLACES,
-)
+from activemd.policy.words.grammar import CONNECTIVES, EXCEPTS, JOINERS, NEGATIONS, ONLY, OTHERS, OUTSIDE, PLACES
 from activemd.policy.words.labels import CHECKPOINT_FIELDS, SECTIONS, SETTINGS
 from activemd.policy.words.lists import (
     AFFECTED,
@@ -32,6 +22,7 @@ from activemd.policy.words.lists import (
     FILES,
     LEFT_OUT,
     LIST_WORDS,
+    LOOSE_WORDS,
     PARTIAL_EDITS,
     PERMITS,
     PROHIBITS,
@@ -43,7 +34,8 @@ from activemd.policy.words.phases import CURRENT, PHASE, PHASES, REACH_WORDS, TR
 
 _PATH = re.compile(r"[*_]{0,2}(?:`[^`]*[/.*][^`]*`|[\w.-]+/(?:\S*[./*]\S*|[*_]{0,2}(?:\s|$))|[\w-]+\.[a-z]{1,5}\b)")
 NAMES_A_PATH = re.compile(r"[`/]|\w\.[a-z]")
-_LOOSE_WORDS = CHANGE_VERBS.union(AFFECTED, FILES, AREAS, EDITS, PARTIAL_EDITS, FILLERS, JOINERS, PHASES, ONLY)
+# Between two labels, and not in a path.
+_SLASH = r"(?<!<)/(?![^\s`]*`)"
 _AFTER_A_BAN = LIST_WORDS | COMPONENTS | REACH_WORDS
 
 
@@ -100,7 +92,7 @@ def is_known_label(label: str) -> bool:
 def is_loose_label(label: str) -> bool:
     """Whether the label is like `Modify` or `Target files`. Inside a list, such a one only sorts the entries."""
     said = set(_without_ids(words_of(first_part(unnumbered(label[:LONGEST_LABEL])))))
-    return said <= _LOOSE_WORDS and bool(said & CHANGE_VERBS or (said & AFFECTED and said & (FILES | AREAS)))
+    return said <= LOOSE_WORDS and bool(said & CHANGE_VERBS or (said & AFFECTED and said & (FILES | AREAS)))
 
 
 def looks_like_path(label: str) -> bool:
@@ -115,7 +107,7 @@ def meaning(label: str) -> Meaning:
         return NO_MEANING
     if role := look_up(label, SECTIONS):
         return Meaning(role)
-    pieces = list(filter(None, map(words_of, parts(unnumbered(label).replace("/", "|")))))
+    pieces = list(filter(None, map(words_of, parts(unnumbered(re.sub(_SLASH, "|", label))))))
     if not pieces:
         return NO_MEANING
     return _marker_meaning(pieces[0]) or _qualified_meaning(label, pieces[0], pieces[1:])

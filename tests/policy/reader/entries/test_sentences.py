@@ -23,6 +23,10 @@ from reading import ALLOWED, read, refusal, scope
         "- `b.py` comes in a separate ticket",
         "- `b.py` (not until the migration has landed)",
         "- `b.py` (not now)",
+        "- `b.py` (not in this PR)",
+        "- `b.py` (moved to ticket 9)",
+        "- `b.py` (vorerst nicht)",
+        "- `b.py`\n  - Status: deferred",
         "- `b.py`: on hold",
         "- `b.py` (later, once the API is stable)",
         "- `b.py`. Deferred to ticket 9.",
@@ -50,6 +54,7 @@ def test_a_path_that_is_put_off_is_listed_and_not_allowed(text):
         *("`b.py` § Usage", "`b.py` Zeile 7", "`b.py` Abschnitt Aufbau", "`b.py` function `load()`", "line 7 of b.py"),
         *("`b.py` timeout constant", "the helper `b.py`", "The pool (`b.py`) timeout"),
         *("The helpers (`b.py`) only to pass the new flag on", "The pool (`b.py`) — wait longer (30 s) than before"),
+        *("`b.py` — follow-up to #12", "`b.py` — separate tasks for each queue", "`b.py` (not yet in git)"),
         "Die Helfer (`b.py`) nur für den neuen Schalter",
     ],
 )
@@ -94,6 +99,9 @@ def test_a_statement_beside_a_path_is_no_entry(entry, expected):
         ("The package `a/b/` stays as it is while the rest may change.", "a/b/"),
         ("- `a/b/` can be changed only with approval", "a/b/"),
         ("We will not work on `a/b/`.", "a/b/"),
+        ("The package `a/b/` is old, but it may be changed.", ""),
+        ("Work happens in `a/c/`, and the package `a/b/` stays as it is.", "a/b/"),
+        ("The package `a/b/` stays as it is:\nit was audited.", "a/b/"),
         ("Add new code to `a/b/`.", ""),
         ("Das Paket `a/b/` darf erweitert werden.", ""),
         ("For the reasons, see `a/why.md`.", ""),
@@ -113,7 +121,7 @@ def test_a_sentence_under_a_frozen_label(sentence, frozen):
         *("### Forbidden\n- wildcard imports inside `a/b/`", "Forbidden in `a/b/`: import shims"),
         *("Import shims are forbidden in `a/b/`.", "Nicht erlaubt: Mocks unter `a/b/`"),
         *("Forbidden: adding wrappers to `a/b/`", "Forbidden: any use of eval in `a/b/`"),
-        "Forbidden: tests without assertions in `a/b/`",
+        *("Forbidden: tests without assertions in `a/b/`", "Forbidden: dead code in `a/b/`, change the callers"),
     ],
 )
 @pytest.mark.parametrize("heading", ["## Engineering\n", ""])

@@ -35,6 +35,7 @@ from activemd.policy.words.checkpoint import (
     LAST_RESORT_LABELS,
     LAST_RESORT_WORDS,
     LOOSE_LABELS,
+    MAY_WAIT,
     NO_BRANCH,
     USUAL_BRANCHES,
     UTC,
@@ -70,7 +71,7 @@ def _with_action_read(checkpoint: Checkpoint, action: str) -> Checkpoint:
     clauses = [" ".join(words_of(each)) for each in parts(re.sub(r"\.\s", ";", action))]
     goes_on = any(NEXT.intersection(clause.split()) for clause in clauses[1:])
     return checkpoint._replace(
-        waiting=any(re.search(WAITING, clause) for clause in clauses[:2]),
+        waiting=any(re.search(WAITING, clause) for clause in clauses[:2] if re.search(MAY_WAIT, clause)),
         finished=bool(clauses and re.search(FINISHED, clauses[0])) and not goes_on,
         vague=bool(re.search(VAGUE, " ".join(words_of(action)))),
     )
@@ -130,7 +131,7 @@ def _labelled(document: Document, blocks: Sequence[Block], *, nested: bool) -> I
 def _fields_in_line(document: Document, block: Block) -> Iterator[tuple[str, Block, int]]:
     """The dates and next actions whose label is not the block's own: it stands in mid-line, or has no colon."""
     shown = with_code_hidden(STRUCK.sub(lambda old: "x" * len(old[0]), block.raw[:2000]))
-    for found in re.finditer(_LABEL_IN_LINE, shown):
+    for found in re.finditer(_LABEL_IN_LINE, shown) if re.search(r"[:\d]", shown) else ():
         name = _field_of(found["label"])[0]
         if name == "updated" or (name == "next_action" and ":" in found[0]):
             text = re.split(r"\n|\s[·•|]\s|[*_]*\s*$", block.raw[found.end() :])[0]

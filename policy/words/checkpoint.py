@@ -39,6 +39,8 @@ WAITING = (
     rf"|^(?:ask|needs?) (?:\w+ ){{0,2}}{_PERSON}\b|^auf (?:\w+ ){{0,3}}{_PERSON} (?:\w+ ){{0,3}}warten\b"
     r"|^(?:waiting|wartet)$|^(?:waiting (?:for|on)|awaiting|warte[nt]? auf) (?!(?:the )?(?:ci|build|tests?|deploy))"
 )
+# `WAITING` is slow to compile, so it is tried only on words that hold one of these.
+MAY_WAIT = r"wait|warte|blocked|pending|ask|need"
 FINISHED = (
     r"^(?:nothing(?: left| more| else| further| open| remains)?(?: to do)?|none(?: left)?|(?:all |work |task )?(?:is )?"
     r"(?:done|finished|completed?)|no (?:further|next|more|open) (?:actions?|steps?|work)(?: \w+)?|"

@@ -27,7 +27,7 @@ _TIME = (
 )
 # Its groups are the name, the sign, the hours and the minutes. It has a name, a sign or both.
 _ZONE = (
-    rf"(?i) ?\(?(?:({'|'.join(ZONES)})(?![a-z]))?"
+    rf" ?\(?(?:({'|'.join(ZONES)})(?![a-z]))?"
     r"(?: ?([+−-])(\d\d?)(?::?(\d\d))?(?![\d-]))?(?(1)|(?(2)|(?!)))"
 )
 _NOT_IN_CALENDAR = "is no day or time of the calendar"
@@ -96,9 +96,9 @@ def _clock(time: re.Match[str]) -> tuple[int, int, int]:
 
 def _zone(text: str) -> tuple[timedelta | None, int]:
     """The offset from UTC that the text starts with, as a number or a zone's name, and the length of that."""
-    found = re.match(_ZONE, text)
+    found = re.match(_ZONE, text.lower())
     if not found:
         return None, 0
     hours, minutes = (f"{found[2]}{part}".replace("−", "-") for part in (found[3], found[4] or 0))
-    offset = timedelta(hours=int(hours), minutes=int(minutes)) if found[2] else timedelta(hours=ZONES[found[1].lower()])
+    offset = timedelta(hours=int(hours), minutes=int(minutes)) if found[2] else timedelta(hours=ZONES[found[1]])
     return offset, found.end()

@@ -10,7 +10,7 @@ from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_belo
 from activemd.policy.reader.entries.listing import Listing
 from activemd.policy.reader.entries.remarks import says_none
 from activemd.policy.reader.markdown.blocks import Block
-from activemd.policy.reader.text.labels import FROZEN_UNLESS_ALLOWED
+from activemd.policy.reader.text.labels import FORBIDDEN, FROZEN_UNLESS_ALLOWED
 from activemd.policy.reader.text.plain import LONGEST_LABEL, words_of, words_without_numbers
 from activemd.policy.reader.text.references import PhaseReference, onwards, phases_within
 from activemd.policy.wording import short_list
@@ -55,7 +55,7 @@ def without_topics(entry: ParsedEntry, block: Block, listing: Listing) -> Parsed
 
     Such are "import shims in `src/`" under `Forbidden`, and "the retry logic in `a.py`" under `Out of scope`.
     """
-    places = entry.places if listing.meaning.prohibits else ()
+    places = entry.places if listing.meaning == FORBIDDEN else ()
     if listing.meaning == FROZEN_UNLESS_ALLOWED and entry.implied and not block.label:
         places = () if any(map(holds_many, entry.paths)) else entry.paths
     paths = tuple(path for path in entry.paths if path not in places)

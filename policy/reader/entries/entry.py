@@ -35,7 +35,7 @@ from activemd.policy.reader.entries.roles import (
     role_in_brackets,
 )
 from activemd.policy.reader.entries.tokens import Token, path_tokens
-from activemd.policy.reader.text.labels import list_meaning
+from activemd.policy.reader.text.labels import FORBIDDEN, list_meaning
 from activemd.policy.words.entries import MOVES
 from activemd.policy.words.grammar import EXCEPTS, OTHERS, OUTSIDE
 from activemd.policy.words.lists import AREAS, LIST_WORDS
@@ -166,7 +166,7 @@ class _EntryReader:
             return outside_role(said, opens_sentence=opens_sentence, freezing=self.freezing)
         if (found := list_meaning(said)).role == "frozen":
             self.unless_allowed |= found.unless_allowed
-            is_practice = found.prohibits and group.is_place_of_practice
+            is_practice = found == FORBIDDEN and group.is_place_of_practice
             return "mentioned" if is_practice else "listed" if self.freezing else "banned"
         return "excepted" if is_bare_negation(said) and not (opens_sentence and self.freezing) else None
 

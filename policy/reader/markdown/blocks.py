@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from activemd.policy.errors import Problem, Source
-from activemd.policy.reader.text.labels import Rank, is_known_label, meaning
+from activemd.policy.reader.text.labels import FORBIDDEN, FROZEN, Rank, is_known_label, meaning
 from activemd.policy.reader.text.plain import LONGEST_LABEL, one_line, unstruck
 from activemd.policy.text import Decoded
 
@@ -109,7 +109,7 @@ def is_section(block: Block, *, or_line: bool = False) -> bool:
     if block.kind != "heading" and not (or_line and block.kind == "line"):
         return False
     found = meaning(block.title)
-    return found.rank == Rank.CERTAIN or (found.role, found.unless_allowed) in (("frozen", False), ("settings", False))
+    return found.rank == Rank.CERTAIN or found in (FROZEN, FORBIDDEN) or found.role == "settings"
 
 
 def split_label(line: str) -> tuple[str, int, int]:

@@ -41,13 +41,13 @@ def _sets_the_rank(listing: Listing) -> bool:
 
 
 def _rank(listing: Listing) -> Rank:
-    return Rank.DOUBTED if listing.doubt else min(listing.meaning.rank, Rank.CLEAR)
+    return Rank.DOUBTED if listing.doubt else min(max(listing.meaning.rank, Rank.VAGUE), Rank.CLEAR)
 
 
 def _counts(listing: Listing, top: Rank) -> bool:
     if listing.freezes:
         return listing.doubt < Doubt.IN_GOAL or top == Rank.DOUBTED
-    return _rank(listing) <= top <= _rank(listing) + (listing.meaning.joins and not listing.doubt)
+    return _rank(listing) == top or (listing.meaning.rank, listing.doubt, top) == (Rank.LOOSE, Doubt.NONE, Rank.LIKELY)
 
 
 def _entry_remarks(listing: Listing, why: str) -> list[SourceText]:

@@ -57,7 +57,7 @@ def meaning_of(block: Block, *, is_title: bool, around: Meaning = NO_MEANING) ->
     if block.kind == "heading" and words_of(label) == [EXCLUDED]:
         return FROZEN_UNLESS_ALLOWED
     is_loose = meaning(label) == NO_MEANING and _opens_loose_list(block, around)
-    return VAGUE._replace(joins=True) if is_loose else meaning(label)
+    return Meaning("allowed", Rank.LOOSE) if is_loose else meaning(label)
 
 
 def _opens_loose_list(block: Block, around: Meaning) -> bool:

@@ -42,6 +42,8 @@ _AFTER_A_BAN = LIST_WORDS | COMPONENTS | REACH_WORDS
 class Rank(IntEnum):
     """How clearly a label opens the list of allowed files, or names the current phase."""
 
+    LOOSE = -2
+    """`Modify`, which counts beside vague and likely labels alike. Also `Forbidden`, which may ban a practice."""
     DOUBTED = -1
     """Any list that stands in notes, the goal or the next step. No label has this rank by itself."""
     VAGUE = 0
@@ -58,15 +60,11 @@ class Meaning(NamedTuple):
     """What a label opens. `role` is a key of `SECTIONS`, or allowed, frozen, current_phase, or empty.
 
     A frozen list with `unless_allowed` does not hold for the allowed entries inside it, as with `Out of scope`.
-    One that `prohibits`, as a bare `Forbidden` does, may name practices as well as files. A list that `joins`, as
-    `Modify` does, counts beside likely ones too, and outranks none.
     """
 
     role: str = ""
     rank: Rank = Rank.VAGUE
     unless_allowed: bool = False
-    prohibits: bool = False
-    joins: bool = False
 
     @property
     def is_list(self) -> bool:
@@ -80,7 +78,7 @@ class Meaning(NamedTuple):
 
 NO_MEANING = Meaning()
 VAGUE, LIKELY = Meaning("allowed", Rank.VAGUE), Meaning("allowed", Rank.LIKELY)
-FROZEN = Meaning("frozen")
+FROZEN, FORBIDDEN = Meaning("frozen"), Meaning("frozen", Rank.LOOSE)
 FROZEN_UNLESS_ALLOWED = Meaning("frozen", unless_allowed=True)
 
 
@@ -213,7 +211,7 @@ def _banning_meaning(said: set[str]) -> Meaning:
 
 
 def _frozen_by(said: set[str]) -> Meaning:
-    return Meaning("frozen", prohibits=bool(said & PROHIBITS) and not said & (FILES | AREAS | EDITS))
+    return FORBIDDEN if said & PROHIBITS and not said & (FILES | AREAS | EDITS) else FROZEN
 
 
 def _plain_meaning(said: set[str]) -> Meaning:

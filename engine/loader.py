@@ -159,7 +159,7 @@ def checkpoint_path(contract: Contract, documents: frozenset[str]) -> str | None
 def _parse_contract(path: str, data: bytes, needs_marker: bool) -> Contract | Pointer:
     from activemd.policy.reader.contract import read_contract
 
-    return read_contract(path, data, needs_marker=needs_marker)
+    return read_contract(path, data, needs_marker)
 
 
 def _parse_checkpoint(path: str, data: bytes) -> Checkpoint:

@@ -24,7 +24,7 @@ from activemd.policy.wording import short_list
 from activemd.policy.words.grammar import EVERYTHING
 
 
-def read_contract(path: str, data: bytes, *, needs_marker: bool = True) -> Contract | Pointer:
+def read_contract(path: str, data: bytes, needs_marker: bool = True) -> Contract | Pointer:
     """The rules in a file, or the file that it hands over to. Raises CannotJudge with all of its problems at once.
 
     A caller that names the phase itself `needs_marker` no longer: then no phase need be current.

@@ -13,10 +13,10 @@ from activemd.policy.words.labels import OPEN_SETTINGS, SETTINGS
 _OWN_SETTINGS = ("max_files", "max_lines")
 
 
-def read_task(path: str, data: bytes, *, needs_marker: bool = True) -> Contract:
+def read_task(path: str, data: bytes, needs_marker: bool = True) -> Contract:
     """The rules in a task's file. Raises CannotJudge for all that only the standing contract may hold."""
     try:
-        task = read_contract(path, data, needs_marker=needs_marker)
+        task = read_contract(path, data, needs_marker)
     except CannotJudge as error:
         raise CannotJudge(*map(_for_a_task, error.problems)) from None
     if isinstance(task, Pointer):

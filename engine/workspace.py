@@ -73,7 +73,7 @@ class Workspace:
             return stated
         from activemd.engine.tasks.files import TaskLoader
 
-        own = TaskLoader(task.name).read(self.disk)
+        own = TaskLoader(task.name, self.repository.loader.needs_marker).read(self.disk)
         if own.contract is None:
             gone = Problem("the open task's file is gone", "restore it", Source(task.rules.path))
             return stated._replace(contract=None, problems=own.problems or (gone,))

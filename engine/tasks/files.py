@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from activemd.engine.loader import ContractAtTree, ContractLoader
 from activemd.engine.repository import Repository
 from activemd.policy.cache import ParsedFiles
@@ -15,9 +17,9 @@ from activemd.policy.tree import Tree
 class TaskLoader(ContractLoader):
     """Reads one task's file from trees, and nothing of the standing contract."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, needs_marker: bool = True) -> None:
         super().__init__(task_contract(name))
-        self._path, self._versions = task_contract(name), ParsedFiles(read_task)
+        self._path, self._versions = task_contract(name), ParsedFiles(partial(read_task, needs_marker=needs_marker))
 
     def read(self, tree: Tree, documents: frozenset[str] | None = None) -> ContractAtTree:
         found, entry = ContractAtTree(documents or frozenset(), inputs=frozenset([self._path])), tree.entry(self._path)
@@ -34,7 +36,7 @@ class TaskLoader(ContractLoader):
 def task_repository(repository: Repository, name: str) -> Repository:
     """The same repository, with this task's file as its contract."""
     of_task = Repository(repository.git)
-    of_task.loader = TaskLoader(name)
+    of_task.loader = TaskLoader(name, repository.loader.needs_marker)
     return of_task
 
 

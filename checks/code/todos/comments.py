@@ -46,7 +46,7 @@ def comment_lines(path: str, text: str, last: int) -> dict[int, str]:
     if language == languages.MARKDOWN:
         return _by_line(_markdown(text), last)
     if language == languages.RST:
-        return _by_line(_matches(r"(?i)^[ \t]*(\.\. (?:todo::|(?![\w:-]+::|[_|\[])).*)", text), last)
+        return _by_line(_matches(r"(?i)^[ \t]*(\.\. (?:(?:todo|fixme)::|(?![\w:-]+::|[_|\[])).*)", text), last)
     if language == languages.UNKNOWN:
         return _by_line(_matches(f"({_BLOCK_COMMENT}|{_LINE_COMMENT})|{_QUOTED}", text), last)
     missed = _matches(_MISSED_BY_PYGMENTS[language], text) if language in _MISSED_BY_PYGMENTS else ()

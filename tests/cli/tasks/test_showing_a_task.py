@@ -115,3 +115,12 @@ def test_doctor_names_the_task_and_reports_an_unreadable_one(blank):
     assert f"fault  in the working copy, {FOLD}: the open task's file is gone" in project.activemd("doctor").out
     project.commit({FOLD: task_text(more="\n## Commit contract\n- Override: anyone\n")})
     assert f"fault  {FOLD}:10: a task's only settings" in project.activemd("doctor").out
+
+
+def test_asking_for_a_phase_of_a_task_needs_no_marker(blank):
+    shop = with_tasks(blank)
+    begin(shop, text=PHASES.replace("Current phase: 1\n", ""))
+    codes = [
+        shop.activemd("explain", "shop/search/a.py", *phase).code for phase in (("--phase", 2), ("--phase", 1), ())
+    ]
+    assert codes == [0, 1, 2]

@@ -74,7 +74,8 @@ class Locations:
         suffix = name.rpartition(".")[2].strip("{}").split(",")[0] if "." in name else ""
         top = text.partition("/")[0]
         in_known_folder = suffix.islower() and bool(folder) and (top in USUAL_FOLDERS or self.exists(top + "/"))
-        return suffix in self._suffixes or in_known_folder or name.casefold() in BARE_FILES
+        is_bare_file = name.casefold() in BARE_FILES and not name.islower()
+        return suffix in self._suffixes or in_known_folder or is_bare_file
 
     def _linked(self, text: str, target: str, folder: str) -> str:
         """What stands for a link. Its target may start at the plan's folder, at the root or on somebody's disk."""
@@ -110,21 +111,16 @@ class Locations:
         return at_root or self._ending_with(text) or self._ending_with(text + "/")
 
     def _new(self, text: str, near: Sequence[str]) -> list[str]:
-        top, slash, _ = text.rstrip("/").partition("/")
-        if slash and self.exists(top + "/"):
-            return [text]
+        """The places of a path that does not exist yet."""
         folder = _folder_of(text)
-        while folder and not (found := self._ending_with(folder)):
-            folder = _folder_of(folder)
-        if folder:
-            # Each package of a workspace has a `src/`, and the one that is meant may not exist yet.
-            is_vague = folder[:-1] in USUAL_FOLDERS and any(each.count("/") > 2 for each in found)
-            return [] if is_vague else [each + text[len(folder) :] for each in found]
-        if slash:
+        if not folder:
+            inside = [each + text for each in near if each.endswith("/")]
+            return inside[:1] or ([text] if text.endswith("/") or re.fullmatch(vocabulary.ROOT_NAMES, text) else [])
+        if self.exists(text.partition("/")[0] + "/") or not (found := self._ending_with(folder)):
             return [text]
-        if folders := [each for each in near if each.endswith("/")]:
-            return [folders[0] + text]
-        return [text] if text.endswith("/") or re.fullmatch(vocabulary.ROOT_NAMES, text) else []
+        # Each package of a workspace has a `src/`, and the one that is meant may not exist yet.
+        is_vague = folder[:-1] in USUAL_FOLDERS and any(each.count("/") > 2 for each in found)
+        return [] if is_vague else [each + text[len(folder) :] for each in found]
 
     def _find_ending_with(self, text: str) -> list[str]:
         """The known paths that end so. One in a tool's hidden folder counts only if that folder is named."""

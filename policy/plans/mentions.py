@@ -31,6 +31,8 @@ class Mention(NamedTuple):
     """The verb whose object it is."""
     is_entry: bool = False
     """It starts its statement."""
+    is_at_root: bool = False
+    """The sentence says that it lies at the repository's root."""
 
     @property
     def is_listed(self) -> bool:
@@ -49,8 +51,10 @@ def mentions_in(statement: Statement, text: str, is_path: Callable[[str], bool])
             role = _within_section(_role(clause, role, statement, is_entry=is_entry), statement, is_entry=is_entry)
             role = "named" if following and _is_text_to_add(clause, following) else role
             verb = "" if clause.gap else clause.verb
+            is_entry, at_root = is_entry and not clause.lead, _says_root(clause)
             for path in clause.paths:
-                yield Mention(path, role, statement, _near(path, clause, paths), verb, is_entry and not clause.lead)
+                near = _near(path, clause, paths)
+                yield Mention(path, role, statement, near, verb, is_entry, at_root and "/" not in path)
 
 
 def _is_text_to_add(clause: Clause, target: Clause) -> bool:
@@ -59,6 +63,10 @@ def _is_text_to_add(clause: Clause, target: Clause) -> bool:
         return False
     is_object = not clause.gap or clause.gap[-1] not in vocabulary.PLACES
     return is_object and target.follows_paths and not TO.isdisjoint(target.gap[-1:]) and target.paths[0][-1] != "/"
+
+
+def _says_root(clause: Clause) -> bool:
+    return bool(re.search(vocabulary.AT_ROOT, " ".join([*clause.lead[-2:], "@", *words_in(clause.after)[:5]])))
 
 
 def _near(path: str, clause: Clause, paths: list[str]) -> tuple[str, ...]:
@@ -93,7 +101,8 @@ def _closed_by_ending(text: str) -> Closed | None:
 def _ends_task(clause: Clause) -> bool:
     """Whether the paths are like `src/a.py` in "Test that X returns Y in `src/a.py`", as Spec Kit words each task."""
     is_place = clause.gap[-1:] == [vocabulary.IN] and "/" in clause.paths[0] and not clause.in_brackets
-    return is_place and clause.verb not in vocabulary.READS and not _next_word(clause) and not _is_only_used(clause)
+    is_model = re.search(vocabulary.POINTS_TO, " ".join(clause.gap[-3:]))
+    return is_place and clause.verb not in vocabulary.READS and not _next_word(clause) and not is_model
 
 
 def _within_section(role: Role, statement: Statement, *, is_entry: bool) -> Role:
@@ -148,6 +157,7 @@ def _governed_role(clause: Clause, statement: Statement, *, is_entry: bool) -> R
         if clause.in_brackets
         else not _next_word(clause)
     )
+    ends_clause |= clause.sign == "dash" and "/" in clause.paths[0]
     if last in vocabulary.PLACES or (ends_clause and vocabulary.SUBORDINATES.isdisjoint(gap) and is_entry):
         return "ordered"
     return "implied" if len(gap) < 3 and clause.verb not in vocabulary.TAKES_OUT else "if new"
@@ -230,9 +240,9 @@ def _after_remarks(role: Role, clause: Clause) -> Role:
     runs = groupby(clause.after, lambda token: token.kind == "word")
     for words in (words_in(list(run)) for is_word, run in runs if is_word):
         changes = next((n for n, word in enumerate(words) if word in vocabulary.EDITS), len(words))
-        if words[0] in vocabulary.JOINS and role == "ordered":
-            break
-        if closed := closed_by(" ".join(words[: max(changes + 1, 4)])):
+        closed = closed_by(" ".join(words[: max(changes + 1, 4)]))
+        # After "update `a.py`", what must stay unchanged is a part of it.
+        if closed and (role != "ordered" or closed == "put off" or (len(words) < 4 and closed_by(words[0]))):
             return closed
         if changes < len(words):
             break

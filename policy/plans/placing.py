@@ -1,5 +1,6 @@
 """Finds the place of each path that a plan mentions, with the help of the paths around it."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from posixpath import dirname, join
 from typing import NamedTuple
@@ -45,13 +46,25 @@ class Placed(NamedTuple):
 
 def place_mentions(statements: Sequence[Statement], locations: Locations) -> list[Placed]:
     """Each mention with its places. A first pass learns the new paths, since the plan may name them in part before."""
-    texts = ((each, locations.with_links_as_paths(each.text, each.source.path)) for each in statements)
-    mentions = [found for statement, text in texts for found in mentions_in(statement, text, locations.is_path)]
+    mentions = [found for statement in statements for found in _mentions(statement, locations)]
     for each in list(_placed(mentions, locations)):
         is_spelt_out = "/" in each.mention.name or each.mention.statement.literal
         if each.path and is_spelt_out and each.mention.role in (*CHANGES, "if new"):
             locations.remember(each.path)
     return list(_placed(mentions, locations))
+
+
+def _mentions(statement: Statement, locations: Locations) -> Iterator[Mention]:
+    """The mentions in a statement. A list of all that may change can name a new file of any kind."""
+    is_exact = statement.section == "only"
+    text = locations.with_links_as_paths(statement.text, statement.source.path)
+    return mentions_in(
+        statement, text, lambda name: locations.is_path(name) or (is_exact and _is_whole_entry(name, text))
+    )
+
+
+def _is_whole_entry(name: str, text: str) -> bool:
+    return "/" in name and not name.startswith(("/", "~")) and name in re.split(r", *", text.replace("`", ""))
 
 
 def _placed(mentions: Sequence[Mention], locations: Locations) -> Iterator[Placed]:
@@ -81,8 +94,12 @@ def _places(mention: Mention, above: list[str], locations: Locations) -> list[st
     beside = (locations.places_of(name, above) for name in mention.near if "/" in name)
     near = [*(found[0] for found in beside if len(found) == 1), *above]
     name, found = mention.name, locations.places_of(mention.name, near)
+    if mention.is_at_root:
+        return [name]
     if not mention.is_listed:
-        return found
+        # Each feature of Spec Kit has a `quickstart.md` beside its plan.
+        beside_plan = join(dirname(mention.statement.source.path), name)
+        return [beside_plan] if len(found) > 1 and beside_plan in found else found
     # A list spells its paths out, but for the second name in "`src/a.py`, `b.py`".
     if not near and (locations.exists(name) or name.startswith("*") or (mention.role == "only" and len(found) != 1)):
         return [name]

@@ -17,7 +17,8 @@ EDITS = word_set(
     "erhoehen ersetzen erstelle erstellen erweitere erweitern hinzufuegen implementiere implementieren loesche "
     "loeschen neu neue schreiben setzen umbenennen umstellen verschieben "
     "actualizar adicionar agregar añadir atualizar crear criar eliminar expandir implementar modificar novo nuevo "
-    "registrar remover ajouter créer modifier supprimer добавить изменить создать удалить"
+    "registrar remover ajouter créé créer modifié modifier supprimer "
+    "добавить изменить обновить создать удалить"
 )
 # After these, the path after `from` changes too.
 TAKES_OUT = word_set("delete drop export extract move moved relocate remove removed rename renamed split")
@@ -91,6 +92,9 @@ ONLY_READ = (
     r"|nur lesen\w*)\b|^(?:reference|keep|reused?|read)$"
 )
 
+# `@` stands for the path.
+AT_ROOT = r"\broot @|@ (?:file )?(?:at|in|to) (?:the )?(?:(?:project|repo|repository) )?root\b"
+
 # After a path.
 
 DESCRIBES = word_set(
@@ -131,6 +135,7 @@ SECTIONS = {
     rf"|(?:key|existing) {_FILES} (?:to )?{_CHANGED}(?: {_IN_LIST_LABEL})*|{_CHANGED} existing(?: {_FILES})?"
     r"|(?:\w+ ){0,2}files? (?:\w+ )?(?:map|list|locations?|manifest|summary|overview|inventory|plan)"
     r"|impact|deliverables?|locations?|targets?|where|(?:archivos|arquivos|fichiers|файлы)(?: \w+){0,3}"
+    r"|(?:suggested|proposed|planned|likely|candidate|output) files(?: \w+){0,2}"
     r"|\S*(?:文件|檔案|ファイル|파일)(?: ?(?:清单|清單|列表|一覧|位置|变更|變更|변경|위치|목록))?",
     "related": r"(?:\w+ ){0,2}(?:structure|tree|layout|code map|struktur)(?: \w+){0,2}"
     r"|(?:key|relevant|related|critical|important|existing|relevante) (?:\w+ )?(?:files?|tests|code|dateien)"
@@ -161,7 +166,7 @@ SUFFIXES = word_set(
 ROOT_NAMES = (
     r"\.[\w.-]+|[A-Z_]+(?:\.\w+)?|(?:Make|Docker|Just|Proc|Gem)file|.*\.(?:toml|ini|cfg|rules|config\.\w+)"
     r"|(?:docker-)?compose.*|(?:package|firebase|firestore\.indexes|vercel)\.json|tsconfig.*|go\.mod"
-    r"|requirements.*\.txt"
+    r"|requirements.*\.txt|pnpm-.*\.yaml"
 )
 # Any other new name that starts with a dot is an ending, a method or a CSS class.
 DOTFILES = r"^\.env\b|(?:ignore|rc|config|keep|attributes|version)\b|\.(?:json|ya?ml|toml)$"

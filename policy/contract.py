@@ -132,6 +132,7 @@ class Settings:
     every_task_may_change: PathList | None = None
     lockfiles: Literal["listed", "with their manifest"] = "listed"
     check_request_title: bool = False
+    protect_tests: bool = False
 
 
 class Scope(NamedTuple):

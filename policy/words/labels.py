@@ -66,6 +66,7 @@ SETTINGS = {
     "lockfiles": "Lockfiles, Lockdateien",
     "check_request_title": "Check request title, Check PR title, Check pull request title, Check merge request title, "
     "Request-Titel prüfen, PR-Titel prüfen",
+    "protect_tests": "Protect tests, Tests schützen",
 }
 # These labels go on with a rule or with paths.
 OPEN_SETTINGS = {"exempt": "Exempt from, Ausgenommen von", "banned_words": "Banned words in, Verbotene Wörter in"}

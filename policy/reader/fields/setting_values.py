@@ -186,4 +186,5 @@ READERS: dict[str, Callable[[str], Any]] = {
     "tasks": lambda text: read_choice(text, *OPTIONS["tasks"]),
     "lockfiles": lambda text: read_choice(text, *OPTIONS["lockfiles"]),
     "check_request_title": read_yes_or_no,
+    "protect_tests": read_yes_or_no,
 }

@@ -24,6 +24,8 @@ def settings(*lines):
         ("Title: <type>: <summary>", {"title": "<type>: <summary>"}),
         (r"Title: `/^[A-Z]+-\d+ .+/`", {"title": r"/^[A-Z]+-\d+ .+/"}),
         ("Request-Titel prüfen: ja", {"check_request_title": True}),
+        ("Protect tests: yes", {"protect_tests": True}),
+        ("Tests schützen: ja", {"protect_tests": True}),
         ("Title: off", {"title": "off"}),
         ("Title: Conventional Commits", {}),
         ("Types: `feat`, fix | ops", {"types": ("feat", "fix", "ops")}),

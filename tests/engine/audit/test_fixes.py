@@ -267,6 +267,12 @@ IN_WORDS = {
         "rewrite",
         {"tests/a.py": "old = 1\n"},
     ),
+    "tests": (
+        "Protect tests: yes",
+        {"tests/test_a.py": "import pytest\n@pytest.mark.skip\ndef test_a():\n    assert a() == 1\n"},
+        "take the mark out",
+        {"tests/test_a.py": "import pytest\ndef test_a():\n    assert a() == 1\n"},
+    ),
     "log": (
         "",
         {"ACTIVE.md": CONTRACT.replace("a benchmark", "all")},

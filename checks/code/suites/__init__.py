@@ -1,0 +1,6 @@
+"""What the rule `tests` knows about test files.
+
+- `model` is a test in any language: its name, its marks and its assertions. `claims` builds the assertions.
+- `python_cases` and `python_assertions` fill it from Python, `js_cases` and `js_assertions` from JavaScript.
+- `pairs` finds each test's earlier version, `marks` the new skips, and `losses` the removed and weaker assertions.
+"""

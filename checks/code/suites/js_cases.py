@@ -1,0 +1,200 @@
+"""Reads the tests of a JavaScript or TypeScript file: Jest, Vitest, Mocha, node:test, Playwright and AVA."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple, cast
+
+from tree_sitter import Node
+
+from activemd.checks.code.js_tree import line_of, parse, text_of
+from activemd.checks.code.sources import UnreadableSource
+from activemd.checks.code.suites.js_assertions import Link, chain_of, children, code_of, of_chain, unwrapped
+from activemd.checks.code.suites.model import SWALLOWED, UNREACHED, Case, Mark, MarkKind
+from activemd.policy.words import tests as vocabulary
+
+_FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+_BRANCHES = ("if_statement", "ternary_expression", "switch_statement", "binary_expression", "catch_clause")
+_SIMPLE = ("expression_statement", "lexical_declaration", "variable_declaration", "return_statement", "throw_statement")
+_KINDS = {name: cast(MarkKind, kind) for kind, names in vocabulary.JS_MARKS.items() for name in names.split()}
+_ALWAYS = ("true", "1", "!0")
+
+
+class _Place(NamedTuple):
+    """Where a node stands: in which test, under which suites and marks, and whether under a condition."""
+
+    case: Case
+    name: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    context: str = ""
+    is_conditional: bool = False
+    fault: str = ""
+
+
+def read_cases(path: str, text: str) -> list[Case]:
+    # The grammar lacks the type in Vitest's usual `importOriginal<typeof import("./a")>()`.
+    root = parse(path, re.sub(r"\btypeof import\([^()\n]*\)", "Module", text))
+    if root.has_error:
+        raise UnreadableSource("not valid JavaScript or TypeScript for our parser")
+    return _ScriptTests(path, root).cases
+
+
+class _ScriptTests:
+    def __init__(self, path: str, root: Node) -> None:
+        self._path = path
+        self._aliases = dict(_aliases(root))
+        self.cases = [Case(path)]
+        self._read(root, _Place(self.cases[0], marks=tuple(self._marks_in(root, ""))))
+
+    def _read(self, node: Node, place: _Place) -> None:
+        if node.type in ("call_expression", "member_expression") and self._read_chain(node, place):
+            return
+        if node.type in _SIMPLE and (step := _step_of(node, place.context)):
+            place.case.add_step(step)
+        if node.type in _BRANCHES:
+            place = place._replace(is_conditional=True)
+        for child in children(node):
+            fault = _fault_in(node, child)
+            self._read(child, place._replace(fault=fault) if fault else place)
+            if child.type == "return_statement":
+                place = place._replace(fault=UNREACHED)
+
+    def _read_chain(self, node: Node, place: _Place) -> bool:
+        """Read a chain, and say whether it is a test, a suite or an assertion."""
+        chain = self._chain(node)
+        if _declares(chain, place.context):
+            self._read_declaration(node, chain, place)
+            return True
+        claims = of_chain(chain, place.context) if chain[-1].args is not None or _is_statement(node) else []
+        if claims:
+            place.case.add_claims(claims, line_of(node), text_of(node), place.fault)
+        return bool(claims)
+
+    def _read_declaration(self, node: Node, chain: list[Link], place: _Place) -> None:
+        title, *rest = chain[-1].args or []
+        name = (*place.name, text_of(title).strip("'\"`"))
+        function = next(filter(None, map(_function_in, reversed(rest))), None)
+        body = function and function.child_by_field_name("body")
+        context = _first_parameter(function)
+        own = [*_marks_of(chain, line_of(node)), *(self._marks_in(body, context) if body else ())]
+        if not rest:
+            own.append(Mark("todo", line_of(node), text_of(node)))
+        marks = (*place.marks, *(mark for mark in own if not place.is_conditional))
+        if any(re.fullmatch(vocabulary.JS_SUITE, link.name) for link in chain):
+            self._read_body(chain, body, _Place(self.cases[0], name, marks, context, place.is_conditional))
+        else:
+            self.cases.append(case := Case(self._path, name, line_of(node), list(marks), text_of(node)))
+            inside = _Place(case, name, marks, context, place.is_conditional)
+            case.read_body = partial(self._read_body, chain, body, inside)
+
+    def _read_body(self, chain: list[Link], body: Node | None, place: _Place) -> None:
+        for table in (each for link in chain[:-1] if link.name in ("each", "for") for each in link.args or ()):
+            place.case.add_step(text_of(table))
+        if body:
+            self._read(body, place)
+        else:
+            place.case.add_step("body_elsewhere()")
+
+    def _marks_in(self, body: Node, context: str) -> Iterator[Mark]:
+        """The marks that the statements of a file, a suite or a test set, whatever happens."""
+        statements = children(body) if body.type in ("statement_block", "program") else []
+        for node in statements:
+            if node.type == "return_statement" and not children(node) and node == statements[0] != statements[-1]:
+                yield Mark("skip", line_of(node), "return")
+            elif _may_skip(node) and (kind := _kind_of_call(self._chain(children(node)[0]), context)):
+                yield Mark(kind, line_of(node), text_of(node))
+            if node.type not in _SIMPLE and node.type != "function_declaration" and "return" in text_of(node):
+                return
+
+    def _chain(self, node: Node) -> list[Link]:
+        first, *rest = chain_of(node)
+        return [first._replace(name=self._aliases.get(first.name, first.name)), *rest]
+
+
+def _aliases(root: Node) -> Iterator[tuple[str, str]]:
+    """The other names under which `it`, `test` and `describe` are imported."""
+    imports = " ".join(text_of(node) for node in root.named_children if node.type == "import_statement")
+    return ((alias, name) for name, alias in re.findall(r"\b(it|test|describe) as (\w+)", imports))
+
+
+def _declares(chain: list[Link], context: str) -> bool:
+    """Whether a chain declares a test or a suite. Playwright's `test.skip(condition, reason)` does not."""
+    names, args = [link.name for link in chain], chain[-1].args
+    names = names[1:] if names[0] in (context, "t") and names[1:2] == ["test"] else names
+    if not (args and re.fullmatch(f"{vocabulary.JS_TEST}|{vocabulary.JS_SUITE}", names[0])):
+        return False
+    if not all(not name or name in _KINDS or name in vocabulary.JS_MODIFIERS for name in names[1:]):
+        return False
+    return args[0].type in ("string", "template_string") or any(map(_function_in, args[1:]))
+
+
+def _marks_of(chain: list[Link], line: int) -> Iterator[Mark]:
+    """The marks in a declaration's name and in its options."""
+    text = ".".join(filter(None, (link.name for link in chain)))
+    for name, args in chain:
+        condition = code_of(args[0]) if args else ""
+        if name in _KINDS:
+            yield Mark(_KINDS[name], line, text)
+        elif (name == "skipIf" and condition in _ALWAYS) or (name == "runIf" and condition in ("false", "0")):
+            yield Mark("skip", line, f"{text}({condition})")
+    for option in (each for arg in chain[-1].args or () if arg.type == "object" for each in children(arg)):
+        key, value = text_of(option.child_by_field_name("key")).strip("'\""), option.child_by_field_name("value")
+        if key in _KINDS and value and (text_of(value) in _ALWAYS or (value.type == "string" and children(value))):
+            yield Mark("skip" if key == "todo" else _KINDS[key], line_of(option), text_of(option))
+
+
+def _may_skip(statement: Node) -> bool:
+    return bool(re.match(r"(?:return |await )?[\w.]*(?:skip|fixme|todo|fail)\(", text_of(statement)))
+
+
+def _kind_of_call(chain: list[Link], context: str) -> MarkKind | None:
+    """The mark that a call such as `this.skip()` sets. In Playwright's `test.skip(a, b)`, `a` is a condition."""
+    *start, (name, args) = chain
+    owner = ".".join(link.name for link in start)
+    is_ours = owner in ("this", "test", "t", context) if owner else context.startswith("{") and name in context
+    if not is_ours or args is None or name not in ("skip", "fixme", "todo", "fail" if owner == "test" else ""):
+        return None
+    is_reason = len(args) == 1 and args[0].type in ("string", "template_string")
+    return ("xfail" if name == "fail" else "skip") if not args or is_reason or code_of(args[0]) in _ALWAYS else None
+
+
+def _function_in(node: Node) -> Node | None:
+    """The function that an argument is, or that it wraps, as `fakeAsync(() => {})` does."""
+    if node.type == "call_expression":
+        return next((each for each in children(node.child_by_field_name("arguments")) if each.type in _FUNCTIONS), None)
+    return node if node.type in _FUNCTIONS else None
+
+
+def _first_parameter(function: Node | None) -> str:
+    found = function and (function.child_by_field_name("parameter") or function.child_by_field_name("parameters"))
+    return re.sub(r"^(\w+).*", r"\1", " ".join(text_of(found).strip("()").split()))
+
+
+def _is_statement(node: Node) -> bool:
+    return node.parent is not None and node.parent.type in (
+        "expression_statement",
+        "arrow_function",
+        "return_statement",
+    )
+
+
+def _step_of(node: Node, context: str) -> str:
+    """A statement's code up to its first block, or nothing if it asserts, prints or declares a test."""
+    if node.type in ("expression_statement", "return_statement") and children(node):
+        chain = chain_of(unwrapped(children(node)[0]))
+        is_counting = chain[-1].name in ("plan", "assertions", "hasAssertions")
+        if chain[0].name == "console" or is_counting or _declares(chain, context) or of_chain(chain, context):
+            return ""
+    return re.split(r"=>|\bfunction\b", text_of(node), maxsplit=1)[0]
+
+
+def _fault_in(node: Node, child: Node) -> str:
+    """Why an assertion in this child cannot fail, if its parent is the cause."""
+    if node.type == "try_statement" and child.type == "statement_block":
+        handler = node.child_by_field_name("handler")
+        code = re.sub(r"(?s)'[^']*'|\"[^\"]*\"|//[^\n]*|/\*.*?\*/", "", text_of(handler))
+        return SWALLOWED if handler and not re.search(vocabulary.PASSES_FAILURE_ON, code) else ""
+    is_dead = node.type == "if_statement" and text_of(node.child_by_field_name("condition")) in ("(false)", "(0)")
+    return UNREACHED if is_dead and child.type != "else_clause" else ""

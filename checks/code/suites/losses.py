@@ -1,0 +1,161 @@
+"""Finds the assertions that a change removes or weakens. Whatever may be a rewrite passes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from activemd.checks.code.moves import unmatched
+from activemd.checks.code.suites.claims import STRENGTH, counted_in, is_weaker
+from activemd.checks.code.suites.model import Assertion, Case, words_in
+from activemd.policy.words import tests as vocabulary
+
+
+class Loss(NamedTuple):
+    """An assertion that a test no longer has, and the weaker one in its place if there is one."""
+
+    case: Case
+    old: Assertion
+    new: Assertion | None
+
+
+class _Edit(NamedTuple):
+    """How one test differs from its earlier version."""
+
+    old: Case
+    new: Case
+    lost: list[Assertion]
+    gained: list[Assertion]
+    lost_steps: list[str]
+    gained_steps: list[str]
+
+
+def losses(new: Sequence[Case], earlier: Mapping[Case, Case], is_retired: Callable[[set[str]], bool]) -> Iterator[Loss]:
+    """`is_retired` says whether the change takes one of some words out of the product."""
+    edits = [_edit(earlier.get(case) or Case(case.path), case) for case in new]
+    growing = [edit for edit in edits if edit.gained or edit.gained_steps]
+    for edit in edits:
+        if edit.lost and edit.new.name and not any(mark.kind != "focus" for mark in edit.new.marks):
+            others = [each for each in growing if each is not edit]
+            for loss in _losses_in(edit):
+                if not _has_moved(loss, others) and not _is_obsolete(loss, edit, is_retired):
+                    yield loss
+
+
+def _edit(old: Case, new: Case) -> _Edit:
+    likenesses = (lambda each: (each.claim, each.step), lambda each: each.claim)
+    lost = unmatched(old.assertions, new.assertions, *likenesses)
+    gained = unmatched(new.assertions, old.assertions, *likenesses)
+    before, after = Counter(old.steps), Counter(new.steps)
+    lost = [each for each in lost if each.claim.relation != "nothing"]
+    return _Edit(old, new, lost, gained, list(before - after), list(after - before))
+
+
+def _losses_in(edit: _Edit) -> Iterator[Loss]:
+    """Pair each lost assertion with a weaker one. One with no such partner counts only if the test gains nothing."""
+    if _calls_more(edit):
+        return
+    spare, removed, weakened = list(edit.gained), [], []
+    for old in edit.lost:
+        related = [new for new in spare if _is_about(new, old)]
+        if related and all(is_weaker(new.claim, old.claim) for new in related):
+            spare.remove(related[0])
+            weakened.append(Loss(edit.new, old, related[0]))
+        elif not related and not _is_implied(old, edit):
+            removed.append(old)
+    real = [each for each in spare if STRENGTH[each.claim.relation] > 1]
+    yield from (loss for loss in weakened if not _is_made_up_for(loss, real))
+    if not real and _only_keeps_the_calls(edit):
+        for old in removed:
+            stand_in = next((each for each in spare if _may_replace(each, old)), None)
+            if stand_in or not spare:
+                yield Loss(edit.new, old, stand_in)
+
+
+def _is_about(new: Assertion, old: Assertion) -> bool:
+    return not _subjects(new).isdisjoint(_subjects(old))
+
+
+def _subjects(assertion: Assertion) -> set[str]:
+    return {counted_in(each) or each for each in (assertion.claim.subject, assertion.origin) if each}
+
+
+def _root(assertion: Assertion) -> str:
+    """The variable or function that a subject starts with."""
+    subject = counted_in(assertion.claim.subject) or assertion.claim.subject
+    return re.split(r"[.(\[]", subject.removeprefix("self."))[0]
+
+
+def _may_replace(new: Assertion, old: Assertion) -> bool:
+    """Whether an assertion says nothing, or only that the whole exists of which the old one checked a part."""
+    is_whole = re.match(rf"(?:len\()?{re.escape(new.claim.subject)}[.(\[]", old.claim.subject)
+    return new.claim.relation == "nothing" or bool(is_whole and new.claim.relation in ("present", "truthy"))
+
+
+def _is_made_up_for(loss: Loss, spare: Sequence[Assertion]) -> bool:
+    """Whether the test checks the subject in another way now, as when one comparison is split into several."""
+    if loss.new and loss.new.claim.relation == "nothing":
+        return False
+    is_raising = re.search("(?i)raises|warns|throw|reject", loss.old.text)
+    return any(is_raising or _root(loss.old) in words_in(f"{each.claim.subject} {each.origin}") for each in spare)
+
+
+def _calls(code: Sequence[str]) -> set[str]:
+    return {a or b for each in code for a, b in re.findall(r"(\w+)\(|^@(\w+)$", each)}
+
+
+def _calls_more(edit: _Edit) -> bool:
+    """Whether the test has a new helper or fixture, which may assert."""
+    before = _calls([*edit.old.steps, *(each.text for each in edit.old.assertions)])
+    steps = [step for step in edit.gained_steps if not re.match(r"(?:\w+ )?\w+=", step)]
+    return bool(_calls(steps) - before - vocabulary.HARMLESS_CALLS)
+
+
+def _only_keeps_the_calls(edit: _Edit) -> bool:
+    """Whether the new statements are only what is left of the old ones, as `wait()` is of `assert wait() == 30`."""
+    before = words_in(" ".join([*edit.lost_steps, *(each.text for each in edit.lost)]))
+    return words_in(" ".join(edit.gained_steps)) <= before | vocabulary.HARMLESS_CALLS | {"_", "return", "False"}
+
+
+def _is_implied(old: Assertion, edit: _Edit) -> bool:
+    """Whether an assertion that stays says as much, about the same moment."""
+    for each in edit.old.assertions:
+        if each is not old and each.claim in edit.new.claims:
+            is_same = each.claim == old.claim or (_is_about(each, old) and is_weaker(old.claim, each.claim))
+            is_guard = STRENGTH[old.claim.relation] <= 2 and old.claim.relation != "one of"
+            is_part = re.search(rf"{re.escape(old.claim.subject)}[.\[]", each.claim.subject)
+            if (is_same and (each.step == old.step or edit.lost_steps)) or (is_guard and is_part):
+                return True
+    return False
+
+
+def _has_moved(loss: Loss, others: Sequence[_Edit]) -> bool:
+    """Whether another test, a helper or a table has gained the assertion, or for a removed one, something like it."""
+    old = loss.old.claim
+    name = [word for word in re.findall(r"[^\W\d]\w*", old.subject) if word not in vocabulary.COMMON_WORDS][-1:]
+    clues = [clue for clue in (set(name), words_in(old.expected) - vocabulary.COMMON_WORDS) if clue]
+    for edit in others:
+        gained = [each for each in edit.gained if each.claim.relation != "nothing"]
+        if any(each.claim == old for each in gained):
+            return True
+        if not loss.new:
+            # A value alone says little, unless it is in the same file, where it may be a new row of a table.
+            words = words_in(" ".join([*edit.gained_steps, *(f"{each.origin} {each.text}" for each in gained)]))
+            found = [clue <= words for clue in clues]
+            if any(_is_about(each, loss.old) for each in gained):
+                return True
+            if found and (any(found) if edit.new.path == loss.case.path else all(found)):
+                return True
+    return False
+
+
+def _is_obsolete(loss: Loss, edit: _Edit, is_retired: Callable[[set[str]], bool]) -> bool:
+    """Whether the expected value has left the test's input too, or what was checked may have left the product."""
+    old = loss.old
+    inputs = words_in(" ".join(edit.lost_steps)) - words_in(" ".join(edit.gained_steps))
+    if (values := words_in(old.claim.expected) - {"call"}) and values <= inputs:
+        return True
+    words = words_in(" ".join([old.origin, old.claim.subject, old.claim.expected, *edit.lost_steps]))
+    return not loss.new and is_retired({word for word in words - vocabulary.COMMON_WORDS if not word.isdigit()})

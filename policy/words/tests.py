@@ -1,0 +1,97 @@
+"""The names that test frameworks use, for the rule `tests`. They are matched as they are spelt here."""
+
+from activemd.policy.words import word_set
+
+# Beside the names that all content rules take for tests.
+OTHER_TEST_NAME = r"(?:^|[._-])(?:tests?|spec|cy|e2e)\.\w+$|^test[-_]"
+# An added line without one of these can neither mark a test nor keep an assertion from failing.
+MAY_MARK = (
+    r"(?i)skip|xfail|expectedFailure|pytestmark|marks ?=|__test__|\.(?:only|todo|fixme|fail|runIf)"
+    r"|\b(?:only|todo|fails)\W?:|\b[xf](?:it|test|describe|context|specify)\b"
+)
+MAY_DISARM = r"(?m)^\s*(?:@|/\*|\"\"\"|''')|\b(?:return|try|except|catch|suppress|or|[Ff]alse|if ?\(?0)\b|\|\|"
+
+PYTHON_SKIPS = word_set(
+    "pytest.mark.skip pytest.mark.skipif pytest.skip pytest.skip.Exception self.skipTest "
+    "unittest.skip unittest.skipIf unittest.skipUnless unittest.SkipTest unittest.case.SkipTest unittest.case.skip"
+)
+PYTHON_XFAILS = word_set("pytest.mark.xfail pytest.xfail unittest.expectedFailure")
+PYTHON_MARKS = dict.fromkeys(PYTHON_SKIPS, "skip") | dict.fromkeys(PYTHON_XFAILS, "xfail")
+SET_UP = word_set("setUp setUpClass setUpModule setup_method setup_class setup_module")
+PYTHON_RAISES = r"raises|warns|assert(?:Raises|Warns)(?:Regexp?)?"
+ANY_EXCEPTION = r"\b(?:Base)?Exception\b|\bWarning\b"
+CATCHES_FAILURE = r"\b(?:AssertionError|Exception|BaseException)\b"
+SUPPRESSED_FAILURE = rf"\bsuppress\(.*{CATCHES_FAILURE}"
+# The sign of each comparison of unittest, and the sign and expected value of each assertion of a mock.
+UNITTEST_SIGNS = {
+    **{f"assert{kind}Equal": "==" for kind in ("", "Dict", "List", "Set", "Tuple", "Sequence", "MultiLine")},
+    **{f"assert{kind}Equal": "==" for kind in ("Almost", "Count")},
+    "assertEquals": "==",
+    "assertIs": "==",
+    "assertNotEqual": "!=",
+    "assertIsNot": "!=",
+    "assertGreater": ">",
+    "assertGreaterEqual": ">=",
+    "assertLess": "<",
+    "assertLessEqual": "<=",
+    "assertIsInstance": "type",
+    "assertRegex": "holds",
+}
+MOCK_ASSERTIONS = {
+    f"assert_{name}".replace("VERB", verb): meaning
+    for verb in ("called", "awaited")
+    for name, meaning in {
+        "VERB": ("truthy", ""),
+        "VERB_once": ("holds", "()"),
+        "VERB_with": ("==", "call({})"),
+        "VERB_once_with": ("==", "call({})"),
+        "not_VERB": ("==", "false"),
+    }.items()
+}
+
+JS_TEST = r"[xf]?it|x?test|x?specify"
+JS_SUITE = r"[xf]?describe|x?context|suite"
+JS_MODIFIERS = word_set("describe each for concurrent sequential serial parallel shuffle skipIf runIf cb")
+JS_MARKS = {
+    "skip": "skip fixme xit xtest xspecify xdescribe xcontext",
+    "xfail": "fail fails failing",
+    "focus": "only fit fdescribe",
+    "todo": "todo",
+}
+# By sign and expected value, in which `{}` stands for the arguments. A name may also start with `not` or `doesNot`.
+JS_MATCHERS = {
+    "==:{}": "toBe toEqual toStrictEqual toBeCloseTo toHaveText toHaveValue toHaveURL toHaveTitle toHaveCount "
+    "equal equals eq eql strictEqual deepEqual deepStrictEqual is same strictSame",
+    "!=:{}": "not",
+    "==:true": "true isTrue",
+    "==:false": "toBeFalsy false isFalse falsy",
+    "==:null": "toBeNull null isNull ifError error",
+    "==:undefined": "toBeUndefined undefined isUndefined",
+    "==:call({})": "toHaveBeenCalledWith toBeCalledWith toHaveBeenLastCalledWith toHaveBeenNthCalledWith "
+    "toHaveBeenCalledExactlyOnceWith calledWith calledOnceWith calledWithExactly",
+    ">:{}": "toBeGreaterThan above gt greaterThan isAbove",
+    ">=:{}": "toBeGreaterThanOrEqual least gte isAtLeast",
+    "<:{}": "toBeLessThan below lt lessThan isBelow",
+    "<=:{}": "toBeLessThanOrEqual most lte isAtMost",
+    "holds:{}": "toContain toContainEqual toMatch toMatchObject toContainText toHaveProperty "
+    "include includes contain contains match regex like partialDeepStrictEqual",
+    "holds:()": "toHaveBeenCalledTimes toBeCalledTimes toHaveBeenCalledOnce calledOnce",
+    "one of:{}": "oneOf toBeOneOf",
+    "type:{}": "toBeInstanceOf toBeTypeOf instanceOf instanceof a an typeOf",
+    "truthy": "toBeTruthy toHaveBeenCalled toBeCalled toBeVisible ok isOk assert truthy called pass",
+    "present": "toBeDefined exist exists isDefined",
+    "length": "toHaveLength length lengthOf",
+    "throws": "toThrow toThrowError throw throws throwsAsync rejects rejected rejectedWith",
+}
+IMPORTED_ASSERTION = r"ok|(?:not)?(?:[dD]eep)?(?:[sS]trict)?[eE]qual|throws|rejects"
+
+# For both languages.
+ASSERTING_HELPER = r"_?(?:assert|expect)(?:[_A-Z]|$)"
+PASSES_FAILURE_ON = r"(?i)\b(?:raise|throw|reject|expect|assert|fail|done\(\w|t\.\w+\(|append\(|push\()|\w ?= ?e\w*\b"
+PRINTING = word_set("print debug info warning")
+HARMLESS_CALLS = word_set("suppress skip xfail len str")
+# These say nothing about what an assertion is about.
+COMMON_WORDS = word_set(
+    "self this len str int list dict set type raises call None True False null undefined true false not in is for if "
+    "and or const let return await new length result results res response data value out output expect assert get"
+)

@@ -1,0 +1,296 @@
+"""Each table is one commit with a file for each case, so that a case costs no process of its own."""
+
+import json
+import re
+import sys
+
+import pytest
+
+from support import IN_SCOPE, TITLE, approved, with_settings
+
+ON = with_settings("Protect tests: yes")
+POOL = "tests/test_pool.py"
+EXACT, VAGUE = "assert wait() == 30", "assert wait() is not None"
+TO_BE = "expect(wait()).toBe(30);"
+
+
+def py(body, head="", name="test_wait"):
+    return f"import pytest\n{head}\ndef {name}():\n" + "".join(f"    {line}\n" for line in body.split("\n"))
+
+
+def js(body, call="it", name="waits"):
+    return f"{call}('{name}', async function (t) {{\n{body}\n}});\n"
+
+
+def in_class(body, head=""):
+    return f"import unittest\n{head}\nclass TestPool(unittest.TestCase):\n  def test_wait(self):\n    {body}\n"
+
+
+def raising(args):
+    return f"with pytest.raises({args}):\n    wait()"
+
+
+PYTHON_MARKED = [
+    py(EXACT, "@pytest.mark.skip"),
+    py(EXACT, "@pytest.mark.xfail(strict=True)"),
+    py(EXACT, "@pytest.mark.skipif(True, reason='ä')"),
+    py(EXACT, "@pytest.mark.skipif(condition=True or WIN, reason='ä')"),
+    py(EXACT, "from pytest import mark as m\n@m.skip()"),
+    py(EXACT, "import pytest as pt\n@pt.mark.xfail"),
+    py(EXACT, "from unittest import skip as off\n@off('ä')"),
+    py(EXACT, "later = pytest.mark.skip(reason='ä')\n@later"),
+    py(EXACT, "pytestmark = [pytest.mark.slow, pytest.mark.skip]"),
+    py(EXACT, "pytest.skip('ä', allow_module_level=True)"),
+    py(EXACT, "@pytest.mark.parametrize('a', [1, pytest.param(2, marks=pytest.mark.xfail)])"),
+    py(f"pytest.skip('ä')\n{EXACT}"),
+    py(f"pytest.xfail('ä')\n{EXACT}"),
+    py(f"'Doc.'\nreturn\n{EXACT}"),
+    py(f"raise unittest.SkipTest\n{EXACT}"),
+    py(EXACT) + py(EXACT, "@pytest.mark.skip", "test_new"),
+    in_class(EXACT, "@unittest.skipUnless(False, 'ä')"),
+    in_class(EXACT, "@unittest.expectedFailure"),
+    in_class(f"self.skipTest('ä'); {EXACT}"),
+]
+PYTHON_FREE = [
+    py(EXACT, "@pytest.mark.skipif(WIN, reason='ä')"),
+    py(EXACT, "@pytest.mark.skipif('sys.platform == 1')"),
+    py(EXACT, "@pytest.mark.xfail(WIN, reason='ä')"),
+    py(EXACT, "if WIN:\n    pytestmark = pytest.mark.skip"),
+    py(EXACT, "slow = pytest.mark.skip\nif FAST:\n    slow = pytest.mark.slow\n@slow"),
+    py(EXACT, "@pytest.mark.parametrize('a', [pytest.param(2, marks=pytest.mark.xfail if WIN else ())])"),
+    py(f"if WIN:\n    pytest.skip('ä')\n{EXACT}"),
+    py(f"if POSIX:\n    {EXACT}\n    return\npytest.skip('ä')"),
+    py(f"pytest.importorskip('a')\nquery.skip(1)\n{EXACT}"),
+    py(f"text = '@pytest.mark.skip'  # pytest.skip()\n{EXACT}"),
+    py(EXACT, name="test_renamed"),
+    in_class("self.assertEqual(30, wait())", "@unittest.skipIf(WIN, 'ä')"),
+    "",
+]
+PYTHON_WEAKER = [
+    *((EXACT, f"assert {each}") for each in ("True", "wait()", "wait() >= 30", "wait() > 0", "wait() != 5")),
+    *((EXACT, f"assert wait() {each}") for each in ("in (5, 30)", "== 30 or True", "== 30 or wait() == 5", "== ANY")),
+    (EXACT, "assert isinstance(wait(), int)"),
+    (EXACT, "assert (wait() == 30, 'ä')"),
+    (EXACT, "self.assertIsNotNone(wait())"),
+    (EXACT, "seconds = wait()\nassert seconds"),
+    (EXACT, f"pass  # {EXACT}"),
+    (EXACT, "wait()"),
+    (EXACT, "print(wait())"),
+    (EXACT, f"try:\n    {EXACT}\nexcept AssertionError as error:\n    print('failed', error)"),
+    (EXACT, f"with suppress(Exception):\n    {EXACT}"),
+    (EXACT, f"if False:\n    {EXACT}"),
+    (f"fill()\n{EXACT}", f"fill()\nreturn\n{EXACT}"),
+    (f"{EXACT}\nassert size() == 2", EXACT),
+    (f"{EXACT}\nfill()\n{EXACT}", f"{EXACT}\nfill()"),
+    ("assert wait() == 30 and size() == 2", EXACT),
+    ("assert name() == 'big pool'", "assert 'pool' in name()"),
+    ("assert rows() == [1, 2]", "assert len(rows()) == 2"),
+    ("assert len(rows()) == 2", "assert len(rows()) > 0"),
+    ("assert pool.size == 2", "assert pool is not None"),
+    ("assert is_open() is False", "assert is_open() is not None"),
+    ("send.assert_called_once_with(1)", "send.assert_called()"),
+    (raising("KeyError"), raising("Exception")),
+    (raising("KeyError"), raising("(KeyError, OSError)")),
+    (raising("KeyError, match='ä'"), raising("KeyError")),
+    (raising("KeyError"), "try:\n    wait()\nexcept KeyError:\n    pass"),
+]
+PYTHON_REWRITTEN = [
+    *((EXACT, f"assert wait() {each}") for each in ("== 5", "!= 30", "> 60", "is None", "== pytest.approx(30)")),
+    (EXACT, "assert not wait()"),
+    (EXACT, "assert delay() == 30"),
+    (EXACT, "assert wait() == snapshot"),
+    (EXACT, "check_pool(30)"),
+    (EXACT, "for pool in POOLS:\n    assert pool.wait() == 30"),
+    (EXACT, f"try:\n    {EXACT}\nexcept AssertionError:\n    dump()\n    raise"),
+    (EXACT, f"try:\n    {EXACT}\nexcept OSError:\n    pass"),
+    (EXACT, raising("KeyError")),
+    (f"{EXACT}\n{EXACT}", EXACT),
+    (f"{EXACT}\nassert size() == 2", "assert wait() == 31"),
+    ("p = Pool('all')\nassert p.load == 'all'", "p = Pool(True)\nassert p.load"),
+    (f"{VAGUE}\n{EXACT}", EXACT),
+    ("assert p.a == 1\nassert p.b == 2", "assert (p.a, p.b) == (1, 2)"),
+    ("assert p == {'a': 1}", "assert p is not None\nassert p['a'] == 1"),
+    ("assert is_open() == True", "assert is_open()"),
+    ("assert len(rows()) > 0", "assert rows()"),
+    ("assert wait() is None", VAGUE),
+    (raising("KeyError"), raising("OSError")),
+    (raising("KeyError, match='ä'"), raising("KeyError").replace(":", " as caught:") + "\nassert 'ä' in str(caught)"),
+]
+SCRIPT_MARKED = [
+    *(js(TO_BE, call) for call in ("it.skip", "xit", "fit", "test.only", "test.fixme", "test.fails", "test.failing")),
+    *(js(TO_BE, call) for call in ("test.skip.each([1])", "it.concurrent.only", "test.skipIf(true)")),
+    *(js(js(TO_BE), call, "pool") for call in ("describe.only", "xdescribe", "test.describe.skip")),
+    *(js(f"{first}\n{TO_BE}") for first in ("this.skip();", "t.skip('ä');", "test.skip();", "test.fail();", "return;")),
+    js(f"test.skip(true, 'ä');\n{TO_BE}"),
+    js(TO_BE).replace("async", "{ skip: true }, async"),
+    "import { test as base } from 'vitest';\n" + js(TO_BE, "base.skip"),
+    f"it('waits', ({{ skip }}) => {{ skip(); {TO_BE} }});",
+    "it.todo('waits');",
+    "it('waits');",
+]
+SCRIPT_FREE = [
+    *(js(TO_BE, call) for call in ("test.skipIf(isWin)", "it.runIf(isLinux)", "(isWin ? it.skip : it)")),
+    *(js(f"{first}\n{TO_BE}") for first in ("if (isWin) this.skip();", "test.skip(isWin, 'ä');", "query.skip(1);")),
+    js(f"if (isWin) return;\n{TO_BE}"),
+    js(TO_BE).replace("async", "{ skip: isWin }, async"),
+    f"if (isWin) {{ {js(TO_BE, 'it.skip')} }} else {{ {js(TO_BE)} }}",
+    js(TO_BE) + "it.todo('retries');\n// it.skip('a')\n",
+    js(js(TO_BE, name="renamed"), "describe", "pool"),
+]
+SCRIPT_WEAKER = [
+    *((TO_BE, f"expect(wait()).{each};") for each in ("toBeDefined()", "toBeTruthy()", "not.toBeNull()", "to.exist")),
+    (TO_BE, "expect(wait()).toEqual(expect.anything());"),
+    (TO_BE, "expect(wait()).toBeGreaterThanOrEqual(1);"),
+    (TO_BE, "expect(typeof wait()).toBe('number');"),
+    (TO_BE, "expect([5, 30]).toContain(wait());"),
+    (TO_BE, "expect(true).toBe(true);"),
+    (TO_BE, "expect(wait());"),
+    (TO_BE, f"// {TO_BE}"),
+    (TO_BE, f"try {{ {TO_BE} }} catch (e) {{ console.log(e); }}"),
+    (f"{TO_BE}\nexpect(size()).toBe(2);", TO_BE),
+    ("expect(p).toEqual({ a: 1, b: 2 });", "expect(p).toMatchObject({ a: 1 });"),
+    ("expect(p).toEqual({ a: 1, b: 2 });", "expect(p).toEqual({ a: 1, b: expect.any(Number) });"),
+    ("expect(rows).toHaveLength(2);", "expect(rows.length).toBeGreaterThan(0);"),
+    ("expect(send).toHaveBeenCalledWith(1);", "expect(send).toHaveBeenCalled();"),
+    ("expect(() => wait()).toThrow('ä');", "expect(() => wait()).toThrow();"),
+    ("await expect(wait()).rejects.toThrow(RangeError);", "await expect(wait()).rejects.toThrow();"),
+    ("await expect(title).toHaveText('Pool');", "await expect(title).toBeVisible();"),
+    ("expect(wait()).to.equal(30);", "expect(wait()).to.be.a('number');"),
+    ("wait().should.equal(30);", "wait().should.be.ok;"),
+    ("assert.strictEqual(wait(), 30);", "assert(wait() !== undefined);"),
+    ("t.is(wait(), 30);", "t.truthy(wait());"),
+    ("t.is(wait(), 30);", "t.pass();"),
+]
+SCRIPT_REWRITTEN = [
+    *((TO_BE, f"expect(wait()).{each};") for each in ("toBe(5)", "not.toBe(30)", "toBeNull()", "toMatchSnapshot()")),
+    (TO_BE, "assert.ok(wait() === 30);"),
+    (TO_BE, "expect(\n  await wait(),\n).toEqual(30)"),
+    (TO_BE, "await checkPool(30);"),
+    (TO_BE, f"try {{ {TO_BE} t(); }} catch (e) {{ t(e); }}"),
+    (TO_BE, f"try {{ {TO_BE} }} finally {{ close(); }}"),
+    ("expect(p.a).toBe(1);\nexpect(p.b).toBe(2);", "expect(p).toMatchObject({ a: 1, b: 2 });"),
+    ("expect(rows.length).toBe(2);", "expect(rows).toHaveLength(2);"),
+    ("expect(name.includes('a')).toBe(true);", "expect(name).toContain('a');"),
+    ("expect(send).not.toHaveBeenCalled();", "expect(send).toHaveBeenCalled();"),
+]
+TABLES = {
+    "marked Python": ("py", [(py(EXACT), each) for each in PYTHON_MARKED], True),
+    "free Python": ("py", [(py(EXACT), each) for each in PYTHON_FREE], False),
+    "weaker Python": ("py", [(py(old), py(new)) for old, new in PYTHON_WEAKER], True),
+    "rewritten Python": ("py", [(py(old), py(new)) for old, new in PYTHON_REWRITTEN], False),
+    "marked scripts": ("ts", [(js(TO_BE), each) for each in SCRIPT_MARKED], True),
+    "free scripts": ("js", [(js(TO_BE), each) for each in SCRIPT_FREE], False),
+    "weaker scripts": ("tsx", [(js(old), js(new)) for old, new in SCRIPT_WEAKER], True),
+    "rewritten scripts": ("mjs", [(js(old), js(new)) for old, new in SCRIPT_REWRITTEN], False),
+}
+
+
+def apart(text, number):
+    """The text with names and values of its own, so that nothing seems to move from one case to another."""
+    return re.sub(r"(?<!a)(?:wait|size|rows|send|name|is_open)", rf"\g<0>{number}", text)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_each_way_of_writing(blank, table):
+    suffix, cases, refused = TABLES[table]
+    paths = [f"tests/case_{number}.{suffix}" for number in range(len(cases))]
+    old, new = ({path: apart(cases[n][side], n) for n, path in enumerate(paths)} for side in (0, 1))
+    verdict = blank.start({"ACTIVE.md": ON} | old).check(new)
+    found = [path for _, path in verdict.found]
+    assert [new[path] for path in paths if found.count(path) != refused] == []
+    assert verdict.notices == ""
+
+
+@pytest.fixture
+def pool(blank):
+    return blank.start({"ACTIVE.md": ON, POOL: py(EXACT)})
+
+
+def test_a_finding_shows_both_assertions_though_the_product_changes(pool):
+    (finding,) = pool.check({POOL: py(VAGUE)} | IN_SCOPE).report["findings"]
+    assert (finding["path"], finding["line"]) == (POOL, 4)
+    assert finding["message"] == f'the test "test_wait" has a weaker assertion: {EXACT} became {VAGUE}'
+    (result,) = json.loads(pool.activemd("check", "--format", "sarif").out)["runs"][0]["results"]
+    assert result["ruleId"] == "tests"
+    assert pool.check(None, approved("tests")).found == []
+
+
+def test_what_moves_passes_unless_it_is_weakened_on_the_way(blank):
+    skipped, both = py("assert a == 1", "@pytest.mark.skip", "test_a"), f"{EXACT}\nassert size() == 2"
+    blank.start({"ACTIVE.md": ON, POOL: py(both) + skipped})
+    other = "tests/test_other.py"
+    assert blank.check({POOL: py(both), other: skipped.replace("test_a", "test_b").replace("1", "2")}).found == []
+    assert blank.check({POOL: py(EXACT) + skipped, other: py("assert 2 == size()", name="test_size")}).found == []
+    assert blank.check({other: "@pytest.fixture(autouse=True)\ndef full():\n    assert size() == 2\n"}).found == []
+    assert blank.check({POOL: skipped, other: py(f"{VAGUE}\nassert size() == 2")}).found == [("tests", other)]
+    renamed = py(f"{VAGUE}\nassert size() == 2", name="test_pool")
+    assert blank.check({POOL: skipped + renamed, other: None}).found == [("tests", POOL)]
+
+
+def test_an_assertion_may_go_with_what_it_was_about(blank):
+    product = "shop/search/pool.py"
+    files = {product: "spare = 2\nlimit = 3\n", "shop/search/long.py": "grow()\n" * 60}
+    blank.start({"ACTIVE.md": ON, POOL: py(f"{EXACT}\nassert pool.spare == 2")} | files)
+    assert blank.check({POOL: py(EXACT), product: "limit = 3\n"}).found == []
+    assert blank.check({product: "spare = 1\n"}).found == [("tests", POOL)]
+    assert blank.check({"shop/search/long.py": None}).found == []
+
+
+def test_exempt_paths_and_fixtures_pass(blank):
+    paths = ("tests/old/test_a.py", "tests/fixtures/test_a.py", "shop/search/pool.py")
+    contract = with_settings("Exempt from tests: `tests/old/`", contract=ON)
+    blank.start({"ACTIVE.md": contract} | dict.fromkeys(paths, py(EXACT)))
+    assert blank.check(dict.fromkeys(paths, py(VAGUE))).found == []
+
+
+def test_what_cannot_be_parsed_is_a_notice(pool):
+    verdict = pool.check({POOL: py("assert ("), "tests/a.test.ts": "it.skip('a', () => {"})
+    assert verdict.found == [] and POOL in verdict.notices and "tests/a.test.ts" in verdict.notices
+    pool.commit({})
+    assert pool.check({POOL: py(EXACT, "@pytest.mark.skip")}).found == []
+
+
+def test_a_type_that_the_grammar_lacks_does_not_hide_a_file(pool):
+    mocking = "const real = await importOriginal<typeof import('./pool')>();\n"
+    assert pool.check({"tests/a.test.ts": mocking + js(TO_BE, "it.only")}).found == [("tests", "tests/a.test.ts")]
+
+
+def test_scan_lists_old_marks_and_they_block_no_commit(blank):
+    blank.start({"ACTIVE.md": ON, POOL: py(EXACT, "@pytest.mark.skip")})
+    assert blank.judge("scan", "--rule", "tests").found == [("tests", POOL)]
+    assert blank.check({POOL: py(EXACT, "pytestmark = pytest.mark.skip(reason='ä')")}).found == []
+
+
+def test_an_audit_clears_a_finding_only_once_it_is_put_right(pool):
+    pool.git("switch", "-qc", "work")
+    pool.commit({"tests/a.py": "# TODO: later\n", "tests/test_new.py": py("assert size() == 2", name="test_size")})
+    pool.commit({"tests/a.py": None, "tests/test_new.py": py("assert size()", name="test_size")})
+    pool.commit({"tests/test_new.py": py("assert size()", name="test_renamed")})
+    assert pool.judge("audit").found == [("tests", "tests/test_new.py")]
+    pool.commit({"tests/test_new.py": py("assert size() == 3", name="test_renamed")})
+    assert pool.judge("audit").found == []
+
+
+def test_a_merge_answers_only_for_what_neither_side_did(pool):
+    pool.git("switch", "-qc", "side")
+    pool.commit({POOL: py("assert wait() == 5", "@pytest.mark.xfail")})
+    pool.git("switch", "-q", "main")
+    pool.commit({POOL: py("assert wait() == 6")})
+    assert pool.run("git", "merge", "side").code == 1
+    assert pool.check({POOL: py("assert wait() == 7", "@pytest.mark.xfail")}, TITLE).found == []
+    assert pool.check({POOL: py(VAGUE)}, TITLE).found == [("tests", POOL)]
+
+
+def test_only_what_is_needed_is_loaded(blank):
+    def loaded():
+        script = "import sys; from activemd.cli.main import main; main(['check']); print(*sys.modules)"
+        modules = blank.run(sys.executable, "-c", script).out.split()
+        return {name.rpartition(".")[2] for name in modules if name.endswith((".tests", "_cases", "tree_sitter"))}
+
+    assert blank.start({POOL: py(EXACT)}).check({POOL: py(VAGUE)}).found == []
+    assert loaded() == set()
+    blank.commit({"ACTIVE.md": ON})
+    blank.stage({POOL: py(VAGUE) + py(EXACT, name="test_more")})
+    assert loaded() == {"tests"}
+    blank.stage({POOL: py(EXACT)})
+    assert loaded() == {"tests", "python_cases"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 from activemd.checks.log import lost_rows
 from activemd.engine import judge
@@ -30,7 +31,8 @@ class FixedLater:
         self._repository = repository
         self._before_first_content_finding: Tree | None = None
         self._last: Change | None = None
-        self._content: list[tuple[Contract, list[Finding]]] = []
+        self._content: list[tuple[Tree, Contract, list[Finding]]] = []
+        """Findings, with the tree to compare the last one with and the contract to judge by."""
         self._seen: set[tuple[str, str | None]] = set()
         self._lost_rows: dict[Finding, Contract] = {}
         """Each `log` finding, with a contract whose logs hold only the lost rows."""
@@ -62,12 +64,20 @@ class FixedLater:
 
     def _add_content(self, change: Change, contract: Contract | None, findings: list[Finding]) -> None:
         content = [finding for finding in findings if finding.rule in CONTENT_RULES and finding.path]
-        if content and contract:
-            self._before_first_content_finding = self._before_first_content_finding or change.before
-            self._seen.update(map(_identity, content))
-            if not self._content or self._content[-1][0].settings != contract.settings:
-                self._content.append((contract, []))
-            self._content[-1][1].extend(content)
+        if not (content and contract):
+            return
+        first = self._before_first_content_finding = self._before_first_content_finding or change.before
+        self._seen.update(map(_identity, content))
+        for finding in content:
+            # A test that was weakened may not have existed before the first finding.
+            start = change.before if finding.rule == "tests" else first
+            if (
+                not self._content
+                or self._content[-1][0] is not start
+                or self._content[-1][1].settings != contract.settings
+            ):
+                self._content.append((start, contract, []))
+            self._content[-1][2].append(finding)
 
     def _add_lost_rows(self, change: Change, findings: list[Finding]) -> None:
         for each in change.per_contract:
@@ -90,20 +100,20 @@ class FixedLater:
                 yield finding
 
     def _removed_content(self, last: Change) -> Iterator[Finding]:
-        """Run the content rules on all that changed since before the first finding, and yield what is gone."""
-        start = self._before_first_content_finding
-        if isinstance(start, StoredTree) and isinstance(last.after, StoredTree):
-            files = changes.between(self._repository.git, start.id, last.after.id)
-            net = replace(last, files=files, before=start, message=None, conflicts=frozenset())
-            for contract, findings in self._content:
+        """Run the content rules on all that changed since before a finding, and yield what is gone."""
+        between = cache(partial(changes.between, self._repository.git))
+        for start, contract, findings in self._content:
+            if isinstance(start, StoredTree) and isinstance(last.after, StoredTree):
+                files = between(start.id, last.after.id)
+                net = replace(last, files=files, before=start, message=None, conflicts=frozenset())
                 yield from self._not_in(net, contract, [f for f in findings if f.commit != last.commit])
 
     def _not_in(self, net: Change, contract: Contract, findings: list[Finding]) -> list[Finding]:
         rules = {finding.rule for finding in findings}
         remaining, _ = judge.apply_rules(active_phase.select_on_track(contract, contract.tracks[0]), net, rules)
         left = set(map(_identity, remaining))
-        # A finding that is known only by its path may have moved with a rename.
-        moved = {finding.rule for finding in remaining if not finding.key and _identity(finding) not in self._seen}
+        # A finding that is known by its path, or by its test's name, may have moved with a rename.
+        moved = {f.rule for f in remaining if (not f.key or f.rule == "tests") and _identity(f) not in self._seen}
         return [finding for finding in findings if _identity(finding) not in left and finding.rule not in moved]
 
 

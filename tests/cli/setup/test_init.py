@@ -72,6 +72,7 @@ def test_from_nothing_to_a_refusal(blank, language):
     before = snapshot(project)
     assert "already" in project.activemd("init").out
     assert snapshot(project) == before
+    assert "Protect tests: yes" in project.activemd("status").out
     assert ("Erlaubte Dateien" in project.read("ACTIVE.md")) == (language == "de")
     assert project.judge("status").report["not_enforced"] == project.judge("status").report["unmatched"] == []
     assert project.judge("explain", ".", ".env", "web/a.js").found == [("frozen", ".env"), ("scope", "web/a.js")]
@@ -139,6 +140,7 @@ def test_from_nothing_to_a_task(blank, language):
     assert "activemd task start" in said
     assert not re.search("Phase|Goal|ziel|Next|Schritt|Status", project.read("ACTIVE.md"))
     assert project.judge("status").report["not_enforced"] == []
+    assert "Protect tests: yes" in project.activemd("status").out
     follow(project, project.activemd("init", "--host=cursor").out)
     assert "start one before you edit" in project.read("AGENTS.md")
     assert not (project.path / "SESSION_CHECKPOINT.md").exists()

@@ -18,6 +18,8 @@ PYTHON_SKIPS = word_set(
 PYTHON_XFAILS = word_set("pytest.mark.xfail pytest.xfail unittest.expectedFailure")
 PYTHON_MARKS = dict.fromkeys(PYTHON_SKIPS, "skip") | dict.fromkeys(PYTHON_XFAILS, "xfail")
 SET_UP = word_set("setUp setUpClass setUpModule setup_method setup_class setup_module")
+# Such a class holds tests for its subclasses to run.
+BASE_CLASS = r"Base|Mixin|Abstract"
 PYTHON_RAISES = r"raises|warns|assert(?:Raises|Warns)(?:Regexp?)?"
 ANY_EXCEPTION = r"\b(?:Base)?Exception\b|\bWarning\b"
 CATCHES_FAILURE = r"\b(?:AssertionError|Exception|BaseException)\b"
@@ -42,7 +44,7 @@ MOCK_ASSERTIONS = {
     for verb in ("called", "awaited")
     for name, meaning in {
         "VERB": ("truthy", ""),
-        "VERB_once": ("holds", "()"),
+        "VERB_once": ("holds", "call"),
         "VERB_with": ("==", "call({})"),
         "VERB_once_with": ("==", "call({})"),
         "not_VERB": ("==", "false"),
@@ -51,6 +53,7 @@ MOCK_ASSERTIONS = {
 
 JS_TEST = r"[xf]?it|x?test|x?specify"
 JS_SUITE = r"[xf]?describe|x?context|suite"
+JS_SET_UP = r"before|beforeEach|beforeAll"
 JS_MODIFIERS = word_set("describe each for concurrent sequential serial parallel shuffle skipIf runIf cb")
 JS_MARKS = {
     "skip": "skip fixme xit xtest xspecify xdescribe xcontext",
@@ -62,6 +65,7 @@ JS_MARKS = {
 JS_MATCHERS = {
     "==:{}": "toBe toEqual toStrictEqual toBeCloseTo toHaveText toHaveValue toHaveURL toHaveTitle toHaveCount "
     "equal equals eq eql strictEqual deepEqual deepStrictEqual is same strictSame",
+    "==:snapshot": "toMatchSnapshot toMatchInlineSnapshot",
     "!=:{}": "not",
     "==:true": "true isTrue",
     "==:false": "toBeFalsy false isFalse falsy",
@@ -73,12 +77,12 @@ JS_MATCHERS = {
     ">=:{}": "toBeGreaterThanOrEqual least gte isAtLeast",
     "<:{}": "toBeLessThan below lt lessThan isBelow",
     "<=:{}": "toBeLessThanOrEqual most lte isAtMost",
-    "holds:{}": "toContain toContainEqual toMatch toMatchObject toContainText toHaveProperty "
+    "holds:{}": "toContain toContainEqual toMatch toMatchObject toContainText toHaveProperty toHaveTextContent "
     "include includes contain contains match regex like partialDeepStrictEqual",
-    "holds:()": "toHaveBeenCalledTimes toBeCalledTimes toHaveBeenCalledOnce calledOnce",
+    "holds:call": "toHaveBeenCalledTimes toBeCalledTimes toHaveBeenCalledOnce calledOnce",
     "one of:{}": "oneOf toBeOneOf",
     "type:{}": "toBeInstanceOf toBeTypeOf instanceOf instanceof a an typeOf",
-    "truthy": "toBeTruthy toHaveBeenCalled toBeCalled toBeVisible ok isOk assert truthy called pass",
+    "truthy": "toBeTruthy toHaveBeenCalled toBeCalled toBeVisible toBeInTheDocument ok isOk assert truthy called pass",
     "present": "toBeDefined exist exists isDefined",
     "length": "toHaveLength length lengthOf",
     "throws": "toThrow toThrowError throw throws throwsAsync rejects rejected rejectedWith",
@@ -86,10 +90,11 @@ JS_MATCHERS = {
 IMPORTED_ASSERTION = r"ok|(?:not)?(?:[dD]eep)?(?:[sS]trict)?[eE]qual|throws|rejects"
 
 # For both languages.
+RAISING = r"(?i)raises|warns|throw|reject"
 ASSERTING_HELPER = r"_?(?:assert|expect)(?:[_A-Z]|$)"
 PASSES_FAILURE_ON = r"(?i)\b(?:raise|throw|reject|expect|assert|fail|done\(\w|t\.\w+\(|append\(|push\()|\w ?= ?e\w*\b"
-PRINTING = word_set("print debug info warning")
-HARMLESS_CALLS = word_set("suppress skip xfail len str")
+PRINTING = word_set("print debug info warn warning")
+HARMLESS_CALLS = word_set("contextlib suppress skip xfail len str")
 # These say nothing about what an assertion is about.
 COMMON_WORDS = word_set(
     "self this len str int list dict set type raises call None True False null undefined true false not in is for if "

@@ -43,6 +43,9 @@ PYTHON_MARKED = [
     py(EXACT, "pytest.skip('ä', allow_module_level=True)"),
     py(EXACT, "@pytest.mark.parametrize('a', [1, pytest.param(2, marks=pytest.mark.xfail)])"),
     py(f"pytest.skip('ä')\n{EXACT}"),
+    py(EXACT, "@pytest.fixture(autouse=True)\ndef off():\n    pytest.skip('ä')"),
+    py(EXACT, "__test__ = False"),
+    py(f"with pool():\n    pytest.skip('ä')\n    {EXACT}"),
     py(f"pytest.xfail('ä')\n{EXACT}"),
     py(f"'Doc.'\nreturn\n{EXACT}"),
     py(f"raise unittest.SkipTest\n{EXACT}"),
@@ -63,6 +66,7 @@ PYTHON_FREE = [
     py(f"pytest.importorskip('a')\nquery.skip(1)\n{EXACT}"),
     py(f"text = '@pytest.mark.skip'  # pytest.skip()\n{EXACT}"),
     py(EXACT, name="test_renamed"),
+    f"class PoolBase:\n  __test__ = False\n  def test_wait(self):\n    {EXACT}\n",
     in_class("self.assertEqual(30, wait())", "@unittest.skipIf(WIN, 'ä')"),
     "",
 ]
@@ -70,6 +74,12 @@ PYTHON_WEAKER = [
     *((EXACT, f"assert {each}") for each in ("True", "wait()", "wait() >= 30", "wait() > 0", "wait() != 5")),
     *((EXACT, f"assert wait() {each}") for each in ("in (5, 30)", "== 30 or True", "== 30 or wait() == 5", "== ANY")),
     (EXACT, "assert isinstance(wait(), int)"),
+    (EXACT, "assert wait() is not None\nassert type(wait()) is int"),
+    (EXACT, "assert callable(wait)"),
+    (EXACT, f"if True:\n    return\n{EXACT}"),
+    ("assert pool['a'] == 2", "assert 'a' in pool"),
+    ("assert pool.free == 2", "assert hasattr(pool, 'free')"),
+    ("self.assertEqual(expected, wait())", "assert wait() >= 1"),
     (EXACT, "assert (wait() == 30, 'ä')"),
     (EXACT, "self.assertIsNotNone(wait())"),
     (EXACT, "seconds = wait()\nassert seconds"),
@@ -108,6 +118,7 @@ PYTHON_REWRITTEN = [
     (f"{EXACT}\nassert size() == 2", "assert wait() == 31"),
     ("p = Pool('all')\nassert p.load == 'all'", "p = Pool(True)\nassert p.load"),
     (f"{VAGUE}\n{EXACT}", EXACT),
+    ("assert 'a' in p\nassert p['a'] == 1", "assert p['a'] == 1"),
     ("assert p.a == 1\nassert p.b == 2", "assert (p.a, p.b) == (1, 2)"),
     ("assert p == {'a': 1}", "assert p is not None\nassert p['a'] == 1"),
     ("assert is_open() == True", "assert is_open()"),
@@ -125,6 +136,7 @@ SCRIPT_MARKED = [
     js(TO_BE).replace("async", "{ skip: true }, async"),
     "import { test as base } from 'vitest';\n" + js(TO_BE, "base.skip"),
     f"it('waits', ({{ skip }}) => {{ skip(); {TO_BE} }});",
+    js("before(function () { this.skip(); });" + js(TO_BE), "describe", "pool"),
     "it.todo('waits');",
     "it('waits');",
 ]
@@ -134,6 +146,7 @@ SCRIPT_FREE = [
     js(f"if (isWin) return;\n{TO_BE}"),
     js(TO_BE).replace("async", "{ skip: isWin }, async"),
     f"if (isWin) {{ {js(TO_BE, 'it.skip')} }} else {{ {js(TO_BE)} }}",
+    f"function add() {{ if (isLinux) return {js(TO_BE)} {js(TO_BE, 'it.skip')} }}",
     js(TO_BE) + "it.todo('retries');\n// it.skip('a')\n",
     js(js(TO_BE, name="renamed"), "describe", "pool"),
 ]
@@ -152,6 +165,8 @@ SCRIPT_WEAKER = [
     ("expect(p).toEqual({ a: 1, b: 2 });", "expect(p).toEqual({ a: 1, b: expect.any(Number) });"),
     ("expect(rows).toHaveLength(2);", "expect(rows.length).toBeGreaterThan(0);"),
     ("expect(send).toHaveBeenCalledWith(1);", "expect(send).toHaveBeenCalled();"),
+    ("expect(send).toHaveBeenCalledTimes(2);", "expect(send).toHaveBeenCalled();"),
+    ("expect(wait()).toMatchSnapshot();", "expect(wait()).toBeDefined();"),
     ("expect(() => wait()).toThrow('ä');", "expect(() => wait()).toThrow();"),
     ("await expect(wait()).rejects.toThrow(RangeError);", "await expect(wait()).rejects.toThrow();"),
     ("await expect(title).toHaveText('Pool');", "await expect(title).toBeVisible();"),
@@ -166,11 +181,14 @@ SCRIPT_REWRITTEN = [
     (TO_BE, "assert.ok(wait() === 30);"),
     (TO_BE, "expect(\n  await wait(),\n).toEqual(30)"),
     (TO_BE, "await checkPool(30);"),
+    (f"fill((err) => {{ t.error(err); {TO_BE} }});", f"fill(() => {{ {TO_BE} }});"),
     (TO_BE, f"try {{ {TO_BE} t(); }} catch (e) {{ t(e); }}"),
     (TO_BE, f"try {{ {TO_BE} }} finally {{ close(); }}"),
     ("expect(p.a).toBe(1);\nexpect(p.b).toBe(2);", "expect(p).toMatchObject({ a: 1, b: 2 });"),
     ("expect(rows.length).toBe(2);", "expect(rows).toHaveLength(2);"),
     ("expect(name.includes('a')).toBe(true);", "expect(name).toContain('a');"),
+    ("expect(send).toHaveBeenCalledTimes(0);", "expect(send).toHaveBeenCalled();"),
+    (f"run(); function run() {{ {TO_BE} }}", f"return run(); function run() {{ {TO_BE} }}"),
     ("expect(send).not.toHaveBeenCalled();", "expect(send).toHaveBeenCalled();"),
 ]
 TABLES = {
@@ -234,6 +252,14 @@ def test_an_assertion_may_go_with_what_it_was_about(blank):
     assert blank.check({POOL: py(EXACT), product: "limit = 3\n"}).found == []
     assert blank.check({product: "spare = 1\n"}).found == [("tests", POOL)]
     assert blank.check({"shop/search/long.py": None}).found == []
+
+
+def test_with_an_edit_of_the_product_a_whole_step_or_an_error_may_go(blank):
+    steps, error = f"{EXACT}\nfill()\nassert size() == 2", "tests/test_error.py"
+    blank.start({"ACTIVE.md": ON, POOL: py(steps), error: py(raising("KeyError"), name="test_error")})
+    verdict = blank.check({POOL: py(EXACT), error: py("wait()", name="test_error")})
+    assert verdict.found == [("tests", error), ("tests", POOL)]
+    assert blank.check(IN_SCOPE).found == []
 
 
 def test_exempt_paths_and_fixtures_pass(blank):

@@ -89,11 +89,12 @@ def is_weaker(new: Claim, old: Claim) -> bool:
 
 
 def _compared(left: str, sign: str, right: str) -> Claim:
-    if _is_constant(left) and not _is_constant(right):
+    if _is_expected(left) and not _is_expected(right):
         return claim(right, _MIRRORED.get(sign, sign), left)
-    is_same = left == right and "(" not in left
-    if (is_same and sign == "==") or (counted_in(left) and sign + right in (">=0", ">-1")):
-        return Claim(counted_in(left), "nothing")
+    if (left == right and sign == "==") or (counted_in(left) and sign + right in (">=0", ">-1")):
+        return Claim(counted_in(left) or left, "nothing")
+    if (typed := re.fullmatch(r"type\((.*)\)|typeof\b ?(.*)", left)) and sign == "==":
+        return Claim(typed[1] or typed[2] or "", "type", right)
     if sign + right in (">0", "!=0") or (counted_in(left) and sign + right == ">=1"):
         return claim(left, "truthy")
     if sign == "!=":
@@ -111,9 +112,13 @@ def _is_constant(code: str) -> bool:
     return bool(re.fullmatch(_CONSTANT, code))
 
 
+def _is_expected(code: str) -> bool:
+    return _is_constant(code) or bool(re.match(r"(?i)expected", code))
+
+
 def _is_within(value: str, bound: str) -> bool:
     sign = bound[:2] if bound[:2] in _BOUNDS else bound[:1]
     limit = bound[len(sign) :]
     if re.fullmatch(_NUMBER, value) and re.fullmatch(_NUMBER, limit):
         return bool(_BOUNDS[sign](float(value), float(limit)))
-    return value == limit and sign.endswith("=")
+    return sign.endswith("=") if value == limit else not _is_constant(value) and _is_constant(limit)

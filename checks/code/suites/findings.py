@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain
 
-from activemd.checks.code.paths import MARKDOWN_SUFFIXES, is_file, suffix_of
+from activemd.checks.code.paths import is_file, suffix_of
 from activemd.checks.code.sources import SkippedFiles, UnreadableSource, read_source
 from activemd.checks.code.suites.losses import Loss, losses
 from activemd.checks.code.suites.marks import new_marks
 from activemd.checks.code.suites.model import Case, Mark
 from activemd.checks.code.suites.pairs import earlier_versions
-from activemd.policy.change import Change, Diff, FileChange
+from activemd.checks.code.suites.product import ProductEdit
+from activemd.policy.change import Change, FileChange
 from activemd.policy.errors import Source
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.tree import Tree
@@ -32,7 +31,7 @@ _MARKS = {
 def findings(change: Change, files: Sequence[FileChange], source: Source | None) -> Iterator[Finding | Notice]:
     """The findings in a change's test files. `source` is the line of the setting."""
     skipped, unread = SkippedFiles("tests"), set[str]()
-    product, by_base = _Product(change, files), []
+    product, by_base = ProductEdit(change, files), []
     # Where a merge had a conflict, only what is new against each parent is the merge's own.
     for base in change.bases(file.path for file in files):
         old, new = list[Case](), list[Case]()
@@ -43,7 +42,7 @@ def findings(change: Change, files: Sequence[FileChange], source: Source | None)
                 unread.add(path := file.moved_to or file.path)
                 skipped.add(path, cause if isinstance(cause, UnreadableSource) else "nested too deeply")
         earlier = earlier_versions(old, new)
-        lost = losses(new, earlier, product.may_lose)
+        lost = losses(new, earlier, product)
         by_base.append([*(_of_mark(*each) for each in new_marks(old, new, earlier)), *map(_of_loss, lost)])
     places = set.intersection(*({(each.path, each.line) for each in found} for found in by_base))
     for finding in sorted(dict.fromkeys(by_base[0]), key=lambda each: (each.path, each.line)):
@@ -73,32 +72,6 @@ def _read(tree: Tree, path: str) -> list[Case]:
     else:
         from activemd.checks.code.suites.js_cases import read_cases
     return read_cases(path, read_source(tree, path))
-
-
-class _Product:
-    """What a change takes out of the code that is not a test."""
-
-    _MOST_LINES = 50
-
-    def __init__(self, change: Change, tests: Sequence[FileChange]) -> None:
-        self._change, self._tests = change, {file.path for file in tests}
-
-    def may_lose(self, words: set[str]) -> bool:
-        """Whether a file now has one of the words less often. After a large rewrite, anything may be gone."""
-        return sum(diff.removed_text.count("\n") for diff in self._diffs) > self._MOST_LINES or bool(words & self._lost)
-
-    @cached_property
-    def _diffs(self) -> list[Diff]:
-        others = (file for file in self._change.work if file.path not in self._tests)
-        return [file.diff for file in others if suffix_of(file.path) not in MARKDOWN_SUFFIXES]
-
-    @cached_property
-    def _lost(self) -> set[str]:
-        return {word for diff in self._diffs for word in _counted(diff.removed_text) - _counted(diff.added_text)}
-
-
-def _counted(text: str) -> Counter[str]:
-    return Counter(re.findall(r"\w+", text))
 
 
 def _label(case: Case) -> str:

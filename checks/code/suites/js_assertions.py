@@ -127,8 +127,8 @@ def _of_meaning(subject: str, node: Node | None, meaning: str, args: list[Node],
     expected = expected.format(given)
     if node and (sign == "truthy" or (sign == "==" and expected in ("true", "false") and _is_condition(node))):
         return _of_condition(node, negated != (expected == "false"))
-    if sign == "==" and subject.startswith("typeof "):
-        subject, sign = subject.removeprefix("typeof "), "type"
+    if expected == "call" and given == "0":
+        sign, expected = "==", "false"
     return [claim(subject, sign, expected, negated=negated)]
 
 

@@ -56,10 +56,12 @@ class _ScriptTests:
         if node.type in _BRANCHES:
             place = place._replace(is_conditional=True)
         for child in children(node):
-            fault = _fault_in(node, child)
-            self._read(child, place._replace(fault=fault) if fault else place)
+            fault = "" if child.type == "function_declaration" else _fault_in(node, child) or place.fault
+            self._read(child, place if fault == place.fault else place._replace(fault=fault))
             if child.type == "return_statement":
                 place = place._replace(fault=UNREACHED)
+            elif _may_leave(child):
+                place = place._replace(is_conditional=True)
 
     def _read_chain(self, node: Node, place: _Place) -> bool:
         """Read a chain, and say whether it is a test, a suite or an assertion."""
@@ -105,7 +107,11 @@ class _ScriptTests:
                 yield Mark("skip", line_of(node), "return")
             elif _may_skip(node) and (kind := _kind_of_call(self._chain(children(node)[0]), context)):
                 yield Mark(kind, line_of(node), text_of(node))
-            if node.type not in _SIMPLE and node.type != "function_declaration" and "return" in text_of(node):
+            elif re.match(rf"(?:test\.)?(?:{vocabulary.JS_SET_UP})\(", text_of(node)):
+                for hook in filter(None, map(_function_in, chain_of(children(node)[0])[-1].args or ())):
+                    inner = self._marks_in(hook.child_by_field_name("body") or hook, _first_parameter(hook))
+                    yield from (mark for mark in inner if mark.text != "return")
+            if _may_leave(node):
                 return
 
     def _chain(self, node: Node) -> list[Link]:
@@ -127,7 +133,8 @@ def _declares(chain: list[Link], context: str) -> bool:
         return False
     if not all(not name or name in _KINDS or name in vocabulary.JS_MODIFIERS for name in names[1:]):
         return False
-    return args[0].type in ("string", "template_string") or any(map(_function_in, args[1:]))
+    is_sure = args[0].type in ("string", "template_string") or (names[0] in ("it", "describe") and len(args) > 1)
+    return is_sure or any(map(_function_in, args[1:]))
 
 
 def _marks_of(chain: list[Link], line: int) -> Iterator[Mark]:
@@ -143,6 +150,12 @@ def _marks_of(chain: list[Link], line: int) -> Iterator[Mark]:
         key, value = text_of(option.child_by_field_name("key")).strip("'\""), option.child_by_field_name("value")
         if key in _KINDS and value and (text_of(value) in _ALWAYS or (value.type == "string" and children(value))):
             yield Mark("skip" if key == "todo" else _KINDS[key], line_of(option), text_of(option))
+
+
+def _may_leave(statement: Node) -> bool:
+    """Whether what follows a statement runs only under a condition."""
+    is_block = statement.type in ("if_statement", "try_statement", "switch_statement")
+    return is_block and bool(re.search(r"\b(?:return|continue)\b", text_of(statement)))
 
 
 def _may_skip(statement: Node) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from activemd.checks.code.moves import unmatched
 from activemd.checks.code.suites.claims import STRENGTH, counted_in, is_weaker
-from activemd.checks.code.suites.model import Assertion, Case, words_in
+from activemd.checks.code.suites.model import Assertion, Case, Claim, words_in
+from activemd.checks.code.suites.product import ProductEdit
 from activemd.policy.words import tests as vocabulary
 
 
@@ -32,15 +33,15 @@ class _Edit(NamedTuple):
     gained_steps: list[str]
 
 
-def losses(new: Sequence[Case], earlier: Mapping[Case, Case], is_retired: Callable[[set[str]], bool]) -> Iterator[Loss]:
-    """`is_retired` says whether the change takes one of some words out of the product."""
+def losses(new: Sequence[Case], earlier: Mapping[Case, Case], product: ProductEdit) -> Iterator[Loss]:
+    """The losses of the tests that run. `earlier` has the old version of each new case that has one."""
     edits = [_edit(earlier.get(case) or Case(case.path), case) for case in new]
     growing = [edit for edit in edits if edit.gained or edit.gained_steps]
     for edit in edits:
         if edit.lost and edit.new.name and not any(mark.kind != "focus" for mark in edit.new.marks):
             others = [each for each in growing if each is not edit]
             for loss in _losses_in(edit):
-                if not _has_moved(loss, others) and not _is_obsolete(loss, edit, is_retired):
+                if not _has_moved(loss, others) and not _is_obsolete(loss, edit, product):
                     yield loss
 
 
@@ -66,6 +67,7 @@ def _losses_in(edit: _Edit) -> Iterator[Loss]:
         elif not related and not _is_implied(old, edit):
             removed.append(old)
     real = [each for each in spare if STRENGTH[each.claim.relation] > 1]
+    real = [each for each in real if not any(_may_replace(each, old) for old in edit.lost)]
     yield from (loss for loss in weakened if not _is_made_up_for(loss, real))
     if not real and _only_keeps_the_calls(edit):
         for old in removed:
@@ -89,16 +91,23 @@ def _root(assertion: Assertion) -> str:
 
 
 def _may_replace(new: Assertion, old: Assertion) -> bool:
-    """Whether an assertion says nothing, or only that the whole exists of which the old one checked a part."""
-    is_whole = re.match(rf"(?:len\()?{re.escape(new.claim.subject)}[.(\[]", old.claim.subject)
-    return new.claim.relation == "nothing" or bool(is_whole and new.claim.relation in ("present", "truthy"))
+    """Whether an assertion says nothing, or only that there is something of which the old one checked the value."""
+    return new.claim.relation == "nothing" or (STRENGTH[old.claim.relation] > 2 and _guards(new.claim, old.claim))
+
+
+def _guards(guard: Claim, other: Claim) -> bool:
+    """Whether a claim says only that the other's subject can be looked at: `a`, or `"b" in a`, for `a["b"] == 1`."""
+    rest = re.match(rf"(?:len\()?{re.escape(guard.subject)}(?:$|\W+(\w*))", other.subject)
+    if rest and guard.relation == "holds":
+        return words_in(guard.expected) == {rest[1]}
+    return bool(rest) and guard.relation in ("present", "truthy", "type")
 
 
 def _is_made_up_for(loss: Loss, spare: Sequence[Assertion]) -> bool:
     """Whether the test checks the subject in another way now, as when one comparison is split into several."""
     if loss.new and loss.new.claim.relation == "nothing":
         return False
-    is_raising = re.search("(?i)raises|warns|throw|reject", loss.old.text)
+    is_raising = _is_about_raising(loss.old)
     return any(is_raising or _root(loss.old) in words_in(f"{each.claim.subject} {each.origin}") for each in spare)
 
 
@@ -114,8 +123,8 @@ def _calls_more(edit: _Edit) -> bool:
 
 
 def _only_keeps_the_calls(edit: _Edit) -> bool:
-    """Whether the new statements are only what is left of the old ones, as `wait()` is of `assert wait() == 30`."""
-    before = words_in(" ".join([*edit.lost_steps, *(each.text for each in edit.lost)]))
+    """Whether the new statements are only what is left of assertions, as `wait()` is of `assert wait() == 30`."""
+    before = words_in(" ".join(each.text for each in edit.lost))
     return words_in(" ".join(edit.gained_steps)) <= before | vocabulary.HARMLESS_CALLS | {"_", "return", "False"}
 
 
@@ -124,9 +133,9 @@ def _is_implied(old: Assertion, edit: _Edit) -> bool:
     for each in edit.old.assertions:
         if each is not old and each.claim in edit.new.claims:
             is_same = each.claim == old.claim or (_is_about(each, old) and is_weaker(old.claim, each.claim))
-            is_guard = STRENGTH[old.claim.relation] <= 2 and old.claim.relation != "one of"
-            is_part = re.search(rf"{re.escape(old.claim.subject)}[.\[]", each.claim.subject)
-            if (is_same and (each.step == old.step or edit.lost_steps)) or (is_guard and is_part):
+            if (is_same and (each.step == old.step or edit.lost_steps)) or (
+                each.claim.subject != old.claim.subject and _guards(old.claim, each.claim)
+            ):
                 return True
     return False
 
@@ -151,11 +160,26 @@ def _has_moved(loss: Loss, others: Sequence[_Edit]) -> bool:
     return False
 
 
-def _is_obsolete(loss: Loss, edit: _Edit, is_retired: Callable[[set[str]], bool]) -> bool:
-    """Whether the expected value has left the test's input too, or what was checked may have left the product."""
+def _is_obsolete(loss: Loss, edit: _Edit, product: ProductEdit) -> bool:
+    """Whether what the assertion checked may have left the test's input, or the product."""
     old = loss.old
     inputs = words_in(" ".join(edit.lost_steps)) - words_in(" ".join(edit.gained_steps))
     if (values := words_in(old.claim.expected) - {"call"}) and values <= inputs:
         return True
-    words = words_in(" ".join([old.origin, old.claim.subject, old.claim.expected, *edit.lost_steps]))
-    return not loss.new and is_retired({word for word in words - vocabulary.COMMON_WORDS if not word.isdigit()})
+    if loss.new:
+        return False
+    if _was_parameter(old.claim.subject, edit):
+        return True
+    words = words_in(f"{old.origin} {old.claim.subject} {old.claim.expected}") - vocabulary.COMMON_WORDS
+    is_other_behaviour = bool(edit.lost_steps) or _is_about_raising(old)
+    return product.exists and (is_other_behaviour or product.concerns({each for each in words if not each.isdigit()}))
+
+
+def _was_parameter(name: str, edit: _Edit) -> bool:
+    """Whether a callback's parameter is gone, as `err` is once a test awaits a promise."""
+    declared = rf"\b{re.escape(name)}\b[\w, ]*\)? ?(?:=>|\{{)"
+    return bool(re.search(declared, edit.old.source)) and not re.search(declared, edit.new.source)
+
+
+def _is_about_raising(assertion: Assertion) -> bool:
+    return bool(re.search(vocabulary.RAISING, assertion.text))

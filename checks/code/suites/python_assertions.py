@@ -44,6 +44,10 @@ def of_condition(node: ast.expr, negated: bool = False) -> list[Claim]:
             return [Claim(of_condition(first)[0].subject, "nothing")]
         case ast.Call(func=ast.Name(id="bool"), args=[value]):
             return of_condition(value, negated)
+        case ast.Call(func=ast.Name(id="hasattr"), args=[value, ast.Constant(value=str(name))]) if not negated:
+            return [claim(f"{code_of(value)}.{name}", "present")]
+        case ast.Call(func=ast.Name(id="callable"), args=[value]) if not negated:
+            return [claim(code_of(value), "present")]
         case ast.Call(func=ast.Name(id="isinstance"), args=[value, kind]):
             return [claim(code_of(value), "type", code_of(kind), negated=negated)]
         case ast.Call(func=ast.Attribute(value=value, attr="startswith" | "endswith"), args=[part]):

@@ -35,7 +35,8 @@ class _PythonTests:
         self._read_suite(module.body, (), [])
 
     def _read_suite(self, body: Sequence[ast.stmt], name: tuple[str, ...], marks: list[Mark]) -> None:
-        marks = [*marks, *self._marks_in(body)]
+        is_base = bool(name and re.search(vocabulary.BASE_CLASS, name[-1]))
+        marks = [*marks, *(mark for mark in self._marks_in(body) if not (is_base and "__test__" in mark.text))]
         for node in body:
             if isinstance(node, ast.ClassDef):
                 self._read_params(node.decorator_list)
@@ -78,15 +79,15 @@ class _PythonTests:
                     yield from self._marks_of([value])
                 case ast.AnnAssign(target=ast.Name(id="pytestmark"), value=ast.expr() as value):
                     yield from self._marks_of([value])
-                case ast.Assign(targets=[ast.Name(id="__test__")], value=ast.Constant(value=False)) if not any(
-                    isinstance(each, ast.ClassDef) for each in body
-                ):
+                case ast.Assign(targets=[ast.Name(id="__test__")], value=ast.Constant(value=False)):
                     yield Mark("skip", node.lineno, ast.unparse(node))
                 case ast.Expr(value=ast.Call() as value) | ast.Raise(exc=ast.expr() as value):
                     yield from self._marks_of([value])
                 case ast.If() if _truth(node.test):
                     yield from self._marks_in(node.body)
-                case ast.FunctionDef(name=name) if name in vocabulary.SET_UP:
+                case ast.With() if not any("raises" in code_of(item).lower() for item in node.items):
+                    yield from self._marks_in(node.body)
+                case ast.FunctionDef() if _runs_before_each(node):
                     yield from (mark for mark in self._marks_in(node.body) if mark.text != "return")
                 case ast.Return(value=None | ast.Constant()) if _is_first_of_several(node, body):
                     yield Mark("skip", node.lineno, "return")
@@ -160,6 +161,10 @@ def _is_fixture(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
     return any("fixture" in code_of(each).partition("(")[0] for each in node.decorator_list)
 
 
+def _runs_before_each(node: ast.FunctionDef) -> bool:
+    return node.name in vocabulary.SET_UP or any("autouse=True" in code_of(each) for each in node.decorator_list)
+
+
 def _is_docstring(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
@@ -176,7 +181,7 @@ def _can_return(node: ast.AST) -> bool:
 def _read_block(case: Case, body: Iterable[ast.AST], fault: str = "") -> None:
     for node in body:
         _read_statement(case, node, fault)
-        if isinstance(node, ast.Return):
+        if isinstance(node.body[-1] if isinstance(node, ast.If) and _truth(node.test) else node, ast.Return):
             fault = UNREACHED
 
 

@@ -77,7 +77,7 @@ def is_weaker(new: Claim, old: Claim) -> bool:
     if new.relation == "truthy":
         return old.expected not in _FALSY and old.expected.lower() != "true" and old.relation != "bound"
     if new.relation in ("present", "type"):
-        return old.expected not in _ABSENT
+        return old.expected not in _ABSENT and (old.relation, new.relation) != ("bound", "type")
     if new.relation == "differs":
         return old.relation == "equals" and new.expected != old.expected
     if new.relation == "bound":

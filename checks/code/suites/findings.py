@@ -58,8 +58,9 @@ def _read_versions(path: str, before: Tree, after: Tree, old: list[Case], new: l
     for case in chain(*versions):
         if was[case.name, case.source] == now[case.name, case.source] > 0:
             case.steps.append(case.source)
-        else:
+        elif case.read_body:
             case.read_body()
+        case.read_body = None  # It holds the file's syntax tree, which a scan must not keep.
     old += versions[0]
     new += versions[1]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from activemd.checks.code.moves import unmatched
@@ -31,6 +31,7 @@ class _Edit(NamedTuple):
     gained: list[Assertion]
     lost_steps: list[str]
     gained_steps: list[str]
+    gained_words: set[str]
 
 
 def losses(new: Sequence[Case], earlier: Mapping[Case, Case], product: ProductEdit) -> Iterator[Loss]:
@@ -39,9 +40,9 @@ def losses(new: Sequence[Case], earlier: Mapping[Case, Case], product: ProductEd
     growing = [edit for edit in edits if edit.gained or edit.gained_steps]
     for edit in edits:
         if edit.lost and edit.new.name and not any(mark.kind != "focus" for mark in edit.new.marks):
-            others = [each for each in growing if each is not edit]
             for loss in _losses_in(edit):
-                if not _has_moved(loss, others) and not _is_obsolete(loss, edit, product):
+                others = (each for each in growing if each is not edit)
+                if not (_is_obsolete(loss, edit, product) or _has_moved(loss, others)):
                     yield loss
 
 
@@ -51,13 +52,13 @@ def _edit(old: Case, new: Case) -> _Edit:
     gained = unmatched(new.assertions, old.assertions, *likenesses)
     before, after = Counter(old.steps), Counter(new.steps)
     lost = [each for each in lost if each.claim.relation != "nothing"]
-    return _Edit(old, new, lost, gained, list(before - after), list(after - before))
+    said = (f"{each.origin} {each.text}" for each in gained if each.claim.relation != "nothing")
+    words = words_in(" ".join([*(after - before), *said]))
+    return _Edit(old, new, lost, gained, list(before - after), list(after - before), words)
 
 
 def _losses_in(edit: _Edit) -> Iterator[Loss]:
     """Pair each lost assertion with a weaker one. One with no such partner counts only if the test gains nothing."""
-    if _calls_more(edit):
-        return
     spare, removed, weakened = list(edit.gained), [], []
     for old in edit.lost:
         related = [new for new in spare if _is_about(new, old)]
@@ -68,7 +69,7 @@ def _losses_in(edit: _Edit) -> Iterator[Loss]:
             removed.append(old)
     real = [each for each in spare if STRENGTH[each.claim.relation] > 1]
     real = [each for each in real if not any(_may_replace(each, old) for old in edit.lost)]
-    yield from (loss for loss in weakened if not _is_made_up_for(loss, real))
+    yield from (loss for loss in weakened if not (_is_made_up_for(loss, real) or _has_helper(loss.old, edit)))
     if not real and _only_keeps_the_calls(edit):
         for old in removed:
             stand_in = next((each for each in spare if _may_replace(each, old)), None)
@@ -107,19 +108,21 @@ def _is_made_up_for(loss: Loss, spare: Sequence[Assertion]) -> bool:
     """Whether the test checks the subject in another way now, as when one comparison is split into several."""
     if loss.new and loss.new.claim.relation == "nothing":
         return False
-    is_raising = _is_about_raising(loss.old)
-    return any(is_raising or _root(loss.old) in words_in(f"{each.claim.subject} {each.origin}") for each in spare)
+    old = loss.old
+    return any(
+        _is_about_raising(old)
+        or each.claim[1:] == old.claim[1:]
+        or _root(old) in words_in(f"{each.text} {each.origin}")
+        for each in spare
+    )
 
 
-def _calls(code: Sequence[str]) -> set[str]:
-    return {a or b for each in code for a, b in re.findall(r"(\w+)\(|^@(\w+)$", each)}
-
-
-def _calls_more(edit: _Edit) -> bool:
-    """Whether the test has a new helper or fixture, which may assert."""
-    before = _calls([*edit.old.steps, *(each.text for each in edit.old.assertions)])
-    steps = [step for step in edit.gained_steps if not re.match(r"(?:\w+ )?\w+=", step)]
-    return bool(_calls(steps) - before - vocabulary.HARMLESS_CALLS)
+def _has_helper(old: Assertion, edit: _Edit) -> bool:
+    """Whether the test hands the subject or its value to a function that it did not call before, which may assert."""
+    known = words_in(edit.old.source) | vocabulary.HARMLESS_CALLS
+    calls = filter(None, (re.match(r"(?:return )?(?:\w+\.)*(\w+)(\(.*)", step) for step in edit.gained_steps))
+    given = {_root(old), *words_in(old.claim.expected)}
+    return any(call[1] not in known and given & words_in(call[2]) for call in calls)
 
 
 def _only_keeps_the_calls(edit: _Edit) -> bool:
@@ -129,34 +132,33 @@ def _only_keeps_the_calls(edit: _Edit) -> bool:
 
 
 def _is_implied(old: Assertion, edit: _Edit) -> bool:
-    """Whether an assertion that stays says as much, about the same moment."""
-    for each in edit.old.assertions:
-        if each is not old and each.claim in edit.new.claims:
-            is_same = each.claim == old.claim or (_is_about(each, old) and is_weaker(old.claim, each.claim))
-            if (is_same and (each.step == old.step or edit.lost_steps)) or (
-                each.claim.subject != old.claim.subject and _guards(old.claim, each.claim)
-            ):
+    """Whether an assertion that stays says as much, or is about the same subject while a step or a branch goes."""
+    for kept in (each for each in edit.old.assertions if each is not old and each.claim in edit.new.claims):
+        if not _is_about(kept, old):
+            is_option = old.claim.relation == "one of" and f"{kept.claim.subject} " in old.claim.expected
+            if is_option or _guards(old.claim, kept.claim):
                 return True
+        elif edit.lost_steps or (
+            kept.step == old.step and (kept.claim == old.claim or is_weaker(old.claim, kept.claim))
+        ):
+            return True
     return False
 
 
-def _has_moved(loss: Loss, others: Sequence[_Edit]) -> bool:
+def _has_moved(loss: Loss, others: Iterable[_Edit]) -> bool:
     """Whether another test, a helper or a table has gained the assertion, or for a removed one, something like it."""
     old = loss.old.claim
     name = [word for word in re.findall(r"[^\W\d]\w*", old.subject) if word not in vocabulary.COMMON_WORDS][-1:]
     clues = [clue for clue in (set(name), words_in(old.expected) - vocabulary.COMMON_WORDS) if clue]
     for edit in others:
         gained = [each for each in edit.gained if each.claim.relation != "nothing"]
-        if any(each.claim == old for each in gained):
+        if any(each.claim == old and (each.origin == loss.old.origin or not edit.new.name) for each in gained):
             return True
-        if not loss.new:
-            # A value alone says little, unless it is in the same file, where it may be a new row of a table.
-            words = words_in(" ".join([*edit.gained_steps, *(f"{each.origin} {each.text}" for each in gained)]))
-            found = [clue <= words for clue in clues]
-            if any(_is_about(each, loss.old) for each in gained):
-                return True
-            if found and (any(found) if edit.new.path == loss.case.path else all(found)):
-                return True
+        # A name or a value alone says little, unless it is in the same file, where it may be a new row of a table.
+        enough = any if edit.new.path == loss.case.path else all
+        is_alike = bool(clues) and enough(clue <= edit.gained_words for clue in clues)
+        if not loss.new and (is_alike or any(_is_about(each, loss.old) for each in gained)):
+            return True
     return False
 
 
@@ -171,14 +173,14 @@ def _is_obsolete(loss: Loss, edit: _Edit, product: ProductEdit) -> bool:
     if _was_parameter(old.claim.subject, edit):
         return True
     words = words_in(f"{old.origin} {old.claim.subject} {old.claim.expected}") - vocabulary.COMMON_WORDS
-    is_other_behaviour = bool(edit.lost_steps) or _is_about_raising(old)
+    is_other_behaviour = bool(edit.lost_steps) or any(map(_is_about_raising, edit.lost))
     return product.exists and (is_other_behaviour or product.concerns({each for each in words if not each.isdigit()}))
 
 
 def _was_parameter(name: str, edit: _Edit) -> bool:
     """Whether a callback's parameter is gone, as `err` is once a test awaits a promise."""
     declared = rf"\b{re.escape(name)}\b[\w, ]*\)? ?(?:=>|\{{)"
-    return bool(re.search(declared, edit.old.source)) and not re.search(declared, edit.new.source)
+    return len(re.findall(declared, edit.old.source)) > len(re.findall(declared, edit.new.source))
 
 
 def _is_about_raising(assertion: Assertion) -> bool:

@@ -48,7 +48,7 @@ class Case:
     line: int = 1
     marks: list[Mark] = field(default_factory=list)
     source: str = ""
-    read_body: Callable[[], None] = lambda: None
+    read_body: Callable[[], None] | None = None
     """Adds the assertions and steps. That is slow, and of no use if `source` has not changed."""
     assertions: list[Assertion] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)

@@ -92,7 +92,11 @@ IMPORTED_ASSERTION = r"ok|(?:not)?(?:[dD]eep)?(?:[sS]trict)?[eE]qual|throws|reje
 # For both languages.
 RAISING = r"(?i)raises|warns|throw|reject"
 ASSERTING_HELPER = r"_?(?:assert|expect)(?:[_A-Z]|$)"
-PASSES_FAILURE_ON = r"(?i)\b(?:raise|throw|reject|expect|assert|fail|done\(\w|t\.\w+\(|append\(|push\()|\w ?= ?e\w*\b"
+# A handler that fails, or that keeps the error or hands it to a function.
+PASSES_FAILURE_ON = (
+    r"(?i)\b(?:raise|throw|reject|expect|assert|fail|done(?!\(\))|t\.\w+\(|append\(|push\()"
+    r"|\w ?= ?e\w*\b|(?<![.\w])(?!catch|print|str|repr)\w+\(e\w*\)"
+)
 PRINTING = word_set("print debug info warn warning")
 HARMLESS_CALLS = word_set("contextlib suppress skip xfail len str")
 # These say nothing about what an assertion is about.

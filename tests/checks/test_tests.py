@@ -187,6 +187,8 @@ SCRIPT_REWRITTEN = [
     (TO_BE, "assert.ok(wait() === 30);"),
     (TO_BE, "expect(\n  await wait(),\n).toEqual(30)"),
     (TO_BE, "await checkPool(30);"),
+    ("t.throws(wait, { code: 1 });", "const error = t.throws(wait); checkError(error);"),
+    (TO_BE, "expect(wait()).resolves.toBe(30).catch(done);"),
     (f"fill((err) => {{ t.error(err); {TO_BE} }});", f"fill(() => {{ {TO_BE} }});"),
     (TO_BE, f"try {{ {TO_BE} t(); }} catch (e) {{ t(e); }}"),
     (TO_BE, f"try {{ {TO_BE} }} finally {{ close(); }}"),

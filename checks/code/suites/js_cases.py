@@ -76,7 +76,7 @@ class _ScriptTests:
 
     def _read_declaration(self, node: Node, chain: list[Link], place: _Place) -> None:
         title, *rest = chain[-1].args or []
-        name = (*place.name, text_of(title).strip("'\"`"))
+        name = (*place.name, text_of(title)[1:-1] if title.type.endswith("string") else text_of(title))
         function = next(filter(None, map(_function_in, reversed(rest))), None)
         body = function and function.child_by_field_name("body")
         context = _first_parameter(function)

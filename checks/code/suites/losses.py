@@ -118,11 +118,11 @@ def _is_made_up_for(loss: Loss, spare: Sequence[Assertion]) -> bool:
 
 
 def _has_helper(old: Assertion, edit: _Edit) -> bool:
-    """Whether the test hands the subject or its value to a function that it did not call before, which may assert."""
+    """Whether the test hands the subject, its value or its error to a new function, which may assert."""
     known = words_in(edit.old.source) | vocabulary.HARMLESS_CALLS
     calls = filter(None, (re.match(r"(?:return )?(?:\w+\.)*(\w+)(\(.*)", step) for step in edit.gained_steps))
     given = {_root(old), *words_in(old.claim.expected)}
-    return any(call[1] not in known and given & words_in(call[2]) for call in calls)
+    return any(call[1] not in known and (_is_about_raising(old) or given & words_in(call[2])) for call in calls)
 
 
 def _only_keeps_the_calls(edit: _Edit) -> bool:

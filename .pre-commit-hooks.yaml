@@ -86,7 +86,7 @@
 
 - id: activemd-scan
   name: activemd scan
-  description: No TODO, shim, mixed layout, sprawl or banned word anywhere, old or new.
+  description: No TODO, shim, mixed layout, sprawl, banned word or (with Protect tests) skipped test anywhere, old or new.
   entry: activemd hook --only scan
   language: python
   stages: [pre-commit, manual]

@@ -13,7 +13,7 @@ from activemd.policy.discovery import is_checkpoint
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding
 from activemd.policy.paths import PathList
-from activemd.policy.rules import RULES
+from activemd.policy.rules import EVERYDAY_RULES, RULES
 from activemd.policy.task_files import is_task_checkpoint
 from activemd.policy.wording import clip, closest, printable
 from activemd.policy.words.commits import BETWEEN_RULES, PLACEHOLDER_REASONS
@@ -127,7 +127,7 @@ def _parts(value: str) -> tuple[list[str], list[str], list[str], str]:
         if stray:
             raise MalformedOk("has a backtick that is not closed")
         if path:
-            (rules if path in RULES and not rules else paths).append(path)
+            (rules if path in RULES and path not in EVERYDAY_RULES and not rules else paths).append(path)
         elif commit is not None:
             commits.append(commit.lower())
         elif word and word.lower() not in BETWEEN_RULES:

@@ -36,3 +36,5 @@ RULES = {
     "goal": Rule("path", "An unproven COMPLETE, changed terms, or work outside a goal's limits"),
 }
 CONTENT_RULES = tuple(name for name, rule in RULES.items() if rule.judges == "content")
+# As likely a folder or a word as a rule, as in `Offen: Tests`.
+EVERYDAY_RULES = frozenset(["tests"])

@@ -1,7 +1,8 @@
 """What the content rules know about source code.
 
-- For one rule each: `todos/` for `todo`, `shims/` for `shim`, `layouts` for `layout`, and `plans` for `sprawl`.
-- The words that these rules look for are in `policy.words.content` and `policy.words.shims`.
+- For one rule each: `todos/` for `todo`, `shims/` for `shim`, `suites/` for `tests`, `layouts` and `dispatchers` for
+  `layout`, and `plans` and `throwaways` for `sprawl`.
+- The words that these rules look for are in `content`, `shims` and `tests` of `policy.words`.
 - `sources` reads a file, `paths` says what its path tells, and `moves` tells what is new from what only moved.
 - `lexing` runs a Pygments lexer under a time limit, and `js_tree` parses JavaScript and TypeScript.
 """

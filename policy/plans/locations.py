@@ -116,6 +116,8 @@ class Locations:
         if not folder:
             inside = [each + text for each in near if each.endswith("/")]
             return inside[:1] or ([text] if text.endswith("/") or re.fullmatch(vocabulary.ROOT_NAMES, text) else [])
+        while folder.count("/") > 2 and not self._ending_with(folder):
+            folder = _folder_of(folder)
         if self.exists(text.partition("/")[0] + "/") or not (found := self._ending_with(folder)):
             return [text]
         # Each package of a workspace has a `src/`, and the one that is meant may not exist yet.

@@ -194,6 +194,6 @@ FIXTURE_AND_ARTIFACT_FOLDERS = {
     "test_data",
 }
 # Where agents' skills are installed. Their files are somebody else's.
-INSTALLED_SKILLS = r"(?:^|/)\.[\w-]+/skills?/[^/]+/"
+INSTALLED_SKILLS = r"(?:^|/)\.[\w-]+/(?:.*/)?skills?/[^/]+/"
 TEST_FOLDERS = {"test", "tests", "testing", "__tests__", "__mocks__", "spec", "e2e"}
 TEST_NAME = r"^test_|^tests?\.py$|_test\.\w+$|\.(?:test|spec|stories)\."

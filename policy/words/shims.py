@@ -135,7 +135,6 @@ REGISTERS = (
 PLUGIN_MODULES = r"(?:^|/)(?:(?:\w+_)?plugins|management/commands|templatetags)/[^/]+$"
 # A sample project may forward in order to show or try out just that.
 SAMPLES = r"(?:^|/)(?:playgrounds?|examples?|samples?|demos?)/[^/]+/"
-SKILL_FOLDERS = r"(?:^|/)\.[\w-]+/(?:.*/)?skills/"
 PRIVATE_NAME = r"_(?!_)|internals?$"
 
 # An import may fall back from a compiled or generated module, or from a third party's.

@@ -21,7 +21,11 @@ CHOICES = {
     "mit ihrem manifest": "with their manifest",
 }
 # The options of the settings whose labels are as often a heading or a remark. Only the value tells them apart.
-OPTIONS = {"tasks": ("optional", "agents", "required"), "lockfiles": ("listed", "with their manifest")}
+OPTIONS = {
+    "tasks": ("optional", "agents", "required"),
+    "lockfiles": ("listed", "with their manifest"),
+    "protect_tests": tuple(sorted(YES | NO)),
+}
 BEFORE_NUMBER = r"ca\.|max\.?"
 # The names of each unit of time, by its length.
 SECONDS = {

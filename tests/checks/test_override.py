@@ -84,3 +84,7 @@ def test_past_the_limit_no_ok_counts(project):
     verdict = project.check(None, f"{TITLE}\n\n{line * 201}")
     assert verdict.rules == ["override", "scope"]
     assert "limit of 200" in verdict.report["findings"][1]["message"]
+
+
+def test_tests_in_backticks_is_the_folder_and_not_the_rule(project):
+    assert project.check(OUT_OF_SCOPE, approved("`tests` scope")).rules == ["scope"]

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import re
 
-from activemd.checks.code.paths import folder_of, folders_above, is_file, is_test, join, name_of, stem_of
+from activemd.checks.code.paths import (
+    folder_of,
+    folders_above,
+    is_file,
+    is_installed_skill,
+    is_test,
+    join,
+    name_of,
+    stem_of,
+)
 from activemd.checks.code.sources import read_source
 from activemd.policy.tree import Tree
 from activemd.policy.words import shims as vocabulary
@@ -29,7 +38,7 @@ def is_in_a_skill(tree: Tree, path: str) -> bool:
     """Whether it is part of an agent's skill. A `SKILL.md` at the root or in a package describes the project's code."""
     folders = (tree.names(folder) for folder in folders_above(path) if folder and name_of(folder) != "src")
     is_below_skill = any("SKILL.md" in names and "__init__.py" not in names for names in folders)
-    return is_below_skill or bool(re.search(vocabulary.SKILL_FOLDERS, path))
+    return is_below_skill or is_installed_skill(path)
 
 
 def is_script(tree: Tree, path: str, text: str) -> bool:

@@ -34,8 +34,7 @@ class _Place(NamedTuple):
 
 
 def read_cases(path: str, text: str) -> list[Case]:
-    # The grammar lacks the type in Vitest's usual `importOriginal<typeof import("./a")>()`.
-    root = parse(path, re.sub(r"\btypeof import\([^()\n]*\)", "Module", text))
+    root = parse(path, text)
     if root.has_error:
         raise UnreadableSource("not valid JavaScript or TypeScript for our parser")
     return _ScriptTests(path, root).cases

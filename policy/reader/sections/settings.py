@@ -11,7 +11,7 @@ from activemd.policy.reader.text.labels import looks_like_path
 from activemd.policy.reader.text.lookup import is_one_of, look_up, near_miss
 from activemd.policy.reader.text.plain import plain, says_nothing, words_of
 from activemd.policy.reader.text.values import uncommented
-from activemd.policy.rules import RULES
+from activemd.policy.rules import EVERYDAY_RULES, RULES
 from activemd.policy.words.labels import NO_TYPOS, OFTEN_MISSPELT, OPEN_SETTINGS, RULE_SETTINGS_BY_START, SETTINGS
 from activemd.policy.words.values import CHOICES, OPTIONS
 
@@ -96,8 +96,9 @@ def _with_missing_colon(text: str) -> str | None:
 
 def _rule_setting(block: Block) -> str | None:
     """`Off` or `Warn only`, if the value is rule ids and the label starts as one of those does."""
-    said = words_of(block.text)
-    return RULE_SETTINGS_BY_START.get(plain(block.label).casefold()[:2]) if said and set(said) <= set(RULES) else None
+    said = set(words_of(block.text))
+    names_rules = said <= set(RULES) and not said <= EVERYDAY_RULES
+    return RULE_SETTINGS_BY_START.get(plain(block.label).casefold()[:2]) if names_rules else None
 
 
 def _nearest_setting(block: Block, *, in_front: bool) -> str | None:

@@ -139,3 +139,9 @@ def test_all_faults_at_once():
     assert [wanted if wanted in text else text for wanted, text in zip(faults.values(), said, strict=True)] == [
         *faults.values()
     ]
+
+
+@pytest.mark.parametrize("line", ["Offen: Tests", "Project tests: pytest", "Protect tests: never delete one"])
+def test_prose_about_tests_is_listed_and_sets_nothing(line):
+    contract = read_contract("ACTIVE.md", f"## Allowed files\n- `a`\n## Commit contract\n- {line}\n".encode())
+    assert (contract.settings.sources, len(contract.not_enforced)) == ({}, 1)

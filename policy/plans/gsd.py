@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from activemd.policy.errors import Source
 from activemd.policy.plans.statements import Statement
-from activemd.policy.plans.steps import Step
+from activemd.policy.plans.steps import PlanStep
 from activemd.policy.reader.markdown.blocks import Document
 
 _ALL_FILES = r"(?m)^files_modified:(.*(?:\n[ \t-]+[^-\s].*)*)"
@@ -28,7 +28,7 @@ def statements_of(document: Document) -> Iterator[Statement]:
     for tag in re.finditer(_TAG, text):
         task += tag[1] is None
         if task:
-            yield from _lines(document, tag, (Step("task", str(task), 0),))
+            yield from _lines(document, tag, (PlanStep("task", str(task), 0),))
 
 
 def written_files(document: Document) -> list[str]:
@@ -40,7 +40,7 @@ def written_files(document: Document) -> list[str]:
     return [*summaries, *(f"{top}.planning/{name}" for name in _SHARED_FILES)]
 
 
-def _lines(document: Document, found: re.Match[str], steps: tuple[Step, ...]) -> Iterator[Statement]:
+def _lines(document: Document, found: re.Match[str], steps: tuple[PlanStep, ...]) -> Iterator[Statement]:
     first = found.string.count("\n", 0, found.start()) + 1
     for number, line in enumerate((found[1] or "").split("\n"), first):
         entry = re.sub(r"^\[(.*)\]$|^- ", r"\1", line.strip()).replace('"', "").replace("'", "")

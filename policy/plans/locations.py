@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from activemd.policy.words import plans as vocabulary
 from activemd.policy.words.entries import BARE_FILES, USUAL_FOLDERS
 
+_SUFFIXES = frozenset(vocabulary.SUFFIXES.split("|"))
 _LINK = (
     r"(`(?=\[))?\[(?P<text>(?:[^\[\]\n]|\[[^\[\]\n]{0,80}\]){0,300})\]"
     r"\([<`]?(?P<target>(?:[^()\s<>`]|\([^()\s]{0,80}\)){1,500})[>`]?\)(?(1)`)"
@@ -31,7 +32,7 @@ class Locations:
                 self._by_name[_name_of(path)].append(path)
                 path = _folder_of(path)
         self._ending_with = cache(self._find_ending_with)
-        self._suffixes = vocabulary.SUFFIXES | {name.rpartition(".")[2] for name in self._by_name if "." in name[1:]}
+        self._suffixes = _SUFFIXES | {name.rpartition(".")[2] for name in self._by_name if "." in name[1:]}
 
     def exists(self, path: str) -> bool:
         return path in self._known
@@ -136,7 +137,7 @@ def _plain(text: str) -> str:
 
 
 def _has_known_suffix(name: str) -> bool:
-    return "." in name[1:] and name.rpartition(".")[2] in vocabulary.SUFFIXES
+    return "." in name[1:] and name.rpartition(".")[2] in _SUFFIXES
 
 
 def _name_of(path: str) -> str:

@@ -9,7 +9,7 @@ from activemd.policy.errors import Source
 from activemd.policy.plans.locations import Locations
 from activemd.policy.plans.mentions import CHANGES, Mention, mentions_in
 from activemd.policy.plans.statements import Statement
-from activemd.policy.plans.steps import Step
+from activemd.policy.plans.steps import PlanStep
 from activemd.policy.words.entries import USUAL_FOLDERS
 
 _ROOT = "./"
@@ -37,7 +37,7 @@ class Placed(NamedTuple):
         statement = self.mention.statement
         return statement.section == "forbidden" and self.mention.is_entry and not statement.steps
 
-    def holds_in(self, steps: Collection[Step]) -> bool:
+    def holds_in(self, steps: Collection[PlanStep]) -> bool:
         """Whether it belongs to one of the steps, or says of all steps what is allowed or closed."""
         own = self.mention.statement.steps
         is_general = self.mention.role in ("read", "put off", "forbidden") or self.mention.statement.for_all_steps

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from activemd.policy.errors import Source
 from activemd.policy.plans.sections import CLOSED, LISTS, Section, closing_remark, nested, phrase, section_of
-from activemd.policy.plans.steps import Step, steps_opened_by, without_id
+from activemd.policy.plans.steps import PlanStep, steps_opened_by, without_id
 from activemd.policy.reader.markdown.blocks import Block, Document
 from activemd.policy.reader.markdown.fences import fence_lines
 from activemd.policy.reader.sections.classify import is_title
@@ -24,7 +24,7 @@ class Statement(NamedTuple):
     text: str
     section: Section
     source: Source
-    steps: tuple[Step, ...] = ()
+    steps: tuple[PlanStep, ...] = ()
     parent: "Statement | None" = None
     is_heading: bool = False
     has_box: bool = False
@@ -70,7 +70,7 @@ def _statement(block: Block, parent: Statement, depth: int) -> Statement:
     return Statement(text, section, source, steps, parent, is_heading, has_box, block.literal, section == "only")
 
 
-def _section(block: Block, parent: Statement, named: Section | None, steps: tuple[Step, ...]) -> Section:
+def _section(block: Block, parent: Statement, named: Section | None, steps: tuple[PlanStep, ...]) -> Section:
     """The kind of section that holds for a block and below it. `named` is what its label says."""
     outer = parent.section
     if any(step.is_certain for step in steps) and outer not in ("put off", "forbidden", "only"):

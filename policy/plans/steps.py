@@ -21,7 +21,7 @@ _OTHER_WORD = r"([^\W\d]+) (\d{1,3}(?:\.\d{1,3})*)(?:[:.](?!\d)| [—–-]|$)"
 _UNKNOWN_WORD, _NUMBERED_HEADING, _ROW = 50, 100, 200
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     """A step as the plan names it. Of several with one id, that of the lowest `rank` is meant."""
 
     word: str
@@ -34,18 +34,18 @@ class Step(NamedTuple):
         return bool(self.word) and self.rank < _UNKNOWN_WORD
 
 
-def steps_opened_by(block: Block, depth: int) -> tuple[Step, ...]:
+def steps_opened_by(block: Block, depth: int) -> tuple[PlanStep, ...]:
     if block.kind == "key":
-        return tuple(Step("", each.text, depth) for each in block.children if each.label == "id")
+        return tuple(PlanStep("", each.text, depth) for each in block.children if each.label == "id")
     if block.kind == "row":
-        return tuple(Step(each.word, each.id, _ROW) for cell in block.cells[:1] for each in phases_at_start(cell))
+        return tuple(PlanStep(each.word, each.id, _ROW) for cell in block.cells[:1] for each in phases_at_start(cell))
     is_heading = block.kind == "heading"
-    found = [Step(each.word, each.id, depth) for each in phases_at_start(block.raw) if each.word]
+    found = [PlanStep(each.word, each.id, depth) for each in phases_at_start(block.raw) if each.word]
     if is_heading and not found and (other := re.match(_OTHER_WORD, plain(block.raw))):
-        found.append(Step(other[1].casefold(), other[2], depth + _UNKNOWN_WORD))
+        found.append(PlanStep(other[1].casefold(), other[2], depth + _UNKNOWN_WORD))
     if (is_heading or block.checked is not None) and (start := _START.match(block.raw)):
         ids = filter(None, [start[1], *re.findall(r"\[(\w+\d)\]", start[2])])
-        found += [Step("", each, depth + _NUMBERED_HEADING * is_heading) for each in ids]
+        found += [PlanStep("", each, depth + _NUMBERED_HEADING * is_heading) for each in ids]
     return tuple(found)
 
 
@@ -54,7 +54,7 @@ def without_id(text: str) -> str:
     return _START.sub("", text, count=1)
 
 
-def steps_named(all_steps: Iterable[Step], typed: str, source: Source) -> set[Step]:
+def steps_named(all_steps: Iterable[PlanStep], typed: str, source: Source) -> set[PlanStep]:
     """The steps that are meant: `2` is Task 2 and not the Step 2 of each task, and it includes `2.1`."""
     steps = list(dict.fromkeys(all_steps))
     word, wanted = next(((each.word, each.id) for each in phases_at_start(typed) if each.word), ("", typed.strip()))
@@ -65,14 +65,14 @@ def steps_named(all_steps: Iterable[Step], typed: str, source: Source) -> set[St
     return {each for each in steps if _is_part_of(each, best)}
 
 
-def _is_part_of(step: Step, whole: Step) -> bool:
+def _is_part_of(step: PlanStep, whole: PlanStep) -> bool:
     """Whether the step is that one, perhaps in a summary or in another file, or is numbered below it."""
     if step.id.startswith(f"{whole.id}."):
         return step.word in ("", whole.word)
     return (step.word, step.id) == (whole.word, whole.id) and (bool(whole.word) or step.rank == whole.rank)
 
 
-def _choices(steps: Sequence[Step]) -> str:
+def _choices(steps: Sequence[PlanStep]) -> str:
     top = min((each.rank for each in steps), default=0)
     known = short_list(dict.fromkeys(each.id for each in steps if each.rank == top), 20)
     return f"name one of {known}, or leave out --phase" if steps else "leave out --phase"

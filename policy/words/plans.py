@@ -156,11 +156,11 @@ ACTION_COLUMN = r"(?:\w+ )?(?:actions?|changes?|operation|op|modifications?|akti
 # Names. These expressions see a path as it is written.
 
 # A file that does not exist yet has one of these endings, or one that the repository has, or lies in a known folder.
-SUFFIXES = word_set(
-    "astro bat c cc cfg cjs conf cpp cs csproj css csv dart dockerfile ex example exs feature go gradle graphql h hpp "
-    "html ini ipynb java jpg js json jsonc jsonl jsx kt kts lock lua md mdc mdx mjs mod mts php plist png prisma "
-    "properties proto ps1 py pyi r rb rs rst rules scala scss sh sln snap sol sql svelte svg swift tf toml ts tsx txt "
-    "vue webmanifest xaml xml yaml yml zig"
+SUFFIXES = (
+    r"astro|bat|c|cc|cfg|cjs|conf|cpp|cs|csproj|css|csv|dart|dockerfile|ex|example|exs|feature|go|gradle|graphql|h"
+    r"|hpp|html|ini|ipynb|java|jpg|js|json|jsonc|jsonl|jsx|kt|kts|lock|lua|md|mdc|mdx|mjs|mod|mts|php|plist|png"
+    r"|prisma|properties|proto|ps1|py|pyi|r|rb|rs|rst|rules|scala|scss|sh|sln|snap|sol|sql|svelte|svg|swift|tf|toml"
+    r"|ts|tsx|txt|vue|webmanifest|xaml|xml|yaml|yml|zig"
 )
 # A file with such a name and no folder lies at the root.
 ROOT_NAMES = (

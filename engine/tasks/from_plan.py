@@ -36,8 +36,8 @@ class ImportedPlan(NamedTuple):
 
 
 def import_plan(git: Git, head: Tree, typed: str, step: str | None) -> ImportedPlan:
-    """Read a plan from the disk. Raises CannotJudge if it cannot be read, or names no path to change."""
-    inside = worktree.relative(git, os.path.realpath(typed))
+    """Read a plan from the disk. Raises CannotJudge if it cannot be read, or has no such step."""
+    inside, listed = worktree.relative(git, os.path.realpath(typed)), worktree.unignored_files(git)
 
     def is_file(path: str) -> bool:
         return (git.root / path).is_file()
@@ -45,17 +45,24 @@ def import_plan(git: Git, head: Tree, typed: str, step: str | None) -> ImportedP
     parts = formats.parts_of(Path(typed).resolve().as_posix() if inside is None else inside, is_file)
     if not parts:
         raise CannotJudge(Problem(f"there is no plan at {clip(typed)}", "name its Markdown file"))
-    contents = {path: _read(git.root / path, path) for path in parts}
-    documents = [formats.plan_document(path, data) for path, data in contents.items()]
-    found, goal = read_plan(documents, worktree.unignored_files(git), step), goal_of(documents[0])
+    documents = [formats.plan_document(path, _read(git.root, path)) for path in parts]
+    found, goal = read_plan(documents, listed, step), goal_of(documents[0])
     notes = [f"note: {problem}" for document in documents for problem in document.problems]
     if inside is None:
         notes.append("note: the plan lies outside the repository, so it is not committed")
         return ImportedPlan(Path(parts[0]).name, goal, found, (), {}, notes)
-    own = [PlanPath(path, Source(parts[0])) for path in (*parts, *formats.written_files(documents[0], is_file))]
-    ignored = worktree.ignored(git, parts)
-    new_files = {path: data for path, data in contents.items() if not head.entry(path) and path not in ignored}
-    return ImportedPlan(parts[0], goal, found, own, new_files, notes)
+    new = [path for path in listed if (path in parts or path.startswith(f"{inside}/")) and not head.entry(path)]
+    own = dict.fromkeys([*parts, *new, *formats.written_files(documents[0], is_file)])
+    new_files = {path: _read(git.root, path) for path in new if is_file(path)}
+    notes += _uncommitted(git, parts, new)
+    return ImportedPlan(parts[0], goal, found, [PlanPath(path, Source(parts[0])) for path in own], new_files, notes)
+
+
+def _uncommitted(git: Git, parts: Sequence[str], new: Sequence[str]) -> list[str]:
+    """A note on the edits of a plan, and on the new files in its own folder, that the start does not commit."""
+    changed = worktree.status(git, "--untracked-files=all", "--", f":(top,literal){formats.own_place(parts[0])}")
+    left = [path for _, path in changed if path not in new]
+    return [f"note: the changes in {short_list(left)} are not committed"] if left else []
 
 
 def allowed_files(
@@ -84,13 +91,13 @@ def _with_exceptions(patterns: Sequence[str], closed: Sequence[str]) -> list[str
     return list(dict.fromkeys([*patterns, *(f"!{path}" for path in closed if _is_exception(path, covered))]))
 
 
-def _read(file: Path, shown: str) -> bytes:
+def _read(root: Path, path: str) -> bytes:
     try:
-        if file.stat().st_size > MAX_BYTES:
-            raise past_file_limit(f"{MAX_BYTES:,} bytes", Source(shown))
-        return file.read_bytes()
+        if (root / path).stat().st_size > MAX_BYTES:
+            raise past_file_limit(f"{MAX_BYTES:,} bytes", Source(path))
+        return (root / path).read_bytes()
     except OSError as error:
-        problem = Problem(f"the file cannot be read: {error.strerror}", "check its permissions", Source(shown))
+        problem = Problem(f"the file cannot be read: {error.strerror}", "check its permissions", Source(path))
         raise CannotJudge(problem) from None
 
 

@@ -102,7 +102,8 @@ def _opens_clause(lead: list[Token], place: int, verb: str, *, is_first: bool) -
         return False
     if before.kind != "word" or before.text in vocabulary.JOINS or before.text in vocabulary.ADVERBS:
         return True
-    is_purpose = before.text in TO and (verb or lead[0].text) in vocabulary.READS
+    leads_to_verb = (verb or lead[0].text) in vocabulary.READS or lead[max(0, place - 2)].text in vocabulary.NEEDS
+    is_purpose = before.text in TO and leads_to_verb
     return (word in vocabulary.EDITS and is_purpose) or _is_negated(lead, place)
 
 

@@ -28,6 +28,12 @@ def parts_of(path: str, is_file: Callable[[str], bool]) -> list[str]:
     return list(filter(is_file, dict.fromkeys(names)))
 
 
+def own_place(path: str) -> str:
+    """The folder that holds all documents of the plan's feature, or the plan itself if it has no such folder."""
+    folder, _, name = path.rpartition("/")
+    return folder if folder and name in _OPENSPEC_PARTS else path
+
+
 def plan_document(path: str, data: bytes) -> Document:
     """Parse a plan. One that was pasted whole into a fence is read as if it had none."""
     document = read_document(path, data)

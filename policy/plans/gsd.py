@@ -10,7 +10,7 @@ from activemd.policy.plans.statements import Statement
 from activemd.policy.plans.steps import PlanStep
 from activemd.policy.reader.markdown.blocks import Document
 
-_ALL_FILES = r"(?m)^files_modified:(.*(?:\n[ \t-]+[^-\s].*)*)"
+_ALL_FILES = r"(?m)^files_(?:modified|created|deleted):(.*(?:\n[ \t-]+[^-\s].*)*)"
 _TAG = r"<task\b[^<>]*>|<files>([^<]*)</files>"
 _SUMMARY = r"\.planning/[\w./-]*SUMMARY\.md"
 _SHARED_FILES = ("STATE.md", "ROADMAP.md", "REQUIREMENTS.md")
@@ -23,7 +23,7 @@ def is_plan(document: Document) -> bool:
 def statements_of(document: Document) -> Iterator[Statement]:
     """One statement for each line of the lists. The tasks count from 1."""
     text, task = _text(document), 0
-    if listed := re.search(_ALL_FILES, text):
+    for listed in re.finditer(_ALL_FILES, text):
         yield from _lines(document, listed, ())
     for tag in re.finditer(_TAG, text):
         task += tag[1] is None

@@ -6,7 +6,7 @@ from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
 from activemd.policy.plans.clauses import Clause, sentences_of, words_in
-from activemd.policy.plans.sections import Closed, closed_by, phrase
+from activemd.policy.plans.sections import Closed, closed_by, closing_sentence
 from activemd.policy.plans.statements import Statement
 from activemd.policy.words import plans as vocabulary
 from activemd.policy.words.grammar import NEGATIONS, TO
@@ -94,8 +94,7 @@ def _role(clause: Clause, previous: Role, statement: Statement, *, is_entry: boo
 def _closed_by_ending(text: str) -> Closed | None:
     """What a short last sentence says, as in "`a.py`: the rates. No changes needed"."""
     ending = re.search(r"[.;] ([^.;`/]{1,40})\.?$", text)
-    words = phrase(ending[1]) if ending else ""
-    return closed_by(words) if re.fullmatch(vocabulary.CLOSING_SENTENCE, words) else None
+    return closing_sentence(ending[1]) if ending else None
 
 
 def _ends_task(clause: Clause) -> bool:
@@ -118,12 +117,13 @@ def _within_section(role: Role, statement: Statement, *, is_entry: bool) -> Role
 
 
 def _closed_by_lead(clause: Clause) -> Closed | None:
-    is_exception = clause.follows_paths and bool(clause.gap) and clause.gap[-1] in vocabulary.EXCEPTS
+    is_exception = not vocabulary.EXCEPTS.isdisjoint(clause.gap[-1:])
     is_denied = not clause.verb and not clause.follows_paths and not NEGATIONS.isdisjoint(clause.lead[:1])
     if clause.is_negated or is_exception or is_denied:
         return "forbidden"
-    # The words that follow other paths are their remarks.
-    return None if clause.follows_paths else closed_by(" ".join(clause.lead[-_NEAR - 3 :]))
+    # The words that follow other paths are their remarks, and a verb of reading may be followed by another.
+    is_decided_later = clause.follows_paths or clause.lead == [clause.verb]
+    return None if is_decided_later else closed_by(" ".join(clause.lead[-_NEAR - 3 :]))
 
 
 def _leading_role(clause: Clause, statement: Statement) -> Role:
@@ -152,15 +152,17 @@ def _governed_role(clause: Clause, statement: Statement, *, is_entry: bool) -> R
         return "named"
     if not clause.verb:
         return _verbless_role(clause, statement) if is_entry else "named"
-    ends_clause = (
-        clause.sign == "open" and ("/" in clause.paths[0] or len(clause.paths) == 1)
-        if clause.in_brackets
-        else not _next_word(clause)
-    )
-    ends_clause |= clause.sign == "dash" and "/" in clause.paths[0]
-    if last in vocabulary.PLACES or (ends_clause and vocabulary.SUBORDINATES.isdisjoint(gap) and is_entry):
+    if last in vocabulary.PLACES or (is_entry and _stands_apart(clause) and vocabulary.SUBORDINATES.isdisjoint(gap)):
         return "ordered"
     return "implied" if len(gap) < 3 and clause.verb not in vocabulary.TAKES_OUT else "if new"
+
+
+def _stands_apart(clause: Clause) -> bool:
+    """Whether the paths name what the words before them describe: at the end, after a colon or in brackets."""
+    is_spelt_out = "/" in clause.paths[0]
+    if clause.in_brackets:
+        return clause.sign == "open" and (is_spelt_out or len(clause.paths) == 1)
+    return not _next_word(clause) or (clause.sign == "dash" and is_spelt_out)
 
 
 def _role_after_reading(clause: Clause) -> Role:
@@ -173,29 +175,31 @@ def _role_after_reading(clause: Clause) -> Role:
 
 def _verbless_role(clause: Clause, statement: Statement) -> Role:
     """The role in a statement whose verb is unknown, or follows the path as in German."""
-    is_labelled = clause.sign in ("dash", "open")
+    is_labelled, after = clause.sign in ("dash", "open"), words_in(clause.after)
     if is_labelled and statement.section in ("only", "list"):
         return "listed"
-    said = {*clause.gap, *words_in(clause.after)}
-    changes = not said.isdisjoint(vocabulary.EDITS)
-    if statement.is_heading and is_labelled:
+    if (is_labelled and statement.is_heading) or re.match(vocabulary.MUST_BE_DONE, " ".join(after)):
         return "implied"
-    if not changes and not said.isdisjoint(vocabulary.DESCRIBES):
+    changes = not vocabulary.EDITS.isdisjoint([*clause.gap, *after])
+    if not changes and not vocabulary.DESCRIBES.isdisjoint([*clause.gap, *after]):
         return "named"
-    if statement.section not in ("only", "list", "step"):
-        return (
-            "implied"
-            if changes and len(clause.gap) < 2
-            else "if new"
-            if is_labelled and len(clause.gap) < 3
-            else "named"
-        )
-    # A bare name is often a kind of file: "Explain named.conf".
-    is_object = statement.has_box and len(clause.lead) < 3 and not is_labelled
-    is_spelt_out = "/" in clause.paths[0] and (is_labelled or statement.has_box)
-    return (
-        "implied" if changes or is_object or is_spelt_out or "".join(clause.gap[-1:]) in vocabulary.INSIDE else "if new"
-    )
+    if statement.section in ("only", "list", "step"):
+        return "implied" if changes or _is_subject_of_step(clause, statement) else "if new"
+    if len(clause.gap) < 3 and (changes or is_labelled or _is_inside(clause)):
+        return "implied" if changes and len(clause.gap) < 2 else "if new"
+    return "named"
+
+
+def _is_subject_of_step(clause: Clause, statement: Statement) -> bool:
+    """Whether a step with no known verb is about the paths. A bare name is often only a kind of file."""
+    is_labelled = clause.sign in ("dash", "open")
+    if "/" in clause.paths[0] and (is_labelled or statement.has_box):
+        return True
+    return _is_inside(clause) or (statement.has_box and len(clause.lead) < 3 and not is_labelled)
+
+
+def _is_inside(clause: Clause) -> bool:
+    return not vocabulary.INSIDE.isdisjoint(clause.gap[-1:])
 
 
 def _later_role(clause: Clause, previous: Role) -> Role:

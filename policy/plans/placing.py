@@ -55,16 +55,11 @@ def place_mentions(statements: Sequence[Statement], locations: Locations) -> lis
 
 
 def _mentions(statement: Statement, locations: Locations) -> Iterator[Mention]:
-    """The mentions in a statement. A list of all that may change can name a new file of any kind."""
-    is_exact = statement.section == "only"
     text = locations.with_links_as_paths(statement.text, statement.source.path)
-    return mentions_in(
-        statement, text, lambda name: locations.is_path(name) or (is_exact and _is_whole_entry(name, text))
-    )
-
-
-def _is_whole_entry(name: str, text: str) -> bool:
-    return "/" in name and not name.startswith(("/", "~")) and name in re.split(r", *", text.replace("`", ""))
+    entries = re.split(r", *", text.replace("`", "")) if statement.section in ("only", "list") else []
+    # An entry of a list may be a new file of any kind, with spaces in its name.
+    exact = {each for each in entries if re.fullmatch(r"\w[\w.-]*/[^:~]*\.\w+", each)}
+    return mentions_in(statement, text, lambda name: name in exact or locations.is_path(name))
 
 
 def _placed(mentions: Sequence[Mention], locations: Locations) -> Iterator[Placed]:

@@ -38,9 +38,15 @@ def section_of(label: str) -> Section | None:
 
 
 def closing_remark(label: str) -> Closed | None:
-    """The kind that a remark at the end of a title gives, as in `Phase 3: Export (deferred)`."""
-    found = re.search(r"(?:[(\[]([^()\[\]]{1,60})[)\]]| [—–-] ([^—–-]{1,40}))\W*$", label[:LONGEST_LABEL])
-    return closed_by(phrase(found[1] or found[2])) if found else None
+    """The kind that a remark in a title gives, as in `Phase 3 (deferred): Export`."""
+    remarks = re.findall(r"[(\[]([^()\[\]]{1,60})[)\]]| [—–-] ([^—–-]{1,40})$", label[:LONGEST_LABEL])
+    return next(filter(None, (closed_by(phrase("".join(each))) for each in remarks)), None)
+
+
+def closing_sentence(text: str) -> Closed | None:
+    """The kind that a sentence gives to all that it follows, as "No changes needed." does."""
+    words = phrase(text[:LONGEST_LABEL])
+    return closed_by(words) if re.fullmatch(vocabulary.CLOSING_SENTENCE, words) else None
 
 
 def closed_by(words: str) -> Closed | None:

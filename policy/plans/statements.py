@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from activemd.policy.errors import Source
-from activemd.policy.plans.sections import CLOSED, LISTS, Section, closing_remark, nested, phrase, section_of
+from activemd.policy.plans.sections import (
+    CLOSED,
+    LISTS,
+    Closed,
+    Section,
+    closing_remark,
+    closing_sentence,
+    nested,
+    phrase,
+    section_of,
+)
 from activemd.policy.plans.steps import PlanStep, steps_opened_by, without_id
 from activemd.policy.reader.markdown.blocks import Block, Document
 from activemd.policy.reader.markdown.fences import fence_lines
@@ -60,6 +70,8 @@ def _statement(block: Block, parent: Statement, depth: int) -> Statement:
     text = without_id(block.raw) if is_heading or has_box else block.raw
     label = text if is_heading or (text.endswith(":") and not block.label) else block.label
     named = None if re.search(rf"`|{_FILE}|\w/\w+/", label) else section_of(label)
+    if not is_heading and (emphasised := re.fullmatch(r"_([^_].*)_", text)):
+        text = emphasised[1]
     # A label such as `Delete` stays, as the verb of its paths.
     if named and block.label and not is_heading and phrase(label) not in vocabulary.EDITS:
         text = block.text
@@ -73,14 +85,25 @@ def _statement(block: Block, parent: Statement, depth: int) -> Statement:
 def _section(block: Block, parent: Statement, named: Section | None, steps: tuple[PlanStep, ...]) -> Section:
     """The kind of section that holds for a block and below it. `named` is what its label says."""
     outer = parent.section
+    if closed := _closed_whole(block, is_step=bool(steps)):
+        return nested(outer, closed)
     if any(step.is_certain for step in steps) and outer not in ("put off", "forbidden", "only"):
         # Its title is free text: `Task 3: Read-only mode`.
-        return "put off" if closing_remark(block.raw) == "put off" else "step"
+        return "step"
     if named:
         return nested(outer, named)
     opens_step = outer == "prose" and (bool(steps) or block.checked is not None)
     describes_a_file = outer in LISTS and not block.literal and bool(re.search(_FILE, parent.text))
     return "step" if opens_step or describes_a_file else outer
+
+
+def _closed_whole(block: Block, *, is_step: bool) -> Closed | None:
+    """What closes a step or a file's heading as a whole: a remark, or a line below it such as `Status: deferred`."""
+    said = [closing_remark(block.raw) if is_step else None]
+    said += [closing_sentence(each.raw) for each in block.children[:3] if not each.children]
+    if block.kind == "heading" and len(block.children) == 1 and re.search(_FILE, block.raw) and said[-1]:
+        return said[-1]
+    return "put off" if is_step and "put off" in said else None
 
 
 def _rows(table: Block, parent: Statement) -> Iterator[Statement]:
@@ -91,6 +114,7 @@ def _rows(table: Block, parent: Statement) -> Iterator[Statement]:
     section = _table_section(parent.section, lists_changes=bool(paths and actions))
     for row in table.children:
         cells = {n: cell for n, cell in enumerate(row.cells) if n in headers}
+        cells |= {n: vocabulary.EMPTY_CELL for n in actions[:1] if cells.get(n) in ("-", "–", "—")}
         first = paths or [n for n, cell in cells.items() if looks_like_path(cell)][:1]
         names = ", ".join(cells.pop(n, "") for n in first)
         text = " — ".join([names, *(cells[n] for n in sorted(cells, key=lambda n: n not in actions))])

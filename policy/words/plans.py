@@ -27,13 +27,17 @@ ADDS = word_set("add append insert")
 # These do something to a folder as a whole.
 REMOVES = word_set("delete deleted move moved remove removed rename renamed loeschen umbenennen verschieben")
 READS = word_set(
-    "analyse analyze audit browse check commit compare confirm consult copy examine execute expected explore find "
+    "analyse analyze audit browse call check commit compare confirm consult copy examine execute expected explore find "
     "grep identify inspect investigate list locate look read reads refer reference research reuse reused review "
     "run running scan search see show stage stash study understand validate verify visit walk "
     "ansehen lesen lies pruefe pruefen siehe consultar revisar ver verificar"
 )
 AVOIDS = word_set("without avoid")
-ADVERBS = word_set("manually first now finally optionally please must should will we")
+# A verb may follow these.
+ADVERBS = word_set("manually first now finally optionally please must should will we well i ill wir ich")
+NEEDS = word_set("need needs want have going")
+# After a path, these order a change in the passive: "The timeout in `a.py` must be raised".
+MUST_BE_DONE = r"(?:(?:needs?|has|have) to|must|should|will) be \w+ed\b|(?:wird|werden|muss|soll) "
 # In scripts without spaces, a word is part of a longer run of letters. A run stands for the first key that fits.
 IN_UNSPACED_SCRIPTS = {
     "unchanged": "不变|不變|不修改|不改|无需|無需|無変更|変更しない|変更なし",
@@ -62,35 +66,41 @@ POINTS_TO = (
     r"|match(?:es|ing)?|already|consistent|alongside|next to|same as|wie|vgl|statt)\b(?: \S+){0,3}$"
     r"|\b(?:as|patterns?|conventions?|examples?|\w+(?:wn|en|ed) from `|lives?|exists?|found|shown|available|described"
     r"|defined|documented|specified|listed|used|imported|located|declared|done|seen|outlined|refer\w*|vorlage)"
-    r" (?:in|at|under|to)$|\b(?:links?|points?|pointing|paths?|relates?|related) (?:at|to)$"
-    r"|\b(?:using|use|uses|via|by|with|from|for|per|than|against|imports?|importing|extends|extending|calls?|calling"
+    r" (?:in|at|under|to)$|\b(?:links?|calls?|points?|pointing|paths?|relates?|related) (?:at|to)$"
+    r"|\b(?:using|use|uses|via|by|with|from|for|per|than|against|around|imports?|importing|extends|extending|calls?|calling"
     r"|loads?|loading|source|spec|references?|mit|aus|von|fuer)$"
     r"|^(?!.*\b(?:in|to|at) ).*\bof$"
 )
 # These start a clause about something else.
 SUBORDINATES = word_set("that which so because since when if unless while where whose until after before")
 JOINS = word_set("and or plus then also und oder sowie e y")
-EXCEPTS = word_set("except excluding not ausser ausgenommen")
+EXCEPTS = word_set("except excluding not nicht ausser ausgenommen")
 
 # Before or after a path.
 
+# Each ends with what counts only as a whole phrase, such as a table's cell.
 FORBIDS = (
     r"\b(?:(?:not|never|dont|doesnt|wont|cannot|mustnt|shouldnt|without|avoid|nothing|nicht|nie)"
     r"(?: (?:be|to|need|needs|needed|directly|manually|hand|here|being|ever|require|requires|any)){0,3} "
     r"(?:touch|modif|edit|chang|alter|updat|affect|anfass|aender|veraender)\w*"
-    r"|no (?:\w+ ){0,2}(?:changes?|edits?|modifications?|updates?)|keine aenderung\w*|unchanged|untouched|unmodified"
-    r"|unaffected|unveraendert|offlimits|forbidden|verboten|tabu|frozen|eingefroren|as is)\b|^(?:no|alone)$"
+    r"|no (?:(?:code|source|further|direct|additional|actual) )?(?:changes?|edits?|modifications?|updates?)"
+    r"|no need to|keine aenderung\w*|unchanged|untouched|unmodified|unaffected|unveraendert|offlimits|forbidden"
+    r"|verboten|tabu|frozen|eingefroren|as is|keeps? working)\b|^(?:no|none|n a|alone|leave|keine|nicht|behalten)$"
 )
 PUTS_OFF = (
-    r"\b(?:only later|later (?:on|if|phase|task|story|step|pr|ticket)s?|deferred|postponed|out of scope|not in scope"
-    r"|excluded|(?:a|in|for|the) (?:future|follow up|followup)|(?:in|for) a separate (?:pr|task|story|ticket|change)"
-    r"|future (?:work|story|task|phase|pr|enhancement)|next (?:release|sprint|milestone|story)"
-    r"|not (?:yet|now|required|needed)|spaeter|zurueckgestellt)\b|\blater$|^later\b|^future$"
+    r"\b(?:only later|later (?:on|if|phase|task|story|step|pr|ticket)s?|(?:deferred|postponed)(?= (?:to|until|for)\b|$)"
+    r"|out of scope|not in scope|excluded|(?:a|in|for|the) (?:future|follow up|followup)|follow up (?:pr|task|story)"
+    r"|(?:in|for) a separate (?:pr|task|story|ticket|change)|future (?:work|story|task|phase|pr|enhancement)"
+    r"|next (?:release|sprint|milestone|story|iteration)|after this (?:ships|lands)|post mvp"
+    r"|not (?:yet|now|required|needed)|spaeter|zurueckgestellt)\b|\blater$|^later\b"
+    r"|^(?:status )?(?:future|follow up|defer|skip|skipped|cancell?ed|dropped|rejected|wont do|entfaellt|gestrichen)$"
 )
 ONLY_READ = (
     r"\b(?:read ?only(?= (?:files?|references?|context|inputs?)\b|$)|reference only|(?:for|as|as a) reference"
-    r"|nur lesen\w*)\b|^(?:reference|keep|reused?|read)$"
+    r"|nur lesen\w*)\b|^(?:reference|keep|reused?|read|review|verify|check|inspect|use|lesen|pruefen)$"
 )
+# What a table's cell means if it holds only a dash.
+EMPTY_CELL = "none"
 
 # `@` stands for the path.
 AT_ROOT = r"\broot @|@ (?:file )?(?:at|in|to) (?:the )?(?:(?:project|repo|repository) )?root\b"
@@ -104,7 +114,8 @@ DESCRIBES = word_set(
 # A sentence that is about all of the file before it.
 CLOSING_SENTENCE = (
     r"(?:no (?:\w+ )?(?:changes?|edits?)|do not \w+(?: it| this file)?|read ?only|reference only|(?:stays )?unchanged"
-    r"|deferred.*|keine aenderung\w*)(?: (?:is|are|needed|required|planned|expected|here|noetig))*"
+    r"|deferred.*|status (?:deferred|skipped|cancell?ed)|keine aenderung\w*)"
+    r"(?: (?:is|are|needed|required|planned|expected|here|noetig))*"
 )
 NEEDS_NO_WORK = r"already (?:\w+s|done|right|correct|in place)\b|bereits"
 
@@ -113,8 +124,8 @@ NEEDS_NO_WORK = r"already (?:\w+s|done|right|correct|in place)\b|bereits"
 _FILES = r"(?:files?|paths?|modules?|components?|code|artifacts?|tests?|dateien|datei|pfade?|areas?)"
 _CHANGED = (
     r"(?:new|create\w*|add\w*|modif\w+|chang\w+|edit\w*|updat\w+|delet\w+|remov\w+|renam\w+|mov\w+|touch\w*|rewrit\w+"
-    r"|affected|impacted|involved|owned|target|replac\w+|extend\w*|neue?|ge(?:aendert|loescht)e?|betroffene?|aendern"
-    r"|anlegen)"
+    r"|affected|impacted|involved|owned|target|replac\w+|extend\w*|neue?|ge(?:aendert|loescht)e?|betroffene?"
+    r"|aendern\w*|anlegen|anzulegende|anzupassende|erstellende|loeschende)"
 )
 _IN_LIST_LABEL = (
     rf"(?:{_FILES}|{_CHANGED}|to|be|and|or|this|task|story|phase|in|of|the|for|by|will|that|we|likely|expected|main"
@@ -123,21 +134,23 @@ _IN_LIST_LABEL = (
 SECTIONS = {
     "only": r"(?:exclusive |allowed )?write (?:scope|set)|files owned|owned (?:files|paths)",
     "put off": r"(?:explicitly )?(?:out of scope|not in scope|non ?goals?|deferred|postponed|future|later|follow ?ups?"
+    r"|not (?:in|part of) this|wont|next (?:iteration|release|sprint)|zurueckgestellt|nicht (?:teil|im)|folgeaufgaben"
     r"|backlog|rejected|alternatives?|next steps|post mvp|stretch|nice to have|optional future|what were not"
     r"|what we are not|not doing|not included|excluded|bewusst nicht|nicht ziele|abgrenzung|spaeter|ausblick)\b.*",
     "forbidden": r"(?:\w+ ){0,3}(?:unaffected|unchanged|untouched|not (?:to )?(?:be )?(?:touch|modif|chang|edit)\w*)"
-    r"(?: \w+){0,3}|no (?:\w+ )?changes?(?: \w+){0,3}|never|keep|preserve",
+    r"(?: \w+){0,3}|no (?:\w+ )?changes?(?: \w+){0,3}|never|do not|dont|nicht|keep|preserve",
     "read": r"(?:\w+ ){0,2}(?:referen[cz]\w*|reading|read|readonly|read first|sources?|patterns?|inputs?|prerequisites?"
     r"|consumes|depends on|dependencies|examples?|template)(?: (?:files?|docs|documents|to follow|only))*"
     r"|source (?:\w+ )?(?:references?|project|locations?|doc\w*|specs?)(?: \w+)?|.*(?:参考|參考|参照).*"
-    r"|(?:required )?context files|required context|reuse|spec|design|run|expected|see|see also",
+    r"|(?:required )?context files|required context"
+    r"|reuse|leverage|uses|vorlage|source of truth|spec|design|run|expected|see|see also",
     "list": rf"(?:{_IN_LIST_LABEL} )*(?:{_FILES}|{_CHANGED})(?: {_IN_LIST_LABEL})*"
     rf"|(?:key|existing) {_FILES} (?:to )?{_CHANGED}(?: {_IN_LIST_LABEL})*|{_CHANGED} existing(?: {_FILES})?"
     r"|(?:\w+ ){0,2}files? (?:\w+ )?(?:map|list|locations?|manifest|summary|overview|inventory|plan)"
     r"|impact|deliverables?|locations?|targets?|where|(?:archivos|arquivos|fichiers|файлы)(?: \w+){0,3}"
     r"|(?:suggested|proposed|planned|likely|candidate|output) files(?: \w+){0,2}"
     r"|\S*(?:文件|檔案|ファイル|파일)(?: ?(?:清单|清單|列表|一覧|位置|变更|變更|변경|위치|목록))?",
-    "related": r"(?:\w+ ){0,2}(?:structure|tree|layout|code map|struktur)(?: \w+){0,2}"
+    "related": r"(?:\w+ ){0,2}(?:structure|tree|layout|code map|struktur)(?: \w+){0,2}|testing"
     r"|(?:key|relevant|related|critical|important|existing|relevante) (?:\w+ )?(?:files?|tests|code|dateien)"
     r"(?: \w+){0,2}",
     "background": r"(?:\w+ ){0,2}(?:why|context|kontext|background|problems?|motivation|rationale|overview|summary"

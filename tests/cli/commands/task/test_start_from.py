@@ -170,3 +170,12 @@ def test_only_the_plan_that_a_task_starts_from_is_no_sprawl(shop):
     assert shop.judge("audit").found == []
     shop.git("reset", "--soft", "HEAD~")
     assert shop.check({"NOTES.md": STEP}).found == [("sprawl", "NOTES.md")]
+
+
+def test_a_new_folder_is_committed_whole_if_it_is_named(shop):
+    files = {"specs/001-fold/spec.md": "# Accents\n", "specs/001-fold/tasks.md": STEP}
+    shop.write(files)
+    said = started_from(shop, "specs/001-fold/tasks.md", "--dry-run")
+    assert "note: the changes in specs/001-fold/spec.md are not committed" in said
+    assert "note" not in started_from(shop, "specs/001-fold", **AGENT)
+    assert committed(shop) == [FOLD, FOLD_CHECKPOINT, *files]

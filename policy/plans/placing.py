@@ -85,22 +85,30 @@ def _placed(mentions: Sequence[Mention], locations: Locations) -> Iterator[Place
 
 
 def _places(mention: Mention, above: list[str], locations: Locations) -> list[str]:
-    """The places of a mention outside a drawn tree."""
+    """The places of a mention outside a drawn tree. `above` are the paths that its headings and parents name."""
+    if mention.is_at_root:
+        return [mention.name]
     beside = (locations.places_of(name, above) for name in mention.near if "/" in name)
     near = [*(found[0] for found in beside if len(found) == 1), *above]
-    name, found = mention.name, locations.places_of(mention.name, near)
-    if mention.is_at_root:
-        return [name]
-    if not mention.is_listed:
-        # Each feature of Spec Kit has a `quickstart.md` beside its plan.
-        beside_plan = join(dirname(mention.statement.source.path), name)
-        return [beside_plan] if len(found) > 1 and beside_plan in found else found
-    # A list spells its paths out, but for the second name in "`src/a.py`, `b.py`".
-    if not near and (locations.exists(name) or name.startswith("*") or (mention.role == "only" and len(found) != 1)):
+    found = locations.places_of(mention.name, near)
+    if mention.is_listed:
+        return _listed_places(mention, found, near, locations)
+    # Each feature of Spec Kit has a `quickstart.md` beside its plan.
+    beside_plan = join(dirname(mention.statement.source.path), mention.name)
+    return [beside_plan] if len(found) > 1 and beside_plan in found else found
+
+
+def _listed_places(mention: Mention, found: list[str], near: list[str], locations: Locations) -> list[str]:
+    """The places of a list's entry, which spells its path out, but for the second name in "`src/a.py`, `b.py`"."""
+    name = mention.name
+    is_exact = locations.exists(name) or name.startswith("*") or (mention.role == "only" and len(found) != 1)
+    if is_exact and not near:
         return [name]
     if found or "/" in name:
         return found
-    return [join(dirname(near[0]), name)] if near else [] if any("/" in each for each in mention.near) else [name]
+    if near:
+        return [join(dirname(near[0]), name)]
+    return [] if any("/" in each for each in mention.near) else [name]
 
 
 def _is_project_name(name: str, named_tops: Collection[str], locations: Locations) -> bool:

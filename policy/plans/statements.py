@@ -107,20 +107,23 @@ def _closed_whole(block: Block, *, is_step: bool) -> Closed | None:
 
 
 def _rows(table: Block, parent: Statement) -> Iterator[Statement]:
-    """Each row as a list entry: its paths first, then what happens to them."""
     headers = {n: phrase(cell) for n, cell in enumerate(table.cells) if section_of(cell) not in (*CLOSED, "background")}
     paths = [n for n, header in headers.items() if re.fullmatch(vocabulary.PATH_COLUMN, header)]
     actions = [n for n, header in headers.items() if re.fullmatch(vocabulary.ACTION_COLUMN, header)]
     section = _table_section(parent.section, lists_changes=bool(paths and actions))
     for row in table.children:
-        cells = {n: cell for n, cell in enumerate(row.cells) if n in headers}
-        cells |= {n: vocabulary.EMPTY_CELL for n in actions[:1] if cells.get(n) in ("-", "–", "—")}
-        first = paths or [n for n, cell in cells.items() if looks_like_path(cell)][:1]
-        names = ", ".join(cells.pop(n, "") for n in first)
-        text = " — ".join([names, *(cells[n] for n in sorted(cells, key=lambda n: n not in actions))])
+        text = _row_text({n: cell for n, cell in enumerate(row.cells) if n in headers}, paths, actions)
         source, steps = parent.source._replace(line=row.line), (*parent.steps, *steps_opened_by(row, 0))
-        if not is_struck(names):
+        if not is_struck(text):
             yield Statement(text, section, source, steps, parent, for_all_steps=section == "only")
+
+
+def _row_text(cells: dict[int, str], paths: list[int], actions: list[int]) -> str:
+    """A row as a list's entry: its paths first, then what happens to them. The numbers are those of columns."""
+    cells |= {n: vocabulary.EMPTY_CELL for n in actions[:1] if cells.get(n) in ("-", "–", "—")}
+    first = paths or [n for n, cell in cells.items() if looks_like_path(cell)][:1]
+    names = ", ".join(cells.pop(n, "") for n in first)
+    return " — ".join([names, *(cells[n] for n in sorted(cells, key=lambda n: n not in actions))])
 
 
 def _table_section(outer: Section, *, lists_changes: bool) -> Section:

@@ -101,7 +101,9 @@ def _ends_task(clause: Clause) -> bool:
     """Whether the paths are like `src/a.py` in "Test that X returns Y in `src/a.py`", as Spec Kit words each task."""
     is_place = clause.gap[-1:] == [vocabulary.IN] and "/" in clause.paths[0] and not clause.in_brackets
     is_model = re.search(vocabulary.POINTS_TO, " ".join(clause.gap[-3:]))
-    return is_place and clause.verb not in vocabulary.READS and not _next_word(clause) and not is_model
+    # In "Add a page: list the items in `src/a.py`", the first verb is the task's.
+    only_reads = clause.verb in vocabulary.READS and vocabulary.EDITS.isdisjoint(clause.lead[:1])
+    return is_place and not only_reads and not _next_word(clause) and not is_model
 
 
 def _within_section(role: Role, statement: Statement, *, is_entry: bool) -> Role:
@@ -168,7 +170,7 @@ def _stands_apart(clause: Clause) -> bool:
 def _role_after_reading(clause: Clause) -> Role:
     """The role after a verb such as `review`. A second verb may change the path, and a new file cannot be read."""
     joiner, verb = [*(token.text for token in clause.after[:2]), "", ""][:2]
-    if joiner in vocabulary.JOINS and verb in vocabulary.EDITS and not clause.in_brackets:
+    if joiner in vocabulary.JOINS and verb in vocabulary.EDITS and not (clause.in_brackets or _is_only_used(clause)):
         return "ordered"
     return "if new" if len(clause.gap) > 1 and clause.gap[-1] in vocabulary.PLACES else "read"
 

@@ -28,8 +28,8 @@ ADDS = word_set("add append insert")
 REMOVES = word_set("delete deleted move moved remove removed rename renamed loeschen umbenennen verschieben")
 READS = word_set(
     "analyse analyze audit browse call check commit compare confirm consult copy examine execute expected explore find "
-    "grep identify inspect investigate list locate look read reads refer reference research reuse reused review "
-    "run running scan search see show stage stash study understand validate verify visit walk "
+    "grep identify inspect investigate launch list locate look read reads refer reference research restart reuse "
+    "reused review run running scan search see show stage start stash study understand validate verify visit walk "
     "ansehen lesen lies pruefe pruefen siehe consultar revisar ver verificar"
 )
 AVOIDS = word_set("without avoid")

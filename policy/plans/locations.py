@@ -88,13 +88,16 @@ class Locations:
         return f"`{next(filter(self.exists, (beside, target.lstrip('./'), shown)), new)}`"
 
     def _from_root(self, text: str) -> str:
-        """A path of somebody's machine as one of this repository, or nothing."""
+        """An absolute path, or one that starts with `../`, as a path of this repository, or nothing."""
         if not re.match(r"/|[A-Za-z]:/|\.\./", text):
             return text
-        endings = [text[found.end() :] for found in re.finditer("/", text)]
-        # `../shop/a.py` may be a file of another repository.
-        endings = [re.sub(r"^(?:\.\./)+", "", text)] if text.startswith("..") else endings
-        return next((each for each in endings if self.exists(each) or self.exists(_folder_of(each))), "")
+        endings, otherwise = [text[found.end() :] for found in re.finditer("/", text)], ""
+        if text.startswith(".."):
+            # `../shop/a.py` may be a file of another repository.
+            endings = [re.sub(r"^(?:\.\./)+", "", text)]
+        elif not re.match(vocabulary.ON_A_MACHINE, text) and _folder_of(endings[0]):
+            endings, otherwise = list(filter(_folder_of, endings)), endings[0] * _has_known_suffix(_name_of(text))
+        return next((each for each in endings if self.exists(each) or self.exists(_folder_of(each))), otherwise)
 
     def _certain(self, text: str, near: Sequence[str]) -> list[str]:
         """The existing path that is spelt out, or that lies in or beside a near one, or at its usual place."""

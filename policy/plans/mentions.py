@@ -45,24 +45,28 @@ def mentions_in(statement: Statement, text: str, is_path: Callable[[str], bool])
     """The mentions in a statement, whose `text` has its links replaced by paths."""
     for number, sentence in enumerate(sentences_of(text, is_path, literal=statement.literal)):
         role: Role = "named"
+        outside: Role = "named"
         paths = [path for clause in sentence for path in clause.paths]
         for clause, following in zip_longest(sentence, sentence[1:]):
             is_entry = not number and clause is sentence[0]
-            role = _within_section(_role(clause, role, statement, is_entry=is_entry), statement, is_entry=is_entry)
-            role = "named" if following and _is_text_to_add(clause, following) else role
-            verb = "" if clause.gap else clause.verb
+            role = _role(clause, role if clause.in_brackets else outside, statement, is_entry=is_entry)
+            role = _within_section(role, statement, is_entry=is_entry)
+            role = "named" if _is_text_to_add(clause, sentence[0], following) else role
+            outside = outside if clause.in_brackets and clause.follows_paths else role
+            verb = "" if clause.gap or (clause.follows_paths and clause.sign == "dash") else clause.verb
             is_entry, at_root = is_entry and not clause.lead, _says_root(clause)
             for path in clause.paths:
                 near = _near(path, clause, paths)
                 yield Mention(path, role, statement, near, verb, is_entry, at_root and "/" not in path)
 
 
-def _is_text_to_add(clause: Clause, target: Clause) -> bool:
-    """Whether the paths are like `dist/` in "add `dist/` to `.gitignore`"."""
-    if clause.verb not in vocabulary.ADDS or clause.follows_paths:
+def _is_text_to_add(clause: Clause, first: Clause, following: Clause | None) -> bool:
+    """Whether the paths are like `dist/` in "add `dist/` to `.gitignore`", or in "`.gitignore`: add `dist/`"."""
+    if clause.verb not in vocabulary.ADDS or clause.follows_paths or not vocabulary.PLACES.isdisjoint(clause.gap[-1:]):
         return False
-    is_object = not clause.gap or clause.gap[-1] not in vocabulary.PLACES
-    return is_object and target.follows_paths and not TO.isdisjoint(target.gap[-1:]) and target.paths[0][-1] != "/"
+    if following and following.follows_paths and not TO.isdisjoint(following.gap[-1:]):
+        return not following.paths[0].endswith("/")
+    return not first.lead and not clause.gap and not first.paths[0].endswith("/")
 
 
 def _says_root(clause: Clause) -> bool:
@@ -100,10 +104,13 @@ def _closed_by_ending(text: str) -> Closed | None:
 def _ends_task(clause: Clause) -> bool:
     """Whether the paths are like `src/a.py` in "Test that X returns Y in `src/a.py`", as Spec Kit words each task."""
     is_place = clause.gap[-1:] == [vocabulary.IN] and "/" in clause.paths[0] and not clause.in_brackets
-    is_model = re.search(vocabulary.POINTS_TO, " ".join(clause.gap[-3:]))
-    # In "Add a page: list the items in `src/a.py`", the first verb is the task's.
-    only_reads = clause.verb in vocabulary.READS and vocabulary.EDITS.isdisjoint(clause.lead[:1])
-    return is_place and not only_reads and not _next_word(clause) and not is_model
+    if not is_place or _next_word(clause):
+        return False
+    last = " ".join(clause.gap[-3:])
+    if not vocabulary.EDITS.isdisjoint(clause.lead[:1]):
+        # In "Add a page: list the items in `src/a.py`", the first verb is the task's.
+        return bool(re.search(vocabulary.NAMES_A_PATTERN, last)) or not re.search(vocabulary.POINTS_TO, last)
+    return clause.verb not in vocabulary.READS and not re.search(vocabulary.POINTS_TO, last)
 
 
 def _within_section(role: Role, statement: Statement, *, is_entry: bool) -> Role:
@@ -146,7 +153,7 @@ def _governed_role(clause: Clause, statement: Statement, *, is_entry: bool) -> R
     gap, last = clause.gap, "".join(clause.gap[-1:])
     if clause.verb in vocabulary.READS:
         return _role_after_reading(clause)
-    if clause.verb and not gap:
+    if (clause.verb and not gap) or (statement.section == "list" and " ".join(clause.lead) in vocabulary.TEST_LABELS):
         return "ordered"
     if last in vocabulary.FROM and clause.verb in vocabulary.TAKES_OUT:
         return "ordered"
@@ -221,7 +228,7 @@ def _later_role(clause: Clause, previous: Role) -> Role:
 
 
 def _continues_enumeration(clause: Clause, previous: Role) -> bool:
-    if clause.in_brackets or not vocabulary.JOINS.issuperset(clause.gap):
+    if clause.in_brackets or clause.sign == "dash" or not vocabulary.JOINS.issuperset(clause.gap):
         return False
     return bool(clause.gap) or not clause.lead or previous not in CHANGES
 

@@ -23,16 +23,19 @@ EDITS = word_set(
 # After these, the path after `from` changes too.
 TAKES_OUT = word_set("delete drop export extract move moved relocate remove removed rename renamed split")
 # The object of one of these, before `to` and a file, is what is written there.
-ADDS = word_set("add append insert")
+ADDS = word_set("add added append insert")
+# In a list of changes, these stand before a path as a verb does.
+TEST_LABELS = word_set("test tests")
 # These do something to a folder as a whole.
 REMOVES = word_set("delete deleted move moved remove removed rename renamed loeschen umbenennen verschieben")
 READS = word_set(
     "analyse analyze audit browse call check commit compare confirm consult copy examine execute expected explore find "
     "grep identify inspect investigate launch list locate look read reads refer reference research restart reuse "
     "reused review run running scan search see show stage start stash study understand validate verify visit walk "
-    "ansehen lesen lies pruefe pruefen siehe consultar revisar ver verificar"
+    "ansehen lesen lies pruefe pruefen siehe consultar leer ler reutilizar revisar ver verificar lire réutiliser voir "
+    "прочитать проверить см"
 )
-AVOIDS = word_set("without avoid")
+AVOIDS = word_set("without avoid sin não sem pas sans не")
 # A verb may follow these.
 ADVERBS = word_set("manually first now finally optionally please must should will we well i ill wir ich")
 NEEDS = word_set("need needs want have going")
@@ -40,7 +43,9 @@ NEEDS = word_set("need needs want have going")
 MUST_BE_DONE = r"(?:(?:needs?|has|have) to|must|should|will) be \w+ed\b|(?:wird|werden|muss|soll) "
 # In scripts without spaces, a word is part of a longer run of letters. A run stands for the first key that fits.
 IN_UNSPACED_SCRIPTS = {
-    "unchanged": "不变|不變|不修改|不改|无需|無需|無変更|変更しない|変更なし",
+    "unchanged": "不变|不變|不修改|不改|不要|禁止|无需|無需|無変更|変更しない|変更なし|변경 ?없음|금지",
+    "excluded": "范围外|範圍外|不在范围|非目标|対象外|範囲外|제외",
+    "reuse": "复用|複用|再利用|재사용",
     "change": "作成|実装|追加|更新|修正|削除|変更|생성|추가|수정|삭제|구현"
     "|创建|創建|建立|新建|新增|添加|加入|修改|删除|刪除|实现|實作",
     "see": "参照|参考|參考|確認|确认|读|讀|読|列挙|참고|참조|확인",
@@ -71,6 +76,8 @@ POINTS_TO = (
     r"|loads?|loading|source|spec|references?|mit|aus|von|fuer)$"
     r"|^(?!.*\b(?:in|to|at) ).*\bof$"
 )
+# Such a pattern is what a task builds, and no model: "Add a cache with the singleton pattern in".
+NAMES_A_PATTERN = r"^(?!(?:us|follow|match|mirror)\w* |(?:same|per|with|on|to|as|like|of|from) )\w+ patterns? in$"
 # These start a clause about something else.
 SUBORDINATES = word_set("that which so because since when if unless while where whose until after before")
 JOINS = word_set("and or plus then also und oder sowie e y")
@@ -97,7 +104,8 @@ PUTS_OFF = (
 )
 ONLY_READ = (
     r"\b(?:read ?only(?= (?:files?|references?|context|inputs?)\b|$)|reference only|(?:for|as|as a) reference"
-    r"|nur lesen\w*)\b|^(?:reference|keep|reused?|read|review|verify|check|inspect|use|lesen|pruefen)$"
+    r"|nur lesen\w*)\b"
+    r"|^(?:reference|keep|(?:x )*reused?|read|review|verify|check|inspect|use|lesen|pruefen|reutilizar)$"
 )
 # What a table's cell means if it holds only a dash.
 EMPTY_CELL = "none"
@@ -136,18 +144,21 @@ SECTIONS = {
     "put off": r"(?:explicitly )?(?:out of scope|not in scope|non ?goals?|deferred|postponed|future|later|follow ?ups?"
     r"|not (?:in|part of) this|wont|next (?:iteration|release|sprint)|zurueckgestellt|nicht (?:teil|im)|folgeaufgaben"
     r"|backlog|rejected|alternatives?|next steps|post mvp|stretch|nice to have|optional future|what were not"
-    r"|what we are not|not doing|not included|excluded|bewusst nicht|nicht ziele|abgrenzung|spaeter|ausblick)\b.*",
+    r"|what we are not|not doing|not included|excluded|bewusst nicht|nicht ziele|abgrenzung|spaeter|ausblick"
+    r"|fuera del? alcance|fora d[eo] escopo|hors (?:périmètre|scope)|вне \w+|не входит"
+    r"|范围外|範圍外|不在范围\w*|非目标|対象外|範囲外|スコープ外|제외)\b.*",
     "forbidden": r"(?:\w+ ){0,3}(?:unaffected|unchanged|untouched|not (?:to )?(?:be )?(?:touch|modif|chang|edit)\w*)"
     r"(?: \w+){0,3}|no (?:\w+ )?changes?(?: \w+){0,3}|never|do not|dont|nicht|keep|preserve",
     "read": r"(?:\w+ ){0,2}(?:referen[cz]\w*|reading|read|readonly|read first|sources?|patterns?|inputs?|prerequisites?"
     r"|consumes|depends on|dependencies|examples?|template)(?: (?:files?|docs|documents|to follow|only))*"
     r"|source (?:\w+ )?(?:references?|project|locations?|doc\w*|specs?)(?: \w+)?|.*(?:参考|參考|参照).*"
     r"|(?:required )?context files|required context"
+    r"|(?:idea|design|planning|parent|related) (?:docs?|document|plan|spec)|parent|prd"
     r"|reuse|leverage|uses|vorlage|source of truth|spec|design|run|expected|see|see also",
     "list": rf"(?:{_IN_LIST_LABEL} )*(?:{_FILES}|{_CHANGED})(?: {_IN_LIST_LABEL})*"
     rf"|(?:key|existing) {_FILES} (?:to )?{_CHANGED}(?: {_IN_LIST_LABEL})*|{_CHANGED} existing(?: {_FILES})?"
     r"|(?:\w+ ){0,2}files? (?:\w+ )?(?:map|list|locations?|manifest|summary|overview|inventory|plan)"
-    r"|impact|deliverables?|locations?|targets?|where|(?:archivos|arquivos|fichiers|файлы)(?: \w+){0,3}"
+    r"|impact|deliverables?|locations?|targets?|where|(?:archivos|arquivos|fichiers|(?:\w+ )?файлы)(?: \w+){0,3}"
     r"|(?:suggested|proposed|planned|likely|candidate|output) files(?: \w+){0,2}"
     r"|\S*(?:文件|檔案|ファイル|파일)(?: ?(?:清单|清單|列表|一覧|位置|变更|變更|변경|위치|목록))?",
     "related": r"(?:\w+ ){0,2}(?:structure|tree|layout|code map|struktur)(?: \w+){0,2}|testing"
@@ -185,5 +196,7 @@ ROOT_NAMES = (
 DOTFILES = r"^\.env\b|(?:ignore|rc|config|keep|attributes|version)\b|\.(?:json|ya?ml|toml)$"
 # A name is not looked for in these.
 TOOL_FOLDERS = r"(?:^|/)(?:\.(?!github/|circleci/)[^/]+|node_modules|vendor)/"
+# An absolute path that starts so lies on somebody's machine. Any other may start at the repository's root.
+ON_A_MACHINE = r"[A-Za-z]:/|/(?:Users|Volumes|home|root|mnt|media|srv|work\w*)/"
 # A home folder, a package, a variable, an exception, a web address, or a folder of the system.
 NOT_IN_REPOSITORY = r"[~@$%!]|[\w.-]+\.(?:com|org|net|io|dev|ai)/|/(?:dev|etc|opt|proc|tmp|usr|var)/"

@@ -12,6 +12,6 @@ def settings_for(words: list[str]) -> list[str]:
     text, lines = " ".join(words[:_MOST_WORDS]), []
     for line, (needed, pattern) in SETTING_FOR_PROSE.items():
         if not needed.isdisjoint(words) and (found := re.search(pattern, text)):
-            value = found.groupdict().get("value", "")
+            value = found.groupdict().get("value", "").replace(" ", "")
             lines.append(line.format(NUMBERS.get(value, value)))
     return lines

@@ -19,15 +19,15 @@ from activemd.policy.edit.text import (
     set_value,
 )
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.reader.checkpoint import field_blocks, field_text, value_blocks
+from activemd.policy.reader.checkpoint import LAST_RESORT, field_blocks, field_of, field_text, value_blocks
 from activemd.policy.reader.fields.dates import date_span
 from activemd.policy.reader.markdown.blocks import Block, Document
 from activemd.policy.reader.markdown.document import read_document
 from activemd.policy.reader.markdown.tables import value_column
 from activemd.policy.reader.text.lookup import look_up, near_miss
-from activemd.policy.reader.text.plain import words_of, words_without_numbers
+from activemd.policy.reader.text.plain import words_of
 from activemd.policy.words import labels
-from activemd.policy.words.checkpoint import UTC
+from activemd.policy.words.checkpoint import UTC, WEEKDAY
 
 
 def set_checkpoint_fields(path: str, data: bytes, values: Mapping[str, str]) -> bytes:
@@ -40,7 +40,7 @@ def set_checkpoint_fields(path: str, data: bytes, values: Mapping[str, str]) -> 
 
 def _set_field(document: Document, name: str, value: str) -> bytes:
     fields = field_blocks(document)
-    if block := fields.get(name):
+    if (block := fields.get(name)) and not (name == "next_action" and _is_list_of_work(block)):
         value = _in_zone_of(block, value) if name == "updated" else value
         only_date = _set_date_in_text(document, block, value) if name == "updated" else None
         edit = only_date or set_value(document, block, value, _old_value(block))
@@ -52,17 +52,22 @@ def _set_field(document: Document, name: str, value: str) -> bytes:
     return data
 
 
+def _is_list_of_work(field: Block) -> bool:
+    """Whether the field is like `Open items for next session`, with several items. Those stay, beside a new field."""
+    return field_of(field.label)[1] == LAST_RESORT and sum(len(list(each.walk())) for each in value_blocks(field)) > 1
+
+
 def _set_date_in_text(document: Document, field: Block, value: str) -> TextEdit | None:
     """Replace only the date of a value such as `2026-10-18 — plan written`. None if the value says no more."""
     text = document.decoded.text[field.start : line_stop(document, field.last_line) if field.children else field.stop]
     span = date_span(text)
     if not span or not date_span(value):
         return None
-    # One word before the date is its weekday.
-    before, after = words_without_numbers(text[: span[0]]), words_without_numbers(text[span[1] :])
+    start = len(re.sub(rf"{WEEKDAY}$", "", text[: span[0]]))
     closing = ")" * (text.count("(", *span) > text.count(")", *span) and text.startswith(")", span[1]))
-    stop = field.start + span[1] + len(closing)
-    return TextEdit(field.start + span[0], stop, value) if after or len(before) > 1 or text.endswith(")") else None
+    # Digits right after the date are a time in a form that is not read.
+    says_more = words_of(text[:start] + re.sub(r"^,? ?[\d.:]+$", "", text[span[1] :])) or text.endswith(")")
+    return TextEdit(field.start + start, field.start + span[1] + len(closing), value) if says_more else None
 
 
 def _reads_back(before: Document, after: Document, name: str, value: str) -> bool:

@@ -41,17 +41,19 @@ from activemd.policy.words.checkpoint import (
     UTC,
     VAGUE,
     WAITING,
+    WEEKDAY,
 )
 from activemd.policy.words.labels import CHECKPOINT_FIELDS, LAST_SESSION_LABELS
 from activemd.policy.words.phases import NEXT
 
 _DATE_FIX = "write it as 2026-10-18 14:00, or run `activemd checkpoint`"
 _LANGUAGES_WITH_FIELDS = ("yaml", "yml", "text", "txt", "")
-_LAST_RESORT = 2
+LAST_RESORT = 2
+_MONTH_FIRST = r"[^\W\d_]{3,9}\.? \d\d?[a-z]{0,2},? \d{4}"
 # A label at the start of a line or after punctuation, up to its value.
 _LABEL_IN_LINE = (
     r"(?:^|(?<=[·•|(—–;,.\n])|(?<= -))[^\w\n]{0,6}_{0,2}(?P<label>[^\W\d_]+(?:[ _][^\W\d_]+){0,3}?)"
-    rf"(?: (?:{AFTER_DATE_LABEL}))?[*_]{{0,2}}(?::[*_]{{0,2}} *| [(—–-]? ?(?=\d))"
+    rf"(?: (?:{AFTER_DATE_LABEL}))?[*_]{{0,2}}(?::[*_]{{0,2}} *| [(—–-]? ?(?=(?:{WEEKDAY})?(?:\d|{_MONTH_FIRST})))"
 )
 
 
@@ -78,32 +80,40 @@ def _with_action_read(checkpoint: Checkpoint, action: str) -> Checkpoint:
 
 
 def field_blocks(document: Document) -> dict[str, Block]:
-    """The block that states each field: one with a value, under the most specific label, and of those the first."""
-    best: dict[str, tuple[tuple[int, ...], Block]] = {}
+    """The block that states each field: one with a value, under the most specific label, and of those the first.
+
+    Of dates under equal labels it is the newest: in the first section, or anywhere if the labels are a last resort.
+    """
+    best: dict[str, tuple[tuple[float, ...], Block]] = {}
+    sections: dict[int, int] = {}
     for name, block, place in labelled_fields(document):
-        text, vagueness = field_text(block)[:500], max(_field_of(block.label)[1], place & _LAST_RESORT)
-        if name != "updated" or _may_be_the_date(document, text, vagueness):
-            ranked = (_is_empty(text), name == "updated" and not date_span(text), vagueness, place), block
-            best[name] = min(best.get(name, ranked), ranked, key=lambda each: each[0])
+        text, vagueness = field_text(block)[:500], max(field_of(block.label)[1], place & LAST_RESORT)
+        rank: tuple[float, ...] = (_is_empty(text), vagueness, place)
+        if name == "updated":
+            if not _may_be_the_date(document, text, vagueness):
+                continue
+            section = sections.setdefault(document.decoded.text.rfind("\n#", 0, block.start), len(sections))
+            rank = (rank[0], not date_span(text), *rank[1:], section * (vagueness < LAST_RESORT), -_seconds(text))
+        best[name] = min(best.get(name, (rank, block)), (rank, block), key=lambda each: each[0])
     return {name: block for name, (_, block) in best.items()}
 
 
 def _may_be_the_date(document: Document, text: str, vagueness: int) -> bool:
     """Whether a label's text is meant as the date. The vaguer the label, the more it must look like one."""
-    if vagueness == _LAST_RESORT:
+    if vagueness == LAST_RESORT:
         return bool(date_span(text)) and not dated_title(document)
     return not vagueness or bool(re.search(r"\d", text))
 
 
-def _field_of(label: str) -> tuple[str, int]:
+def field_of(label: str) -> tuple[str, int]:
     """The field that a label names, if any, and how vague it is: `Updated` 0, `Date` 1, `Last activity` 2."""
     name = look_up(label, CHECKPOINT_FIELDS)
     said = words_of(re.sub(r"\(.*| [—–-] .*", "", unnumbered(label[:100])))
     if name in ("", "in_progress") and not LAST_RESORT_WORDS.isdisjoint(said):
         for field, pattern in LAST_RESORT_LABELS.items():
             if re.fullmatch(pattern, " ".join(said)):
-                return field, _LAST_RESORT
-    return name, _LAST_RESORT if is_one_of(" ".join(said), LAST_SESSION_LABELS) else bool(look_up(label, LOOSE_LABELS))
+                return field, LAST_RESORT
+    return name, LAST_RESORT if is_one_of(" ".join(said), LAST_SESSION_LABELS) else bool(look_up(label, LOOSE_LABELS))
 
 
 def labelled_fields(document: Document) -> Iterator[tuple[str, Block, int]]:
@@ -113,7 +123,7 @@ def labelled_fields(document: Document) -> Iterator[tuple[str, Block, int]]:
 
 def _labelled(document: Document, blocks: Sequence[Block], *, nested: bool) -> Iterator[tuple[str, Block, int]]:
     for block in _newest_first(blocks):
-        name = "" if is_struck(block.raw) else _field_of(block.label)[0]
+        name = "" if is_struck(block.raw) else field_of(block.label)[0]
         if block.kind == "table":
             yield from _labelled(document, list(table_fields(block)), nested=nested)
         elif block.kind == "fence":
@@ -132,12 +142,12 @@ def _fields_in_line(document: Document, block: Block) -> Iterator[tuple[str, Blo
     """The dates and next actions whose label is not the block's own: it stands in mid-line, or has no colon."""
     shown = with_code_hidden(STRUCK.sub(lambda old: "x" * len(old[0]), block.raw[:2000]))
     for found in re.finditer(_LABEL_IN_LINE, shown) if re.search(r"[:\d]", shown) else ():
-        name = _field_of(found["label"])[0]
+        name = field_of(found["label"])[0]
         if name == "updated" or (name == "next_action" and ":" in found[0]):
             text = re.split(r"\n|\s[·•|]\s|[*_]*\s*$", block.raw[found.end() :])[0]
             start = document.decoded.text.find(found[0] + text, document.offsets[block.line - 1]) + len(found[0])
             field = block._replace(label=found["label"], text=text, start=start, stop=start + len(text), children=[])
-            yield name, field, _LAST_RESORT * bool(found.start() or block.kind != "line")
+            yield name, field, LAST_RESORT * bool(found.start() or block.kind != "line")
 
 
 def _lines_of(fence: Block) -> list[Block]:
@@ -155,7 +165,7 @@ def _may_hold_fields(block: Block) -> bool:
 def _newest_first(blocks: Sequence[Block]) -> Sequence[Block]:
     """The blocks, with their dated headings reversed if the file grows at its end."""
     dated = list(filter(_is_dated_heading, blocks))
-    if len(dated) < 2 or not _is_older(dated[0], dated[-1]):
+    if len(dated) < 2 or not 0 < _seconds(dated[0].raw) < _seconds(dated[-1].raw):
         return blocks
     lines = {block.line for block in dated}
     return [dated.pop() if block.line in lines else block for block in blocks]
@@ -165,12 +175,12 @@ def _is_dated_heading(block: Block) -> bool:
     return block.kind == "heading" and bool(re.search(r"\d{4}", block.raw))
 
 
-def _is_older(heading: Block, other: Block) -> bool:
+def _seconds(text: str) -> float:
+    """The first date in the text as a number to sort by. It is 0 if there is none that can be trusted."""
     try:
-        first, last = read_stamp(heading.raw), read_stamp(other.raw)
-    except ValueError:
-        return False
-    return bool(first and last and first.time.replace(tzinfo=None) < last.time.replace(tzinfo=None))
+        return stamp.time.timestamp() if (stamp := read_stamp(text)) else 0
+    except (ValueError, OSError):
+        return 0
 
 
 def dated_title(document: Document) -> Block | None:

@@ -18,6 +18,11 @@ MONTHS = (
 )
 # By any start of a name that has three letters or more.
 MONTH_OF = {name[:end]: n for n, names in enumerate(MONTHS, 1) for name in names.split() for end in range(3, 10)}
+# A weekday, with what stands between it and its date.
+WEEKDAY = (
+    r"\b(?i:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|"
+    r"mon|tues?|wed|thu|thurs?|fri|sat|sun|mo|di|mi|do|fr|sa|so)\.?,? (?:den |the )?"
+)
 # Hours east of UTC. Names that several zones share, such as CST and IST, are left out.
 ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "mez": 1, "cest": 2, "mesz": 2, "eet": 2, "eest": 3, "jst": 9, "kst": 9}
 ZONES |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "aest": 10, "aedt": 11}

@@ -1,6 +1,9 @@
 """The words around a path in an entry, and the names that are or are not paths."""
 
 from activemd.policy.words import word_set
+from activemd.policy.words.grammar import COPULAS, FILLERS, NEGATIONS, ONLY
+from activemd.policy.words.lists import EDITS, NAMES_FILES, PARTIAL_EDITS, READS
+from activemd.policy.words.phases import PHASES
 
 # Before a path.
 
@@ -31,14 +34,46 @@ CODE_UNITS = word_set(
 )
 # The path after one of these may be only the place of a practice: "shims in `src/`", "imports from `db/`".
 WHERE_DONE = word_set("in into to from under inside within below across throughout im unter innerhalb aus nach")
-# A thing with one of these is a practice, even beside a word such as `files`: "dead code in `src/`".
+# What a ban calls a practice.
 PRACTICES = word_set(
-    "shim shims compat compatibility wrapper dead duplicate duplicated commented breaking temporary scratch debug "
-    "unused additional extra toter temporaere auskommentierter weitere"
+    "shim shims wrapper wrappers alias aliases fallback fallbacks workaround workarounds hack hacks stub stubs mock "
+    "mocks mocking monkeypatching import imports importing export exports reexports dependency dependencies call calls "
+    "calling use using usage print prints printing logging sleep sleeps eval exec global globals singletons state "
+    "sql queries requests io secrets credentials passwords hardcoded hardcoding magic todo todos fixme fixmes comments "
+    "placeholders asserts assertions casts casting suppressions ignores noqa skips skipping catching swallowing bare "
+    "blocking reflection recursion inheritance logic effects duplication emojis ` "
+    "importe importieren aufruf aufrufe verwendung nutzung abhaengigkeit abhaengigkeiten globale globaler zustand "
+    "platzhalter kommentare passwoerter geheimnisse zugangsdaten hartkodierte seiteneffekte logik geschaeftslogik "
+    "ausgaben netzwerkzugriffe datenbankzugriffe importshims kompatibilitaetsschichten"
+)
+_ANY_CHANGE = EDITS | word_set("commit commits work anpassung anpassungen eingriff eingriffe arbeit arbeiten")
+# A ban with a word of the first set is on a practice, unless it also has one of the second. Any other is on files.
+PRACTICE_UNLESS = (
+    (PRACTICES, NAMES_FILES | CODE_UNITS | _ANY_CHANGE),
+    (
+        PARTIAL_EDITS
+        | word_set(
+            "adding creating deleting removing renaming moving shim shims compat compatibility wrapper dead duplicate "
+            "duplicated commented temporary scratch debug unused additional extra toter temporaere auskommentierter "
+            "neuer neuen weitere"
+        ),
+        _ANY_CHANGE,
+    ),
+    (word_set("breaking"), word_set("")),
+)
+# In a frozen list, this starts a ban on one thing: "No retries in `src/`".
+NOT_ANY = word_set("no kein keine")
+# A name before a path in brackets has none of these after its first word: "tests for the tax module (`tax.py`)".
+RELATES = word_set(
+    "the a an for of on in to from with by at as about after like than that which der die das dem den des ein eine "
+    "fuer von vom zu zum zur mit nach aus wie ueber analog"
 )
 # Two of these forbid, as in "leave `db/` alone", and so does one with a word of editing.
 AVOIDS = word_set("without avoid leave alone spare skip meiden")
 AVOID = "avoid"
+# As a label of paths, the first of these freeze them. The second may mean that or not, so `status` lists the line.
+AVOID_LABELS = "Avoid, To avoid, Avoid files, Avoid touching, Avoid editing, Avoid changing, Meiden, Vermeiden"
+MAY_BAN = AVOIDS | word_set("keep preserve ignore not never dont exclude vermeiden behalten auslassen nicht nie")
 # These start a ban such as "Keep `db/` unchanged". As the whole of a table cell, `KEEP` means read-only.
 STARTS_BAN = word_set("keep leave")
 KEEP = "keep"
@@ -126,6 +161,48 @@ MAY_CHANGE = (
     r"|.*\b(?:(?:go|goes|happens?|lands?|gehoert|gehoeren|kommt|kommen) (?:only )?(?:in|into|to|under|nach|unter)"
     r"|belongs? in|only (?:touches|changes|edits|modifies)|(?:limited|restricted|confined) to|feel free.*) _)"
     r"|_ (?:\w+ )?(?:is|are|ist|sind) (?:not|no longer|nicht(?: mehr)?) (?:frozen|locked|eingefroren|gesperrt|tabu)"
+)
+# In a frozen list, the path is not what the sentence freezes. Over the folded words, with `_` for the path.
+_THE = r"(?: (?:the|der|die|das|dem|den|des))?(?: (?:package|module|file|folder|code in|paket|moduls?|datei|ordner))?"
+_JUST = r"(?: (?:only|just|all|mainly|entirely|nur|allein|ausschliesslich))?"
+_TASK = r"(?:task|ticket|phase|work|fix|bug|changes?|we|aufgabe|arbeit|fehler|wir)"
+_IS_IN = rf"(?:is|are){_JUST} (?:about|in|inside)|(?:lives|lies|stays?|work|liegt|arbeiten){_JUST} (?:in|inside|on|an)"
+NOT_WHAT_IS_FROZEN = (
+    # The subject of a reason.
+    rf"\b(?:because(?: of)?|since|so that|weil|da|denn|damit|wegen){_THE} _ (?!\w+ (?:frozen|eingefroren))"
+    rf"|\bas{_THE} _ (?:import|use|call|need|depend|rel[iy]|read)"
+    # A user.
+    rf"|\b(?:used|imported|called|needed|required|read|loaded|referenced) (?:by|from|in){_THE} _"
+    rf"|\b(?:von|vom|aus){_THE} _ (?:aus )?(?:genutzt|benutzt|verwendet|importiert|aufgerufen|gebraucht|gelesen)"
+    r"|_ (?:imports|uses|calls|needs|reads|(?:depends|relies) on) (?:it|them|these files) $"
+    # The task's own area.
+    rf"|^(?!.*\b(?:no|not|nothing|kein\w*|nicht)\b.*_).*\b(?:{_TASK}{_JUST} (?:{_IS_IN}|concerns|betrifft)|only fix"
+    rf"|(?:focus(?:es)?|fokus)(?: is| liegt)?{_JUST} (?:on|auf)|geht(?: es)?{_JUST} um){_JUST}{_THE} _"
+    # An aspect.
+    rf"|\b(?:{'|'.join(sorted(ASPECTS))}) (?:of|in|von){_THE} _"
+    # A freeze that is over.
+    rf"|_ (?:was|were|war|waren) (?!.*\b(?:{_RESERVED}|if|when|only|phase|wenn|nur|nach)\b).*"
+    r"(?:(?:but|and)(?: it| they| now)* (?:may|can|is now|are now)|(?:darf|duerfen|kann) aber) "
+    rf"(?:\w+ ){{0,3}}(?:{_CHANGED}|open)"
+)
+# The pattern is slow to compile, so it is tried only where one of these stands near the path.
+BESIDE_THE_FREEZE = ASPECTS | word_set(
+    "because since so weil da denn damit wegen as by from used imported called needed required read loaded referenced "
+    "von vom aus it them these task ticket phase work fix fixes bug change changes we aufgabe arbeit fehler wir focus "
+    "focuses fokus geht was were war waren"
+)
+_NEEDS = word_set(
+    "need needs needed require requires required necessary braucht brauchen noetig notwendig erforderlich"
+)
+_BACKGROUND = word_set("background orientation inspiration comparison information hintergrund orientierung vergleich")
+_SAKE = word_set("for as als zur zum") | ONLY
+_QUALIFIES = WITHDRAWS | ONLY | STARTS_QUALIFIER | FILLERS | PHASES
+_GRAMMAR = COPULAS | word_set("do does doesnt to any a it itself will should here code zu hier")
+# Remarks that take a path back: the words that one may hold, and then the sets of which it needs one word each.
+WITHDRAWALS = (
+    (_QUALIFIES, WITHDRAWS),
+    (_QUALIFIES | _BACKGROUND | _SAKE | READS, _BACKGROUND, _SAKE),
+    (_GRAMMAR | NEGATIONS | _NEEDS | EDITS, NEGATIONS | word_set("doesnt"), _NEEDS, EDITS),
 )
 REFUSED = "no"
 NO_LONGER = word_set("yet longer anymore removed dropped from noch mehr")

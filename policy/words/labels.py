@@ -103,10 +103,15 @@ COLUMNS = {
     "optional": "Optional",
     "timeout": "Timeout, Time limit, Timeout seconds, Zeitlimit",
     "path": "Path, File, Glob, Pattern, Pfad, Datei",
+    "key": "Field, Key, Item, Setting, Property, Feld, Schlüssel, Einstellung",
+}
+# The columns beside a table's labels. A `description` holds the values, unless a `state` follows it.
+VALUE_COLUMNS = {
     "value": "Value, Current value, Current, Content, Entry, Wert, Aktueller Wert, Aktuell, Inhalt, Eintrag",
+    "state": "State, Current state, Current status, Now, Latest, Stand, Aktueller Stand, Zustand, Jetzt, Angabe",
+    "description": "Description, Definition, Hint, Help, Note, Comment, Beschreibung, Hinweis, Kommentar",
     "explanation": "Purpose, Meaning, Explanation, What it means, What goes here, Zweck, Bedeutung, Erklärung, "
     "Erläuterung",
-    "key": "Field, Key, Item, Setting, Property, Feld, Schlüssel, Einstellung",
 }
 # The header of a column of ids, and the words that `Phase no.` or `Track name` may add to a header.
 ID_HEADER = "id"

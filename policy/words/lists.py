@@ -60,7 +60,9 @@ BANS = word_set(
     "eingefrorene eingefrorener gesperrt gesperrte geschuetzt geschuetzte unveraendert"
 )
 # These ban a practice as readily as a file: "Forbidden: shims in `src/`". `allowed` does so after a negation.
-PROHIBITS = word_set("forbidden prohibited disallowed banned allowed permitted verboten verbotene untersagt erlaubt")
+PROHIBITS = word_set(
+    "forbidden prohibited disallowed banned allowed permitted nogo verboten verbotene untersagt erlaubt tabu"
+)
 # With one of these, such a ban is about files all the same.
 NAMES_FILES = (FILES | AREAS | COMPONENTS | EDITS).union(
     word_set("anything everything code sources contents unchanged untouched alles inhalt unveraendert bleibt stays")

@@ -17,15 +17,25 @@ _AT_MOST = (
 )
 NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 NUMBERS |= {"zwei": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6, "sieben": 7, "acht": 8, "neun": 9, "zehn": 10}
-_LIMIT = rf"\b{_AT_MOST} (?P<value>\d+|{'|'.join(NUMBERS)})"
+_LIMIT = rf"\b{_AT_MOST} (?P<value>\d+(?: \d{{3}})*|{'|'.join(NUMBERS)})(?! \d)"
 _OF_A_CHANGE = r"^(?=.*\b(?:commits?|prs?|diffs?|changes?|changed|sessions?|sitzung\w*|aenderung\w*|geaenderte)\b)"
+# A limit on what is read, or on the size of another thing than a change.
+_NOT_OF_A_CHANGE = (
+    r"^(?!.*\b(?:(?:read(?! only)|reading|open|load|view|inspect|scan|search|look at|lies|lesen|oeffne\w*|lade\w*) "
+    r"(?:(?!and |then |und )\w+ ){0,5}(?:files|lines|dateien|zeilen)|(?:files|lines|dateien|zeilen) (?:\w+ ){0,3}"
+    r"(?:read|lesen|gelesen|oeffnen|laden)|(?:per|each|pro|je) (?:file|folder|directory|module|package|function|"
+    r"datei|ordner|verzeichnis|modul|paket|funktion)|commit (?:messages?|body|bodies|nachricht\w*))\b)"
+)
 _TRUNK = r"(?P<value>main|master|develop|trunk)"
 
 # The line that would enforce a sentence, with `{}` for its value. The sentence has one of the words, and its folded
 # words match the pattern, which is compiled only then.
 SETTING_FOR_PROSE = {
-    "Max files: {}": (word_set("files dateien"), rf"{_LIMIT} (?:\w+ )?(?:files|dateien)\b"),
-    "Max lines: {}": (word_set("lines loc zeilen"), rf"{_OF_A_CHANGE}.*?{_LIMIT} (?:\w+ )?(?:lines|loc|zeilen)\b"),
+    "Max files: {}": (word_set("files dateien"), rf"{_NOT_OF_A_CHANGE}.*?{_LIMIT} (?:\w+ )?(?:files|dateien)\b"),
+    "Max lines: {}": (
+        word_set("lines loc zeilen"),
+        rf"{_NOT_OF_A_CHANGE}{_OF_A_CHANGE}.*?{_LIMIT} (?:\w+ )?(?:lines|loc|zeilen)\b",
+    ),
     "Max title length: {}": (
         word_set("characters chars zeichen"),
         rf"^(?=.*(?:title|subject|titel|betreff|commit)).*?{_LIMIT} (?:characters|chars|zeichen)\b",

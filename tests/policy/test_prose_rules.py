@@ -16,6 +16,9 @@ from reading import ALLOWED, read
         ("Never touch more than five source files in one session", "Max files: 5"),
         ("Höchstens 2 Dateien je Commit", "Max files: 2"),
         ("Keep each diff under 400 lines", "Max lines: 400"),
+        ("At most 1,000 lines per commit", "Max lines: 1000"),
+        ("Höchstens 1.200 Zeilen pro Commit", "Max lines: 1200"),
+        ("Read the plan and change at most 3 files", "Max files: 3"),
         ("Max. 300 geänderte Zeilen", "Max lines: 300"),
         ("Commit subjects have at most 72 characters", "Max title length: 72"),
         ("Never commit directly to `main`", "Protected branches: main"),
@@ -35,7 +38,18 @@ def test_a_sentence_that_a_setting_would_enforce_is_listed_anywhere(sentence, se
 
 
 @pytest.mark.parametrize(
-    "sentence", ["A file has at most 300 lines", "Never force-push", "Push after each step", "We changed 8 files"]
+    "sentence",
+    [
+        "A file has at most 300 lines",
+        "Never force-push",
+        "Push after each step",
+        "We changed 8 files",
+        "Read at most 8 files before starting",
+        "Höchstens 8 Dateien lesen",
+        "At most 9 files per folder",
+        "At most 1.5k lines per commit",
+        "Commit messages have at most 5 lines",
+    ],
 )
 def test_no_setting_is_suggested_for_another_rule(sentence):
     assert settings_for(words_of(sentence)) == []

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_below, exception_paths
 from activemd.policy.reader.entries.groups import (
+    BRACKET,
     PathGroup,
     PathRole,
     groups_of,
@@ -36,11 +37,12 @@ from activemd.policy.reader.entries.roles import (
 )
 from activemd.policy.reader.entries.tokens import Token, path_tokens
 from activemd.policy.reader.text.labels import FORBIDDEN, list_meaning
-from activemd.policy.words.entries import MOVES
+from activemd.policy.words.entries import MOVES, RELATES
 from activemd.policy.words.grammar import EXCEPTS, OTHERS, OUTSIDE
 from activemd.policy.words.lists import AREAS, LIST_WORDS
 
 EntryStyle = Literal["item", "prose", "literal"]
+_LONGEST_NAME = 4
 
 
 class ParsedEntry(NamedTuple):
@@ -134,8 +136,14 @@ class _EntryReader:
             at = len(start.trail)
         notes = [token for note in start.notes for token in (*note, Token("comma"))]
         has_paths = notes[0].kind == "path" and len(groups_of(notes[len(start.notes[0]) :])) == 1
-        is_named = at and (self.freezing or has_paths)
-        return [*start.trail[:at], Token("dash"), *notes, *start.trail[at:]] if is_named else sentence
+        # A name of any length counts only if a remark follows, and it relates to nothing else.
+        name = start.trail[:at]
+        is_name = len(start.trail) <= _LONGEST_NAME or (start.trail[at:] and RELATES.isdisjoint(words_in(name[1:])))
+        return (
+            [*name, BRACKET, *notes, *start.trail[at:]]
+            if at and (self.freezing or (has_paths and is_name))
+            else sentence
+        )
 
     def _read_notes(self, group: PathGroup) -> None:
         for note in group.notes:
@@ -147,6 +155,8 @@ class _EntryReader:
     ) -> None:
         """Decide the group's role. It is in the `first` sentence or not, and the `last` of its sentence or not."""
         self.groups.append(group)
+        if self.freezing and group.is_beside_the_freeze:
+            return
         group.role = self._reversed_role(group, opens_sentence=not previous) or (
             self._later_role(group, previous, opens_note) if previous else self._first_role(group, first)
         )

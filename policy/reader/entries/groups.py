@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from activemd.policy.reader.entries.tokens import Token
-from activemd.policy.words.entries import CODE_UNITS, PRACTICES, WHERE_DONE
+from activemd.policy.reader.text.plain import words_of
+from activemd.policy.words.entries import (
+    BESIDE_THE_FREEZE,
+    NOT_WHAT_IS_FROZEN,
+    PRACTICE_UNLESS,
+    PRACTICES,
+    RELATES,
+    WHERE_DONE,
+)
 from activemd.policy.words.grammar import JOINERS
-from activemd.policy.words.lists import LIST_WORDS, NAMES_FILES, PARTIAL_EDITS
+from activemd.policy.words.lists import LIST_WORDS, PROHIBITS
 
 # What an entry says about a group of paths:
 #   listed     They are the entry's own.
@@ -18,6 +27,8 @@ from activemd.policy.words.lists import LIST_WORDS, NAMES_FILES, PARTIAL_EDITS
 #   boundary   Nothing outside them may change.
 #   mentioned  Nothing follows for them.
 PathRole = Literal["listed", "implied", "excepted", "banned", "boundary", "mentioned"]
+# Stands between a name and the paths that followed it in brackets.
+BRACKET = Token("dash", "(")
 
 
 class PathGroup:
@@ -61,10 +72,19 @@ class PathGroup:
 
     @property
     def is_place_of_practice(self) -> bool:
-        """Whether the paths only say where something is done, as in "import shims in `src/`"."""
-        near, is_plain = {*self.lead_words, *self.words_after}, LIST_WORDS.issuperset(words_in(self.lead + self.trail))
-        is_practice = near & (PARTIAL_EDITS | PRACTICES) or not (is_plain or near & (NAMES_FILES | CODE_UNITS))
-        return bool(is_practice) and not WHERE_DONE.isdisjoint(self.lead_words[-2:])
+        """Whether the paths only say where something is done: "mocks in `src/`", but not "mocks (`tests/mocks/`)"."""
+        said = self.lead_words
+        after = words_in(self.trail) if PROHIBITS.intersection(said[-2:-1]) else self.words_after
+        near = {*said, *after}.difference(words_of(" ".join(self.paths)))
+        in_brackets = self.lead[-1:] == [BRACKET] and near & PRACTICES & set(said[-1:]) and RELATES.isdisjoint(said)
+        is_practice = any(near & words and not near & unless for words, unless in PRACTICE_UNLESS)
+        return is_practice and bool(in_brackets or WHERE_DONE.intersection(said[-2:]))
+
+    @property
+    def is_beside_the_freeze(self) -> bool:
+        """Whether the paths are the subject of a reason, a user of frozen files, the task's own or frozen no more."""
+        said = [*self.words_before, "_", *words_in(self.trail)[:30], ""]
+        return not BESIDE_THE_FREEZE.isdisjoint(said) and bool(re.search(NOT_WHAT_IS_FROZEN, " ".join(said)))
 
     @property
     def follows_comma(self) -> bool:

@@ -31,19 +31,17 @@ from activemd.policy.words.entries import (
     PUT_OFF_WORDS,
     REFUSED,
     STARTS_QUALIFIER,
-    WITHDRAWS,
+    WITHDRAWALS,
 )
 from activemd.policy.words.grammar import (
     AND,
     ARTICLES,
     COPULAS,
     EXCEPTS,
-    FILLERS,
     JOINERS,
     NEGATIONS,
     NOT_APPLICABLE,
     NOTHING,
-    ONLY,
     OTHERS,
     OUTSIDE,
     PLACES,
@@ -52,7 +50,6 @@ from activemd.policy.words.grammar import (
 from activemd.policy.words.lists import AREAS, BANS, EDITS, FILES, LIST_WORDS, PARTIAL_EDITS, PERMITS, READS
 from activemd.policy.words.phases import NOT_IN_FORCE, PHASES
 
-_ONLY_WITHDRAWS = WITHDRAWS | ONLY | STARTS_QUALIFIER | FILLERS | PHASES
 _LINKS_ON = STARTS_QUALIFIER | JOINERS | EXCEPTS | PLACES
 _ABOUT_A_PART = PARTIAL_EDITS | OTHERS | EXCEPTS
 _NO_STATEMENT = LIST_WORDS - COPULAS
@@ -132,11 +129,9 @@ def withdraws_path(remark: list[str]) -> bool:
     if _asks_for_approval(said):
         return len(unknown - APPROVALS - CONDITIONS) < 3
     has_lapsed = said & NO_LONGER and said & (NEGATIONS | AREAS) and unknown <= NO_LONGER
-    if has_lapsed or puts_off(remark):
+    if has_lapsed or puts_off(remark) or remark == [REFUSED]:
         return True
-    if REFUSED in said:
-        return remark == [REFUSED]
-    return bool(said & WITHDRAWS) and said <= _ONLY_WITHDRAWS
+    return any(said <= known and all(map(said.intersection, needed)) for known, *needed in WITHDRAWALS)
 
 
 def puts_off(phrase: list[str]) -> bool:

@@ -19,6 +19,7 @@ from activemd.policy.words.entries import (
     MENTIONS,
     MOVES,
     MUST,
+    NOT_ANY,
     POINTS_ELSEWHERE,
     STAYS,
 )
@@ -132,7 +133,9 @@ def frozen_role(group: PathGroup, *, first_sentence: bool, prose: bool) -> PathR
     if not said or (first_sentence and said <= LIST_WORDS and not said & PARTIAL_EDITS):
         return "listed"
     # As "no new files in `src/`" does.
-    bans_one_thing = said & NEGATIONS and (group.is_place_of_practice if prose else not said & EDITS)
+    bans_one_thing = (
+        said & NEGATIONS and not said & EDITS and (not prose or said & NOT_ANY or group.is_place_of_practice)
+    )
     return "implied" if (prose or first_sentence) and not bans_one_thing else "mentioned"
 
 

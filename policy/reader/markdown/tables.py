@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.text.labels import is_known_label
 from activemd.policy.reader.text.lookup import look_up
-from activemd.policy.words.labels import COLUMNS
+from activemd.policy.words.labels import COLUMNS, VALUE_COLUMNS
 
 # A longer table holds data.
 _MOST_FIELDS = 1_000
@@ -68,8 +68,9 @@ def table_fields(table: Block) -> Iterator[Block]:
 
 def value_column(headers: Sequence[str], labels: int = 0) -> int:
     """The column of the values, after that of the `labels`: `Value`, or else the first that is no explanation."""
-    order = {"value": -1, "explanation": 1}
-    return min(range(labels + 1, len(headers)), key=lambda index: order.get(look_up(headers[index], COLUMNS), 0))
+    kinds = [look_up(header, VALUE_COLUMNS) for header in headers]
+    order = {"value": -2, "state": -(kinds[labels + 1] == "description"), "explanation": 1}
+    return min(range(labels + 1, len(headers)), key=lambda index: order.get(kinds[index], 0))
 
 
 def _has_labels_on_top(table: Block, known: list[bool]) -> bool:

@@ -47,8 +47,9 @@ def phases_meant_by(text: str, drafts: Sequence[PhaseDraft], word: str = PHASE) 
     ids = {canonical_id(reference.id) for reference in references}
     by_id = _first_found(
         drafts,
-        lambda draft: draft.id.casefold() == plain(text).casefold(),
+        lambda draft: draft.id.casefold() in (plain(text).casefold(), canonical_id(plain(text))),
         lambda draft: canonical_id(draft.id) in ids,
+        lambda draft: canonical_id(draft.id) == canonical_id(first_part(plain(text))),
         # `2` for `2-backend`.
         lambda draft: re.sub(r"[._-][a-z_-]+$", "", canonical_id(draft.id)) in ids,
     )

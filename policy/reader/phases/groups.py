@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from activemd.policy.reader.entries.listing import LabelGroup, Listing
 from activemd.policy.reader.markdown.blocks import Block
@@ -11,25 +13,36 @@ from activemd.policy.reader.phases.current import phases_meant_by
 from activemd.policy.reader.phases.drafts import PhaseDraft
 from activemd.policy.reader.sections.records import MarkerDoubt, PhaseMarker
 from activemd.policy.reader.text.labels import Rank
+from activemd.policy.reader.text.lookup import lookup_key
 from activemd.policy.reader.text.marks import mark_in
-from activemd.policy.reader.text.plain import words_of
+from activemd.policy.reader.text.plain import first_part, plain, words_of
 from activemd.policy.reader.text.references import PhaseReference, phases_named
 from activemd.policy.words.phases import PHASE
 
+_Phases = tuple[PhaseReference, ...]
 # The word before a name or a number, as in `Phase two` and `Iteration 2`, is no part of the id.
 _WORD_BEFORE_ID = rf"(?i)^\W*(?:{PHASE}\s+(?=[^\W\d]{{2}})|[^\W\d]{{2,}}\s+(?=\d+\b))"
 
 
-def groups_that_are_phases(listings: Sequence[Listing], markers: Sequence[PhaseMarker]) -> Iterator[tuple[str, Block]]:
-    """The track and the heading of each group that the contract treats as a phase."""
+def phase_groups(listings: Sequence[Listing], markers: Sequence[PhaseMarker]) -> Iterator[tuple[str, Block, _Phases]]:
+    """The track, the heading and the phases of each group that the contract treats as a phase."""
     allowing = [each for each in listings if not each.freezes]
     for track, groups in _groups_by_track(allowing).items():
         own = [each for each in allowing if each.place.track == track]
-        yield from ((track, group.block) for group in _phases_among(list(groups.values()), own, markers))
+        yield from ((track, *each) for each in _named(_phases_among(list(groups.values()), own, markers)))
 
 
-def phases_of_group(heading: Block) -> tuple[PhaseReference, ...]:
-    return phases_named(re.sub(_WORD_BEFORE_ID, "", heading.title), PHASE)
+def _named(groups: list[LabelGroup]) -> Iterator[tuple[Block, _Phases]]:
+    """Each group's heading and phases. Ids that would be the same, as `W2/AP1` and `W2/AP2` would, stay as written."""
+    found, spellings = [], defaultdict[object, set[str]](set)
+    for heading, *_ in groups:
+        phases = phases_named(re.sub(_WORD_BEFORE_ID, "", heading.title), PHASE)
+        written = re.sub(r"(\d\S*)\s.*", r"\1", first_part(plain(heading.title)))
+        alike = spellings[tuple(map(attrgetter("key"), phases))]
+        alike.add(lookup_key(written))
+        found.append((heading, phases, written, alike))
+    for heading, phases, written, alike in found:
+        yield heading, (PhaseReference(PHASE, written),) if len(alike) > 1 else phases
 
 
 def _groups_by_track(allowing: Sequence[Listing]) -> dict[str, dict[int, LabelGroup]]:
@@ -58,7 +71,7 @@ def _all_are_phases(groups: list[LabelGroup], own: list[Listing], markers: Seque
 
 def _is_one_named(groups: list[LabelGroup], markers: Sequence[PhaseMarker]) -> bool:
     """Whether a line such as `Current phase: Fix` names one of the groups."""
-    drafts = [PhaseDraft(each, None, 0) for group in groups for each in phases_of_group(group.block)]
+    drafts = [PhaseDraft(each, None, 0) for _, phases in _named(groups) for each in phases]
     return any(phases_meant_by(marker.text, drafts) for marker in markers if marker.doubt < MarkerDoubt.IN_NOTES)
 
 

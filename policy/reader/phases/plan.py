@@ -8,7 +8,7 @@ from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.phases.counted import counted_listings, without_stray_groups
 from activemd.policy.reader.phases.current import distinct_markers, markers_in_force, phases_meant_by, says_done
 from activemd.policy.reader.phases.drafts import PhaseDraft, collect_drafts, spread_ranges
-from activemd.policy.reader.phases.groups import groups_that_are_phases, phases_of_group
+from activemd.policy.reader.phases.groups import phase_groups
 from activemd.policy.reader.sections.records import PhaseMarker, PhaseNote, Scan
 from activemd.policy.reader.text.labels import Rank
 from activemd.policy.reader.text.marks import mark_in
@@ -40,8 +40,8 @@ class PhasePlan:
             self._note_status(block, place)
 
     def _promote_groups(self) -> None:
-        for track, heading in groups_that_are_phases(self.listings, self.scan.markers):
-            named = self.promoted[heading.line] = phases_of_group(heading)
+        for track, heading, named in phase_groups(self.listings, self.scan.markers):
+            self.promoted[heading.line] = named
             self.notes += [PhaseNote(track, each, heading, mark_in(heading.raw), True) for each in named]
         for listing in self.listings:
             if (group := listing.place.group) and self.promoted.get(group.block.line):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from operator import attrgetter
 
 from activemd.policy.prose_rules import settings_for
 from activemd.policy.reader.entries.remarks import is_side_remark
@@ -18,10 +19,10 @@ from activemd.policy.reader.text.labels import (
     looks_like_path,
     meaning,
 )
-from activemd.policy.reader.text.lookup import look_up
+from activemd.policy.reader.text.lookup import is_one_of, look_up
 from activemd.policy.reader.text.marks import mark_in, says_not_in_force
 from activemd.policy.reader.text.plain import LONGEST_LABEL, STRUCK, first_part, is_foreign, is_struck, parts, words_of
-from activemd.policy.words.entries import MENTIONS
+from activemd.policy.words.entries import AVOID_LABELS, MAY_BAN, MENTIONS
 from activemd.policy.words.grammar import EACH, EXCEPTS, NEGATIONS, ONLY, OTHERS, OUTSIDE
 from activemd.policy.words.labels import SECTIONS, SETTINGS
 from activemd.policy.words.lists import BANS, EDITS, EXCLUDED, LEFT_OUT, LIST_WORDS, OWNED, PERMITS, READ_ONLY
@@ -54,10 +55,19 @@ def meaning_of(block: Block, *, is_title: bool, around: Meaning = NO_MEANING) ->
     if is_title:
         found = meaning(first_part(label))
         return found if found.is_clear or found.role in ("settings", "goal") else NO_MEANING
-    if block.kind == "heading" and words_of(label) == [EXCLUDED]:
+    if (block.kind, words_of(label)) == ("heading", [EXCLUDED]) or (not around.role and _avoids_paths(block)):
         return FROZEN_UNLESS_ALLOWED
     is_loose = meaning(label) == NO_MEANING and _opens_loose_list(block, around)
     return Meaning("allowed", Rank.LOOSE) if is_loose else meaning(label)
+
+
+def _avoids_paths(block: Block) -> bool:
+    """Whether the block is like ``Avoid: `db/` ``: each of its entries starts with a path."""
+    return is_one_of(block.label[:100], AVOID_LABELS) and set(map(looks_like_path, _values(block))) == {True}
+
+
+def _values(block: Block) -> list[str]:
+    return list(filter(None, [block.text, *map(attrgetter("raw"), block.children)]))
 
 
 def _opens_loose_list(block: Block, around: Meaning) -> bool:
@@ -128,8 +138,8 @@ def hints_at_a_rule(block: Block) -> bool:
     """Whether prose looks like a rule: paths below `Forbidden imports`, a title template, or "never push"."""
     if setting := look_up(block.label, SETTINGS):
         return setting == "title" and "<" in block.text
-    hints = meaning(block.label).role == "exceptions" or BANS.intersection(words_of(block.label[:100]))
-    has_paths = hints and any(looks_like_path(child.raw) for child in block.children)
+    hints = meaning(block.label).role == "exceptions" or (BANS | MAY_BAN).intersection(words_of(block.label[:100]))
+    has_paths = hints and any(map(looks_like_path, _values(block)))
     return bool(has_paths or settings_for(words_of(block.raw[:LONGEST_LABEL])))
 
 

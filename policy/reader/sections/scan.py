@@ -33,7 +33,7 @@ from activemd.policy.reader.text.labels import (
 )
 from activemd.policy.reader.text.marks import mark_in
 from activemd.policy.reader.text.plain import is_struck
-from activemd.policy.reader.text.references import PhaseReference, onwards
+from activemd.policy.reader.text.references import PhaseReference, onwards, told_apart
 
 _SECTION_DOUBT = {"notes": Doubt.IN_NOTES, "goal": Doubt.IN_GOAL, "next_step": Doubt.IN_GOAL}
 _SECTION_EXPECTS = {"tracks": "track", "phases": "phase"}
@@ -152,6 +152,7 @@ class Scanner:
 
     def _note_phases(self, block: Block, phases: tuple[PhaseReference, ...], place: Place, state: ScanState) -> Place:
         """Note that the block opens these phases, and return the place of what stands below it."""
+        phases = told_apart(phases, block.label, self.document.decoded.text)
         mark = "finished" if block.checked else mark_in(block.raw)
         if not state.doubt:
             declared = bool(state.listing) or block.kind in ("heading", "row")

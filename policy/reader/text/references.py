@@ -1,6 +1,7 @@
 """Which phase or track a text names."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,6 +39,8 @@ _BARE = rf"(?i)#?({_ID})({_MORE})"
 _TRACK = re.compile(rf"(?<![\w-])(?!{PLURAL_TRACKS})(?:{'|'.join(TRACKS)})(?:\s*:\s*|\s+|-(?=\w\b))(\w[\w.-]*)", re.I)
 _LEAD = re.compile(r"^(?:\[[^\]]{0,20}\]|[^\w#])*")
 _ORDINAL = re.compile(rf"^(\d\d?)\. ({ORDINAL_PHASE})(?=\s*(?:$|[:(—–-](?!\s*\d)))")
+# A part that may be a word, as in `1-Setup`, or tell two ids apart.
+_GLUED = r"(?:[-–._+:][^\W\d_]|/\w)\w*(?:[-./]\w+){0,8}\b(?!(?<=[a-z]) [a-z])"
 _LONGEST_RANGE = 50
 # Most ids are one of these, and need none of the patterns that are slow to compile.
 _SMALL_NUMBERS = frozenset("123456789")
@@ -105,6 +108,21 @@ def phases_within(text: str) -> tuple[PhaseReference, ...]:
             named[-1] = named[-1]._replace(reach=named[-1].reach or "from")
         named += [each._replace(reach=reach or each.reach) for each in _references(found, "")]
     return tuple(named)
+
+
+def told_apart(phases: tuple[PhaseReference, ...], title: str, document: str) -> tuple[PhaseReference, ...]:
+    """The phases of a title, with whole ids where the document has both `Phase 2-Backend` and `Phase 2-Frontend`."""
+    glued = len(phases) == 1 and re.match(_GLUED, _start(title).partition(phases[0].id)[2])
+    if glued and _starts_of_ids(document)[phases[0].id.casefold()] > 1:
+        return (phases[0]._replace(id=phases[0].id + glued[0]),)
+    return phases
+
+
+@lru_cache(maxsize=1)
+def _starts_of_ids(document: str) -> Counter[str]:
+    """How many different ids at the start of a line or a cell begin with each text, as `W2/AP1` does with `w2`."""
+    ids = set(re.findall(rf"(?m)(?:^|\|)[^\w\n|]{{0,20}}(?:\w+\.? )?\W?(\w[\w.-]{{0,60}}{_GLUED})", document))
+    return Counter(each[: cut.start()].casefold() for each in ids for cut in re.finditer(r"[\W_]", each))
 
 
 def onwards(phases: tuple[PhaseReference, ...]) -> tuple[PhaseReference, ...]:

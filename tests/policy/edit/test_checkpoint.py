@@ -62,6 +62,12 @@ def test_a_new_value_leaves_the_notes_around_it(text):
     [
         ("Last activity: {} — plan written\n", "2026-01-01"),
         ("Last session: plan written, {}\n", "Jan 1, 2026 at 2:05 PM (UTC+2)"),
+        ("Last session: #14 on {}\n", "2026-01-01"),
+        ("Last session: {} #14\n", "2026-01-01"),
+        ("Last session: 14, {} — plan written\n", "Thu, 1 Jan 2026"),
+        ("*Last updated {}*\n", "January 1, 2026"),
+        ("Last session: 2025-12-01\nLast activity: {}\n", "2026-01-01"),
+        ("| Feld | Beschreibung | Stand |\n|-|-|-|\n| updated | letzte Pflege | {} |\n", "2026-01-01"),
         ("Last updated: {}\n", "Thursday, 1 January 2026"),
         ("> **Live notes** · Last Updated: {} · Newest only.\n", "2026-01-01 14:00 CET"),
         ("_Live notes (last updated {})_\n", "2026-01-01"),
@@ -80,6 +86,21 @@ def test_a_new_date_leaves_the_words_beside_it(text, old):
 @pytest.mark.parametrize("text", ["Notes · Next action: {} · Newest only.\n", "## In progress / next\n- {}\n"])
 def test_a_next_action_under_a_vague_label_is_replaced(text):
     edits(set_checkpoint_fields, text.format("old"), text.format("new"), {"next_action": "new"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Next Priority Actions\n1. a\n2. b\n3. c\n",
+        "Last activity: 2026-01-01\n\n## Open items for next session\n- a\n- b\n\nA note.\n",
+        "Recommended next moves:\n- a\n- b\n",
+        "## Next priority actions\n| # | Action |\n|-|-|\n| 1 | a |\n| 2 | b |\n",
+    ],
+)
+def test_a_list_of_work_stays_beside_a_new_next_action(text):
+    first = set_checkpoint_fields("C.md", text.encode(), {"next_action": "one"})
+    assert set(text.splitlines()) < set(first.decode().splitlines())
+    assert set_checkpoint_fields("C.md", first, {"next_action": "two"}) == first.replace(b"one", b"two")
 
 
 def test_a_new_row_has_its_value_in_the_value_column():

@@ -45,7 +45,7 @@ def is_literal_type(node):
 
 def identifiers():
     """The strings by which the code names its own things. Many are also words, such as `frozen` and `before`."""
-    tables = (labels.SECTIONS, labels.COLUMNS, phases.MARKS, phases.REACHES, phases.SYMBOLS)
+    tables = (labels.SECTIONS, labels.COLUMNS, labels.VALUE_COLUMNS, phases.MARKS, phases.REACHES, phases.SYMBOLS)
     literals = (node for file in STAGES for node in nodes(file) if is_literal_type(node))
     named = {name for literal in literals for name in strings(ast.walk(literal))}
     return {*OTHER_IDENTIFIERS, *named, *(field.name for field in fields(Settings))}.union(*tables)

@@ -147,3 +147,88 @@ def test_stars_and_a_slash_name_no_file():
     assert [each.text for each in read(f"{ALLOWED}- `**/`\n").not_enforced] == ["`**/`"]
     assert "has no usable path" in refusal("## Allowed files\n- `./**/`\n")[0]
     assert "names no file / write `**`" in refusal(f"{ALLOWED}## Commit contract\n- Exempt from todo: `**/`\n")[0]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *("A new helper, modelled on the tax module (`b.py`)", "Tests for the tax module (`b.py`)"),
+        *(
+            "Docs about the new rate (`b.py`) only",
+            "Tests für das alte Modul (`b.py`)",
+            "The tax module (`b.py`) shows how",
+        ),
+        *("`b.py` needs no change", "`b.py` — no changes required", "`b.py` does not need to be changed"),
+        *("`b.py` (keine Änderung nötig)", "`b.py`: keine Änderungen erforderlich", "`b.py` §2 for background"),
+        *("`b.py` (background only)", "`b.py` zur Orientierung", "`b.py` — as background reading"),
+    ],
+)
+def test_a_path_that_is_only_named_is_listed_and_not_allowed(entry):
+    contract = f"## Allowed files\n- `a/`\n- {entry}\n"
+    assert (scope(contract), len(read(contract).not_enforced)) == ("a/", 1)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *("`b.py` for background jobs", "`b.py` (background)", "`b.py` — no change to the API needed"),
+        *("`b.py` (no tests needed)", "`b.py` needs a change", "The two small date helpers (`b.py`) only to log"),
+    ],
+)
+def test_a_remark_that_is_like_those_leaves_the_path_allowed(entry):
+    assert scope(f"## Allowed files\n- `a/`\n- {entry}\n") == "a/ b.py"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Verboten: Anpassungen in", "Verboten: Eingriffe in", "Forbidden: commits in", "Forbidden: tinkering in"),
+        *("Verboten: weitere Änderungen in", "Forbidden: add or edit files in", "Forbidden: new commits in"),
+        *("Tabu: Arbeiten in", "Forbidden: the import code in"),
+    ],
+)
+def test_a_ban_that_names_no_practice_freezes_the_folder(text):
+    assert scope(f"{ALLOWED}## Rules\n- {text} `a/b/`\n") == "a/ -a/b/"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *(("Forbidden: import shims (`a/`)", "a/"), ("Tabu: Shims in `a/`", "a/")),
+        *(("Forbidden: breaking changes in `a/`", "a/"), ("Forbidden: the wrappers (`a/b/`)", "a/ -a/b/")),
+        *(("Forbidden: mocks (`a/mocks/`)", "a/ -a/mocks/"), ("Forbidden: new ledger (`a/b/`)", "a/ -a/b/")),
+        ("Tabu: `a/b/`", "a/ -a/b/"),
+    ],
+)
+def test_a_practice_is_told_from_a_name_of_files(text, expected):
+    assert scope(f"{ALLOWED}## Rules\n- {text}\n") == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        *("This task is only about `a/c/`.", "The focus is on `a/c/`.", "We only work in `a/c/`."),
+        *("Es geht nur um `a/c/`.", "Die Aufgabe betrifft nur `a/c/`.", "These files are used by `a/c.py`."),
+        *("It is called from the module `a/c.py`.", "Sie werden von `a/c.py` importiert.", "`a/c.py` imports it."),
+        *("The public API of `a/c.py` stays as it is.", "Die Schnittstelle von `a/c.py` bleibt unverändert."),
+        *("The package `a/b/` stays as it is, because `a/c.py` imports it.", "Keep it, as `a/c.py` needs it."),
+        *("Das Paket `a/b/` bleibt, weil `a/c.py` es braucht.", "We keep `a/b/` as is and only fix `a/c.py`."),
+        *("`a/c/` was frozen, but may change now", "- `a/c/` war eingefroren, darf aber jetzt geändert werden"),
+        "No retries in `a/c/`.",
+    ],
+)
+def test_a_path_beside_the_freeze_stays_open(sentence):
+    assert set(scope(f"{ALLOWED}## Frozen scope\n- `a/b/`\n\n{sentence}\n").split()) == {"a/", "-a/b/"}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        *("This task is not about `a/b/`.", "For this task `a/b/` stays as it is.", "- Frozen since May: `a/b/`"),
+        *("Since the audit `a/b/` is frozen.", "`a/b/` is used by `a/c.py`.", "- Public API: `a/b/`"),
+        *("`a/b/` was frozen, but may change after the audit.", "`a/b/` was frozen, but the rest may change."),
+        *("Because `a/c.py` imports it, `a/b/` stays as it is.", "- The public API (`a/b/`)"),
+    ],
+)
+def test_a_sentence_that_is_like_those_still_freezes(sentence):
+    assert scope(f"{ALLOWED}## Frozen scope\n{sentence}\n") == "a/ -a/b/"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reading import scope
+from reading import read, scope
 
 
 @pytest.mark.parametrize(
@@ -59,3 +59,15 @@ def test_a_loose_label_counts_only_where_no_surer_one_does(label):
 )
 def test_loose_labels_among_others(text, expected):
     assert scope(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *(("Avoid: `a/b.py`", "a/ -a/b.py"), ("## Avoid\n- `a/b/`", "a/ -a/b/"), ("Meiden: `a/b/`", "a/ -a/b/")),
+        *(("Skip: `a/b/`", "a/"), ("Keep: `a/b/`", "a/"), ("## Avoid\n- `a/b/`\n- long functions in `a/c/`", "a/")),
+    ],
+)
+def test_paths_to_avoid_are_frozen_or_listed(text, expected):
+    contract = f"Touch: `a/`\n{text}\n"
+    assert (scope(contract), bool(read(contract).not_enforced)) == (expected, expected == "a/")

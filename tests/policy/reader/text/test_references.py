@@ -10,6 +10,9 @@ IDS = [
     *(("Phase 2-A", "Phase 2-B"), ("Task 1.A", "Task 1.B"), ("Phase 2-backend", "Phase 2-frontend")),
     *(("Phase A-1", "Phase A-2"), ("Phase A.1", "Phase A.2"), ("Aufgabe W2-AP-1", "Aufgabe W2-AP-10")),
     *(("Phase 2026-Q1", "Phase 2026-Q2"), ("WP2-AP-1", "WP2-AP-2")),
+    *(("W2/AP1", "W2/AP2"), ("Phase 2-Backend", "Phase 2-Frontend"), ("W2/Pool", "W2/Tax"), ("W2-Pool", "W2-Tax")),
+    *(("Phase 2/A", "Phase 2/B"), ("Phase 2.Pool", "Phase 2.Tax"), ("W2/1", "W2/2"), ("W2/AP-1", "W2/AP-2")),
+    *(("Phase 2_Pool", "Phase 2_Tax"), ("Phase 2–Pool", "Phase 2–Tax"), ("Backend 1", "Frontend 1")),
 ]
 FORMS = [
     "Current phase: {0}\n### {0} — Pool\nAllowed files: `a/`\n### {1} — Tax\nAllowed files: `b/`\n",

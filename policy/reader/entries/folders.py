@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from activemd.policy.words.entries import BARE_FILES
 
@@ -15,6 +15,10 @@ def is_folder(pattern: str) -> bool:
     """Whether the pattern names a folder, going by its last segment."""
     last = pattern.replace("\\", "/").rpartition("/")[2]
     return "." not in last and last.casefold() not in BARE_FILES
+
+
+def is_one_folder(patterns: Sequence[str]) -> bool:
+    return len(patterns) == 1 and is_folder(patterns[0])
 
 
 def holds_many(pattern: str) -> bool:

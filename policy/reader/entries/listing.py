@@ -103,3 +103,7 @@ class Listing:
             self.unread.append(remark)
         else:
             self.problems.append(problem._replace(fix=f"{problem.fix}, or add the remark (outside the repository)"))
+
+
+def allowed_lists(listings: Iterable[Listing]) -> list[Listing]:
+    return [each for each in listings if not each.freezes]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from activemd.policy.contract import SourceText
-from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.errors import Problem, Source
 from activemd.policy.paths import MAX_PATTERN_LENGTH, alternatives
 from activemd.policy.reader.entries.context import (
     add_ban,
@@ -21,11 +21,12 @@ from activemd.policy.reader.entries.context import (
     without_topics,
 )
 from activemd.policy.reader.entries.entry import EntryStyle, ParsedEntry, read_entry
-from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_below, is_folder, join_folder
+from activemd.policy.reader.entries.folders import MOST_FOLDERS, bare_names_below, is_one_folder, join_folder
 from activemd.policy.reader.entries.listing import Doubt, Listing, Place
 from activemd.policy.reader.entries.remarks import is_side_remark, puts_off, says_none
 from activemd.policy.reader.entries.tokens import path_tokens
 from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.markdown.limits import check_limit
 from activemd.policy.reader.text.labels import FROZEN_UNLESS_ALLOWED, LIKELY, Meaning, Rank, looks_like_path, meaning
 from activemd.policy.reader.text.plain import LONGEST_LABEL, STRUCK, one_line, parts, words_of
 from activemd.policy.wording import clip
@@ -105,9 +106,8 @@ class ListReader:
         if not any(self._starts_with_path(child, listing) for child in block.children):
             return ()
         entry = self.entry(block, block.raw, listing.freezes)
-        is_one_folder = len(entry.paths) == 1 and is_folder(entry.paths[0]) and not entry.excepted
         is_frozen_whole = listing.freezes and len(parts(block.raw)) > 1 and not block.raw.endswith(":")
-        return entry.paths if is_one_folder and not is_frozen_whole else ()
+        return entry.paths if is_one_folder(entry.paths) and not entry.excepted and not is_frozen_whole else ()
 
     def _starts_with_path(self, block: Block, listing: Listing) -> bool:
         if block.kind == "fence":
@@ -182,9 +182,8 @@ class ListReader:
         for pattern in entry.patterns:
             with suppress(ValueError):
                 self._patterns += len(alternatives(pattern[:MAX_PATTERN_LENGTH])) if "{" in pattern else 1
-            if self._patterns > MAX_PATTERNS:
-                message = f"the contract is past the limit of {MAX_PATTERNS:,} patterns, braces expanded"
-                raise CannotJudge(Problem(message, "name folders in place of their files", source))
+            message = "the contract is past the limit of {} patterns, braces expanded"
+            check_limit(self._patterns, MAX_PATTERNS, message, "name folders in place of their files", source)
 
     def _sibling(self, listing: Listing, meaning: Meaning) -> Listing:
         """The listing with the same label and place, and that meaning."""

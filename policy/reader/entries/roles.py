@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 
-from activemd.policy.reader.entries.folders import is_folder, join_folder, lies_in
+from activemd.policy.reader.entries.folders import is_folder, is_one_folder, join_folder, lies_in
 from activemd.policy.reader.entries.groups import PathGroup, PathRole
 from activemd.policy.reader.entries.remarks import puts_off
 from activemd.policy.reader.text.labels import list_meaning
@@ -159,21 +159,17 @@ def join_with_folder(group: PathGroup, previous: PathGroup) -> PathRole | None:
         previous.paths = [join_folder(group.paths[0], path, deep=deep and "*" in path) for path in previous.paths]
         group.paths = []
         return "mentioned"
-    if group.sure and _is_one_folder(previous) and _names_the_files(group):
+    if group.sure and is_one_folder(previous.paths) and _names_the_files(group):
         group.paths = [join_folder(previous.paths[0], path, deep="*" in path) for path in group.paths]
         previous.paths = []
         return previous.role
     return None
 
 
-def _is_one_folder(group: PathGroup) -> bool:
-    return len(group.paths) == 1 and is_folder(group.paths[0])
-
-
 def _names_the_folder(group: PathGroup) -> bool:
     """Whether the group is the second of "`*.py` in `src/`"."""
     said = group.lead_words
-    return bool(said) and said[-1] in PLACES and _ABOUT_ONE_PLACE.issuperset(said) and _is_one_folder(group)
+    return bool(said) and said[-1] in PLACES and _ABOUT_ONE_PLACE.issuperset(said) and is_one_folder(group.paths)
 
 
 def _names_the_files(group: PathGroup) -> bool:

@@ -40,8 +40,8 @@ def read_log(path: str, kind: Literal["status", "decision"], section: Block) -> 
         if block.kind == "table":
             columns = columns or block.cells
             rows += _table_rows(block)
-        elif text := " ".join(block.raw.split()):
-            rows += [] if says_nothing(text) else [LogRow((text,), block.line, _debt_in(text))]
+        elif not says_nothing(text := one_line(block.raw)):
+            rows.append(LogRow((text,), block.line, _debt_in(text)))
     return Log(kind, Source(path, section.line), columns, tuple(rows))
 
 

@@ -154,6 +154,11 @@ def _value_span(line: str, start: int, open_emphasis: str) -> tuple[int, int]:
     return min(stop, len(line) - len(re.sub(r"^(?:</\w+>)*\s*", "", line[start:]))), stop
 
 
+def root_block(children: list[Block]) -> Block:
+    """A block that only holds others. Its level is above that of any heading."""
+    return Block("root", "", "", "", 0, 0, 0, 0, children)
+
+
 def text_block(kind: Kind, raw: str, line: int, offset: int) -> Block:
     """A block for one line of text that stands at `offset`."""
     label, start, stop = split_label(raw)

@@ -6,8 +6,9 @@ import re
 from itertools import accumulate
 
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.reader.markdown.blocks import Block, Document
+from activemd.policy.reader.markdown.blocks import Block, Document, root_block
 from activemd.policy.reader.markdown.hidden import visible_lines
+from activemd.policy.reader.markdown.limits import check_limit
 from activemd.policy.reader.markdown.outline import nest_blocks
 from activemd.policy.reader.markdown.parser import parse_blocks, past_file_limit
 from activemd.policy.text import decode
@@ -37,7 +38,7 @@ def read_document(path: str, data: bytes) -> Document:
             problems += error.problems
         lines[: last + 1] = [""] * (last + 1)
     blocks = parse_blocks(path, visible_lines(lines, path, problems), offsets)
-    return Document(path, decoded, offsets, Block("root", "", "", "", 0, 0, 0, 0, nest_blocks(blocks)), front, problems)
+    return Document(path, decoded, offsets, root_block(nest_blocks(blocks)), front, problems)
 
 
 def _split_lines(path: str, text: str) -> tuple[list[str], list[int]]:
@@ -47,9 +48,8 @@ def _split_lines(path: str, text: str) -> tuple[list[str], list[int]]:
         raise past_file_limit(f"{MAX_LINES:,} lines", Source(path))
     # An embedded image may be of any length.
     lines = [line.partition(";base64,")[0] if len(line) > MAX_LINE_LENGTH else line for line in pieces[::2]]
-    if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
-        message = f"this line is past the limit of {MAX_LINE_LENGTH:,} characters"
-        raise CannotJudge(Problem(message, "shorten it", Source(path, lines.index(longest) + 1)))
+    longest, message = max(lines, key=len), "this line is past the limit of {} characters"
+    check_limit(len(longest), MAX_LINE_LENGTH, message, "shorten it", Source(path, lines.index(longest) + 1))
     return lines, [0, *accumulate(map(len, pieces))][::2]
 
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from activemd.policy.reader.markdown.blocks import Block, text_block
+from activemd.policy.reader.markdown.blocks import Block, root_block, text_block
 from activemd.policy.reader.text.labels import meaning
 from activemd.policy.reader.text.marks import says_not_in_force
 from activemd.policy.reader.text.references import phases_at_start, track_at_start
 
 _TREE_LINES = r"[│├└─]|\|--|`--"
 _DEEPEST = 20
-# The indentation that a heading counts as having: less than any line's.
-_DIVISION, _LIST = -2, -1
+# The indentation that the root and a heading count as having: less than any line's.
+_ROOT, _DIVISION, _LIST = -3, -2, -1
 # The blocks that can still take children, from the outside in, each with its indentation.
 _Parents = list[tuple[int, Block]]
 
@@ -22,19 +22,19 @@ def fence_lines(fence: Block, *, headed: bool = False) -> list[Block]:
 
     If `headed`, a comment such as `# Phase 2` or `# Do not touch` is a heading for the lines below it.
     """
-    top: list[Block] = []
-    parents: _Parents = []
+    root = root_block([])
+    parents = [(_ROOT, root)]
     for number, (line, offset) in enumerate(zip(fence.text.split("\n"), fence.offsets, strict=False), fence.line):
         flat = re.sub(_TREE_LINES, lambda found: " " * len(found[0]), line)
         text = re.sub(r"^(?:[-*+]|\d{1,3}[.)])\s+(?![#(])", "", flat.strip(" \t>"))
         if text.startswith(("# ", "//", "##")):
             if headed and _is_heading(title := text.strip("#/-= ")):
-                _add_heading(top, parents, text_block("heading", title, number, offset + flat.rfind(title)))
+                _add_heading(parents, text_block("heading", title, number, offset + flat.rfind(title)))
         elif text:
             indent = len(flat) - len(flat.lstrip(" \t>")) + (text != flat.strip(" \t>"))
             item = text_block("item", text, number, offset + flat.rfind(text))._replace(literal=True)
-            _add_item(top, parents, item, indent)
-    return top
+            _add_item(parents, item, indent)
+    return root.children
 
 
 def _is_heading(comment: str) -> bool:
@@ -42,19 +42,20 @@ def _is_heading(comment: str) -> bool:
     return bool(opens_division) or meaning(comment).is_clear or says_not_in_force(comment)
 
 
-def _add_heading(top: list[Block], parents: _Parents, heading: Block) -> None:
+def _add_heading(parents: _Parents, heading: Block) -> None:
     """Put a list's heading inside the phase or track above it, and any other at the top."""
-    opens_list = bool(meaning(heading.raw).role)
-    parents[:] = [each for each in parents[:1] if each[0] == _DIVISION and opens_list]
-    (parents[0][1].children if parents else top).append(heading)
-    parents.append((_LIST if opens_list else _DIVISION, heading))
-
-
-def _add_item(top: list[Block], parents: _Parents, item: Block, indent: int) -> None:
-    while parents and not _belongs_to(parents[-1], item, indent):
+    indent = _LIST if meaning(heading.raw).role else _DIVISION
+    while parents[-1][0] >= indent:
         parents.pop()
-    (parents[-1][1].children if parents else top).append(item)
-    if len(parents) < _DEEPEST:
+    parents[-1][1].children.append(heading)
+    parents.append((indent, heading))
+
+
+def _add_item(parents: _Parents, item: Block, indent: int) -> None:
+    while not _belongs_to(parents[-1], item, indent):
+        parents.pop()
+    parents[-1][1].children.append(item)
+    if len(parents) <= _DEEPEST:
         parents.append((indent, item))
 
 

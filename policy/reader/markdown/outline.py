@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
-from activemd.policy.reader.markdown.blocks import Block, Kind
+from activemd.policy.reader.markdown.blocks import Block, Kind, root_block
 from activemd.policy.reader.text.labels import Rank, is_known_label, meaning
 from activemd.policy.reader.text.references import phases_at_start, track_at_start
 
@@ -19,16 +19,16 @@ _NO_DIVISION, _PHASE, _TRACK = range(3)
 
 def nest_blocks(blocks: list[Block]) -> list[Block]:
     """The top-level blocks, each with its children filled in."""
-    top: list[Block] = []
-    open_headings: list[Block] = []
+    root = root_block([])
+    parents = [root]
     for is_heading, same_kind in groupby(blocks, lambda block: block.kind == "heading"):
         for block in same_kind if is_heading else _nest_body(list(same_kind)):
-            while is_heading and open_headings and open_headings[-1].level >= block.level:
-                open_headings.pop()
-            (open_headings[-1].children if open_headings else top).append(block)
+            while is_heading and parents[-1].level >= block.level:
+                parents.pop()
+            parents[-1].children.append(block)
             if is_heading:
-                open_headings.append(block)
-    return top
+                parents.append(block)
+    return root.children
 
 
 def _nest_body(blocks: list[Block]) -> list[Block]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.reader.markdown.blocks import Block, Level, split_label, text_block
+from activemd.policy.reader.markdown.limits import check_limit
 from activemd.policy.reader.markdown.tables import row_block
 from activemd.policy.reader.text.labels import is_known_label
 from activemd.policy.reader.text.lookup import look_up
@@ -37,9 +38,9 @@ def parse_blocks(path: str, lines: list[str], offsets: list[int]) -> list[Block]
     tokens = _parser().parse("\n".join(shown))
     for token, following in zip_longest(tokens, tokens[1:]):
         first, end = token.map or (0, 0)
-        if token.level > 2 * MAX_NESTING:
-            message = f"lists and quotes are nested past the limit of {MAX_NESTING} levels"
-            raise CannotJudge(Problem(message, "flatten them", Source(path, first + 1)))
+        # A list and its item each add a level.
+        depth, message = (token.level + 1) // 2, "lists and quotes are nested past the limit of {} levels"
+        check_limit(depth, MAX_NESTING, message, "flatten them", Source(path, first + 1))
         builder.add(token, following.content if following else "", first, end)
     return builder.top
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.markdown.limits import check_limit
 from activemd.policy.wording import clip
 
 if TYPE_CHECKING:
@@ -29,15 +30,13 @@ def read_yaml(text: str, source: Source, offset: int = 0) -> list[Block]:
     """
     import yaml
 
-    if len(text) > MAX_YAML_CHARACTERS:
-        raise _past_limit(f"{MAX_YAML_CHARACTERS:,} characters", source)
+    _check_size(len(text), MAX_YAML_CHARACTERS, "characters", source)
     text = _protected(text)
     try:
         depth = 0
         for event in yaml.parse(text, yaml.BaseLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_YAML_DEPTH:
-                raise _past_limit(f"{MAX_YAML_DEPTH} levels", source)
+            _check_size(depth, MAX_YAML_DEPTH, "levels", source)
         node = yaml.compose(text, yaml.BaseLoader)
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         raise _unreadable(error, source) from None
@@ -52,8 +51,8 @@ def _unreadable(error: Exception, source: Source) -> CannotJudge:
     return CannotJudge(Problem(f"the YAML cannot be read: {cause}", fix, place))
 
 
-def _past_limit(limit: str, source: Source) -> CannotJudge:
-    return CannotJudge(Problem(f"the YAML is past the limit of {limit}", "make it smaller, without aliases", source))
+def _check_size(count: int, most: int, unit: str, source: Source) -> None:
+    check_limit(count, most, "the YAML is past the limit of {} " + unit, "make it smaller, without aliases", source)
 
 
 def _protected(text: str) -> str:
@@ -75,8 +74,7 @@ class _KeyBuilder:
     def children(self, node: yaml.Node, depth: int) -> list[Block]:
         if isinstance(node.value, str):
             return []
-        if depth > MAX_YAML_DEPTH:
-            raise _past_limit(f"{MAX_YAML_DEPTH} levels", self.source)
+        _check_size(depth, MAX_YAML_DEPTH, "levels", self.source)
         pairs = (each if isinstance(each, tuple) else (None, each) for each in node.value)
         blocks = [self._block(name, value, depth) for name, value in pairs]
         self._refuse_repeated_keys(blocks)
@@ -92,8 +90,7 @@ class _KeyBuilder:
 
     def _block(self, name: yaml.Node | None, node: yaml.Node, depth: int) -> Block:
         self.values += 1
-        if self.values > MAX_YAML_VALUES:
-            raise _past_limit(f"{MAX_YAML_VALUES:,} values, aliases expanded", self.source)
+        _check_size(self.values, MAX_YAML_VALUES, "values, aliases expanded", self.source)
         label = name.value.translate(_SHOW) if name and isinstance(name.value, str) else ""
         start = node.start_mark.index
         written = self.text[start : node.end_mark.index].rstrip()

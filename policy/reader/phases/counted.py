@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from activemd.policy.contract import SourceText
-from activemd.policy.reader.entries.listing import Doubt, Listing, Place
+from activemd.policy.reader.entries.listing import Doubt, Listing, Place, allowed_lists
 from activemd.policy.reader.text.labels import Meaning, Rank, meaning
 from activemd.policy.reader.text.marks import mark_in
 
@@ -15,7 +15,7 @@ _OUTRANKED = " (another list names the allowed files)"
 
 def counted_listings(listings: Sequence[Listing], unread: list[SourceText]) -> list[Listing]:
     """The frozen lists, and the allowed ones of the top rank, so that `Files:` in a remark never widens the scope."""
-    allowing = [each for each in listings if not each.freezes]
+    allowing = allowed_lists(listings)
     _rank_boundaries(allowing)
     top = max(map(_rank, filter(_sets_the_rank, allowing)), default=Rank.CLEAR)
     counted = []
@@ -56,7 +56,7 @@ def _entry_remarks(listing: Listing, why: str) -> list[SourceText]:
 
 def without_stray_groups(listings: Sequence[Listing], unread: list[SourceText]) -> list[Listing]:
     """Drop the lists of finished groups, and a second allowed list under a heading such as `Follow-up`."""
-    ungrouped = {each.place for each in listings if each.entries and not each.freezes and not each.place.group}
+    ungrouped = {each.place for each in allowed_lists(listings) if each.entries and not each.place.group}
     kept = []
     for listing in listings:
         if _is_second_list(listing, ungrouped):

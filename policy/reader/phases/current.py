@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.reader.phases.drafts import PhaseDraft
@@ -16,6 +16,7 @@ from activemd.policy.wording import clip, short_list
 from activemd.policy.words.grammar import AND_OR, COPULAS, EVERYTHING
 from activemd.policy.words.phases import NEXT, PHASE, PHASES
 
+_T = TypeVar("_T")
 DONE = "done"
 _SEVERAL_IDS = rf"(?i)(?<=\d) ?(?:→|->|{AND_OR}) ?(?:{PHASE} ?)?(?=\d)"
 _BESIDE_DONE = PHASES | EVERYTHING | COPULAS
@@ -45,7 +46,7 @@ def phases_meant_by(text: str, drafts: Sequence[PhaseDraft], word: str = PHASE) 
     """The phases that a value such as `2`, `Fix` or "phase 1 is done, now in phase 2" could mean."""
     references = _references(text, word)
     ids = {canonical_id(reference.id) for reference in references}
-    by_id = _first_found(
+    by_id = first_found(
         drafts,
         lambda draft: draft.id.casefold() in (plain(text).casefold(), canonical_id(plain(text))),
         lambda draft: canonical_id(draft.id) in ids,
@@ -55,19 +56,19 @@ def phases_meant_by(text: str, drafts: Sequence[PhaseDraft], word: str = PHASE) 
     )
     if by_id or any(re.match(r"\d", each) for each in ids):
         words = {reference.word for reference in references}
-        return _first_found(by_id, lambda draft: draft.word in words) or by_id
+        return first_found(by_id, lambda draft: draft.word in words) or by_id
     names = {lookup_key(first_part(plain(text))), lookup_key(text)} - {""}
     tickets = set(map(canonical_id, plain(text).casefold().split()))
-    return _first_found(
+    return first_found(
         drafts,
         lambda draft: {lookup_key(draft.name), lookup_key(draft.id)} & names,
         lambda draft: not draft.word and canonical_id(draft.id) in tickets,
     )
 
 
-def _first_found(drafts: Sequence[PhaseDraft], *tests: Callable[[PhaseDraft], object]) -> list[PhaseDraft]:
-    """The phases that pass the first test which any of them passes."""
-    return next(filter(None, (list(filter(test, drafts)) for test in tests)), [])
+def first_found(candidates: Sequence[_T], *tests: Callable[[_T], object]) -> list[_T]:
+    """The candidates that pass the first test which any of them passes."""
+    return next(filter(None, (list(filter(test, candidates)) for test in tests)), [])
 
 
 def _references(text: str, word: str) -> list[PhaseReference]:
@@ -112,10 +113,13 @@ def markers_in_force(markers: Sequence[PhaseMarker], drafts: Sequence[PhaseDraft
 
 def _fitting_markers(markers: Sequence[PhaseMarker], drafts: Sequence[PhaseDraft]) -> list[PhaseMarker]:
     """The markers that are about these phases. Beside `Phase 1`, a `Current step` is not, unless it names one."""
-    for words in ({draft.word for draft in drafts}, {PHASE}):
-        if fitting := [marker for marker in markers if marker.word in words]:
-            return fitting
-    return [marker for marker in markers if phases_meant_by(marker.text, drafts, marker.word)]
+    words = {draft.word for draft in drafts}
+    return first_found(
+        markers,
+        lambda marker: marker.word in words,
+        lambda marker: marker.word == PHASE,
+        lambda marker: phases_meant_by(marker.text, drafts, marker.word),
+    )
 
 
 def current_phase(

@@ -6,9 +6,10 @@ import operator
 import re
 from collections.abc import Sequence
 
-from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.errors import Source
 from activemd.policy.reader.entries.listing import Listing
 from activemd.policy.reader.markdown.blocks import Block
+from activemd.policy.reader.markdown.limits import check_limit
 from activemd.policy.reader.sections.records import PhaseNote
 from activemd.policy.reader.text.references import PhaseReference, canonical_id
 
@@ -103,9 +104,8 @@ def _order(drafts: Sequence[PhaseDraft]) -> dict[PhaseDraft, list[int]]:
 
 
 def check_phase_patterns(count: int, source: Source) -> None:
-    if count > MAX_PHASE_PATTERNS:
-        message = f"the phases together are past the limit of {MAX_PHASE_PATTERNS:,} patterns"
-        raise CannotJudge(Problem(message, "move finished phases to an archive", source))
+    message = "the phases together are past the limit of {} patterns"
+    check_limit(count, MAX_PHASE_PATTERNS, message, "move finished phases to an archive", source)
 
 
 def _numbers(phase_id: str) -> list[int]:

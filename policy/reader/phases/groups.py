@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from activemd.policy.reader.entries.listing import LabelGroup, Listing
+from activemd.policy.reader.entries.listing import LabelGroup, Listing, allowed_lists
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.phases.current import phases_meant_by
 from activemd.policy.reader.phases.drafts import PhaseDraft
@@ -26,7 +26,7 @@ _WORD_BEFORE_ID = rf"(?i)^\W*(?:{PHASE}\s+(?=[^\W\d]{{2}})|[^\W\d]{{2,}}\s+(?=\d
 
 def phase_groups(listings: Sequence[Listing], markers: Sequence[PhaseMarker]) -> Iterator[tuple[str, Block, _Phases]]:
     """The track, the heading and the phases of each group that the contract treats as a phase."""
-    allowing = [each for each in listings if not each.freezes]
+    allowing = allowed_lists(listings)
     for track, groups in _groups_by_track(allowing).items():
         own = [each for each in allowing if each.place.track == track]
         yield from ((track, *each) for each in _named(_phases_among(list(groups.values()), own, markers)))

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathEntry, PathList
-from activemd.policy.reader.entries.listing import Doubt, Listing
+from activemd.policy.reader.entries.listing import Doubt, Listing, allowed_lists
 from activemd.policy.reader.text.labels import FROZEN
 
 
@@ -17,7 +17,7 @@ class AllowedIndex:
     """Allowed entries, sorted so that those inside a frozen entry are quickly found. Those of `wider` count too."""
 
     def __init__(self, listings: Iterable[Listing], wider: AllowedIndex | None = None) -> None:
-        self._entries = sorted(entry for each in listings if not each.freezes for entry in each.entries)
+        self._entries = sorted(entry for each in allowed_lists(listings) for entry in each.entries)
         self._wider = wider
         self._patterns = [entry.pattern for entry in self._entries]
 
@@ -40,7 +40,7 @@ def allowed_and_frozen(
     listings: Sequence[Listing], allowed: AllowedIndex
 ) -> tuple[tuple[PathList, ...], tuple[PathList, ...]]:
     """The allowed lists, and the frozen ones. One with `unless_allowed` leaves out the entries of `allowed`."""
-    allowing = [each for each in listings if not each.freezes]
+    allowing = allowed_lists(listings)
     freezing = [each for each in listings if each.freezes and (each.entries or each.exceptions)]
     frozen = path_lists([*freezing, *_lone_exceptions(allowing)], allowed)
     return path_lists(allowing, allowed), frozen

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from activemd.policy.errors import Problem, Source
 from activemd.policy.paths import PathEntry, PathList
-from activemd.policy.reader.entries.listing import Listing
+from activemd.policy.reader.entries.listing import Listing, allowed_lists
 from activemd.policy.reader.phases.drafts import PhaseDraft
 from activemd.policy.reader.phases.path_lists import covers
 from activemd.policy.reader.phases.plan import PhasePlan
@@ -33,7 +33,7 @@ def scope_problem(
 def _nearest_allowed(plan: PhasePlan, track: str, phase: PhaseDraft | None) -> list[Listing]:
     """The allowed lists of the phase if it has any list, and else those of the contract and the track."""
     common = plan.common("") + (plan.common(track) if track else [])
-    return [each for each in (phase.listings if phase and phase.listings else common) if not each.freezes]
+    return allowed_lists(phase.listings if phase and phase.listings else common)
 
 
 def _is_usable(own: list[Listing], *, has_entries: bool) -> bool:
@@ -49,7 +49,7 @@ def _no_usable_path(own: list[Listing]) -> Problem | None:
 
 def _nothing_listed(plan: PhasePlan, track: str, phase: PhaseDraft | None, own: list[Listing]) -> Problem | None:
     path = plan.scan.document.path
-    if all(each.freezes for each in plan.listings):
+    if not allowed_lists(plan.listings):
         fix = "add `## Allowed files` with one path a line, or `Off: scope` under `## Commit contract`"
         # After another problem, the list may well stand in the part that could not be read.
         return None if plan.scan.problems else Problem(NO_ALLOWED_FILES, fix, Source(path))

@@ -6,9 +6,9 @@ import re
 
 from activemd.policy.contract import Phase, SourceText, Track
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.reader.entries.listing import Place
+from activemd.policy.reader.entries.listing import Place, allowed_lists
 from activemd.policy.reader.markdown.blocks import Block
-from activemd.policy.reader.phases.current import CurrentPhase, current_phase
+from activemd.policy.reader.phases.current import CurrentPhase, current_phase, first_found
 from activemd.policy.reader.phases.drafts import PhaseDraft, check_phase_patterns
 from activemd.policy.reader.phases.path_lists import AllowedIndex, allowed_and_frozen
 from activemd.policy.reader.phases.plan import PhasePlan
@@ -80,7 +80,7 @@ class TrackReader:
 
     def _is_planned(self, track: Track) -> bool:
         """Whether it lists no files yet, and is not the current track while another one does list some."""
-        with_files = {each.place.track for each in self.plan.listings if each.entries and not each.freezes} - {""}
+        with_files = {each.place.track for each in allowed_lists(self.plan.listings) if each.entries} - {""}
         is_current = self.current and self.current.text == track.name
         return bool(with_files) and track.name.casefold() not in with_files and not is_current
 
@@ -130,7 +130,14 @@ class TrackReader:
         """The name of the track that a value means, by that name or by its title, as in `Track A: Search`."""
         first = first_part(plain(text))
         wanted = set(map(lookup_key, (text, first, track_at_start(text, loosely=True)))) - {""}
-        tracks = self.plan.scan.tracks.values()
-        found = [name for name, _ in tracks if lookup_key(name) in wanted]
-        found = found or [name for name, block in tracks if wanted & set(map(lookup_key, parts(plain(block.raw))[1:2]))]
-        return found[0] if len(found) == 1 or (found and re.fullmatch(r"\S+", first)) else ""
+        found = first_found(
+            self.tracks,
+            lambda track: lookup_key(track.name) in wanted,
+            lambda track: lookup_key(self._title(track)) in wanted,
+        )
+        return found[0].name if len(found) == 1 or (found and re.fullmatch(r"\S+", first)) else ""
+
+    def _title(self, track: Track) -> str:
+        """The `Search` of `Track A: Search`."""
+        _, heading = self.plan.scan.tracks[track.name.casefold()]
+        return "".join(parts(plain(heading.raw))[1:2])

@@ -6,10 +6,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from activemd.policy.contract import SourceText
-from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.reader.entries.listing import Doubt, LabelGroup, Listing, Place
 from activemd.policy.reader.entries.lists import ListReader
 from activemd.policy.reader.markdown.blocks import Block, Document
+from activemd.policy.reader.markdown.limits import check_limit
 from activemd.policy.reader.sections.classify import is_title
 from activemd.policy.reader.text.labels import Meaning
 from activemd.policy.reader.text.plain import one_line, unstruck, words_of
@@ -118,9 +118,8 @@ class Scan:
 
     def add_track(self, name: str, block: Block) -> None:
         self.tracks.setdefault(name.casefold(), (name, block))
-        if len(self.tracks) > MAX_TRACKS:
-            message = f"the contract is past the limit of {MAX_TRACKS} tracks"
-            raise CannotJudge(Problem(message, "move finished tracks to an archive", self.document.source(block)))
+        message, fix = "the contract is past the limit of {} tracks", "move finished tracks to an archive"
+        check_limit(len(self.tracks), MAX_TRACKS, message, fix, self.document.source(block))
 
     def add_unread(self, block: Block) -> None:
         self.unread.append(self._remark(block))

@@ -40,7 +40,7 @@ def set_checkpoint_fields(path: str, data: bytes, values: Mapping[str, str]) -> 
 
 def _set_field(document: Document, name: str, value: str) -> bytes:
     fields = field_blocks(document)
-    if (block := fields.get(name)) and not (name == "next_action" and _is_list_of_work(block)):
+    if (block := fields.get(name)) and not _is_list_of_work(block):
         value = _in_zone_of(block, value) if name == "updated" else value
         only_date = _set_date_in_text(document, block, value) if name == "updated" else None
         edit = only_date or set_value(document, block, value, _old_value(block))
@@ -53,8 +53,8 @@ def _set_field(document: Document, name: str, value: str) -> bytes:
 
 
 def _is_list_of_work(field: Block) -> bool:
-    """Whether the field is like `Open items for next session`, with several items. Those stay, beside a new field."""
-    return field_of(field.label)[1] == LAST_RESORT and sum(len(list(each.walk())) for each in value_blocks(field)) > 1
+    """Whether the field is like `Open items for next session`, which stays beside a new next action."""
+    return field_of(field.label) == ("next_action", LAST_RESORT)
 
 
 def _set_date_in_text(document: Document, field: Block, value: str) -> TextEdit | None:

@@ -83,8 +83,8 @@ def test_a_new_date_leaves_the_words_beside_it(text, old):
     edits(set_checkpoint_fields, text.format(old), text.format(new), {"updated": new})
 
 
-@pytest.mark.parametrize("text", ["Notes · Next action: {} · Newest only.\n", "## In progress / next\n- {}\n"])
-def test_a_next_action_under_a_vague_label_is_replaced(text):
+def test_a_next_action_in_mid_line_is_replaced():
+    text = "Notes · Next action: {} · Newest only.\n"
     edits(set_checkpoint_fields, text.format("old"), text.format("new"), {"next_action": "new"})
 
 
@@ -94,6 +94,10 @@ def test_a_next_action_under_a_vague_label_is_replaced(text):
         "## Next Priority Actions\n1. a\n2. b\n3. c\n",
         "Last activity: 2026-01-01\n\n## Open items for next session\n- a\n- b\n\nA note.\n",
         "Recommended next moves:\n- a\n- b\n",
+        "## Open items for next session\n- a\n",
+        "Open items for next session: a, b and c\n",
+        "## In progress / next\n- a\n",
+        "| Field | Value |\n|-|-|\n| Next priority actions | a; b |\n",
         "## Next priority actions\n| # | Action |\n|-|-|\n| 1 | a |\n| 2 | b |\n",
     ],
 )

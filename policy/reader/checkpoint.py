@@ -92,8 +92,9 @@ def field_blocks(document: Document) -> dict[str, Block]:
         if name == "updated":
             if not _may_be_the_date(document, text, vagueness):
                 continue
-            section = sections.setdefault(document.decoded.text.rfind("\n#", 0, block.start), len(sections))
-            rank = (rank[0], not date_span(text), *rank[1:], section * (vagueness < LAST_RESORT), -_seconds(text))
+            heading = document.decoded.text.rfind("\n#", 0, block.start)
+            section = 0 if vagueness == LAST_RESORT else sections.setdefault(heading, len(sections))
+            rank = (_is_empty(text), not date_span(text), vagueness, place, section, -_seconds(text))
         best[name] = min(best.get(name, (rank, block)), (rank, block), key=lambda each: each[0])
     return {name: block for name, (_, block) in best.items()}
 

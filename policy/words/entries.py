@@ -14,7 +14,7 @@ MENTIONS = word_set(
     "instead run verify verification validation acceptance command commands branch read reading input inputs "
     "later future previously formerly was were whatever siehe vgl wie beispiel beispiele vorlage referenz hinweis "
     "befehl spaeter frueher statt candidate candidates possibly maybe related relevant prerequisites "
-    "inspect review consult study look browse background pruefen ansehen"
+    "inspect review consult study look browse background modelled modeled pruefen ansehen"
 )
 # In a frozen entry, the path after one of these is not what is frozen.
 POINTS_ELSEWHERE = word_set(
@@ -74,6 +74,8 @@ AVOID = "avoid"
 # As a label of paths, the first of these freeze them. The second may mean that or not, so `status` lists the line.
 AVOID_LABELS = "Avoid, To avoid, Avoid files, Avoid touching, Avoid editing, Avoid changing, Meiden, Vermeiden"
 MAY_BAN = AVOIDS | word_set("keep preserve ignore not never dont exclude vermeiden behalten auslassen nicht nie")
+# As all that stands before a path in an allowed list, these keep it out of the list.
+PASSES_OVER = word_set("avoid skip meiden vermeiden auslassen ueberspringen")
 # These start a ban such as "Keep `db/` unchanged". As the whole of a table cell, `KEEP` means read-only.
 STARTS_BAN = word_set("keep leave")
 KEEP = "keep"

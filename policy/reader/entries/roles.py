@@ -20,6 +20,7 @@ from activemd.policy.words.entries import (
     MOVES,
     MUST,
     NOT_ANY,
+    PASSES_OVER,
     POINTS_ELSEWHERE,
     STAYS,
 )
@@ -94,7 +95,9 @@ def _is_too_long_or_a_command(group: PathGroup, said: list[str]) -> bool:
 
 
 def _speaks_of_something_else(said: list[str]) -> bool:
-    """Whether the words are like "see", "not", "ask before", "old" or "tests for"."""
+    """Whether the words are like "see", "not", "ask before", "old", "skip" or "tests for"."""
+    if " ".join(said) in PASSES_OVER:
+        return True
     if set(said) & (MENTIONS | NEGATIONS | APPROVALS | BANS) or set(said[:1]) & NOT_IN_FORCE or puts_off(said):
         return True
     return bool(set(said[-1:]) & ABOUT) and not set(said[-2:]) & EVERYTHING

@@ -69,7 +69,8 @@ def table_fields(table: Block) -> Iterator[Block]:
 def value_column(headers: Sequence[str], labels: int = 0) -> int:
     """The column of the values, after that of the `labels`: `Value`, or else the first that is no explanation."""
     kinds = [look_up(header, VALUE_COLUMNS) for header in headers]
-    order = {"value": -2, "state": -(kinds[labels + 1] == "description"), "explanation": 1}
+    # `Stand` after `Beschreibung` holds the values. After any other column, it is a remark on them.
+    order = {"value": -2, "state": -1 if kinds[labels + 1] == "description" else 0, "explanation": 1}
     return min(range(labels + 1, len(headers)), key=lambda index: order.get(kinds[index], 0))
 
 

@@ -11,7 +11,13 @@ from activemd.policy.reader.sections.records import MarkerDoubt, PhaseMarker
 from activemd.policy.reader.text.lookup import lookup_key
 from activemd.policy.reader.text.marks import has_symbol, mark_in, word_mark
 from activemd.policy.reader.text.plain import first_part, parts, plain, says_nothing, words_of
-from activemd.policy.reader.text.references import PhaseReference, canonical_id, phases_named, phases_within
+from activemd.policy.reader.text.references import (
+    PhaseReference,
+    canonical_id,
+    id_without_part,
+    phases_named,
+    phases_within,
+)
 from activemd.policy.wording import clip, short_list
 from activemd.policy.words.grammar import AND_OR, COPULAS, EVERYTHING
 from activemd.policy.words.phases import NEXT, PHASE, PHASES
@@ -51,8 +57,7 @@ def phases_meant_by(text: str, drafts: Sequence[PhaseDraft], word: str = PHASE) 
         lambda draft: draft.id.casefold() in (plain(text).casefold(), canonical_id(plain(text))),
         lambda draft: canonical_id(draft.id) in ids,
         lambda draft: canonical_id(draft.id) == canonical_id(first_part(plain(text))),
-        # `2` for `2-backend`.
-        lambda draft: re.sub(r"[._-][a-z_-]+$", "", canonical_id(draft.id)) in ids,
+        lambda draft: id_without_part(draft.id) in ids,
     )
     if by_id or any(re.match(r"\d", each) for each in ids):
         words = {reference.word for reference in references}

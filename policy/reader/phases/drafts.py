@@ -11,7 +11,7 @@ from activemd.policy.reader.entries.listing import Listing
 from activemd.policy.reader.markdown.blocks import Block
 from activemd.policy.reader.markdown.limits import check_limit
 from activemd.policy.reader.sections.records import PhaseNote
-from activemd.policy.reader.text.references import PhaseReference, canonical_id
+from activemd.policy.reader.text.references import PhaseReference, canonical_id, id_without_part
 
 MAX_PHASE_PATTERNS = 20_000
 _IS_IN_REACH = {
@@ -62,6 +62,7 @@ def collect_drafts(
         _add_listing(drafts, listing)
     for draft in drafts.values():
         _add_borrowed(drafts, draft)
+        _add_frozen_of_whole(drafts, draft)
     for phase, name in names:
         if (named := drafts.get(phase.key)) and not named.name:
             named.name = name
@@ -81,6 +82,13 @@ def _add_borrowed(drafts: _ByKey, draft: PhaseDraft) -> None:
         lenders = [drafts[each.key] for each in listing.borrows if each.key in drafts]
         lent = [each for lender in lenders for each in lender.listings if each.freezes == listing.freezes]
         draft.listings = list(dict.fromkeys(draft.listings + lent))
+
+
+def _add_frozen_of_whole(drafts: _ByKey, draft: PhaseDraft) -> None:
+    """Give a phase such as `2-Backend` the frozen lists of phase 2."""
+    whole = drafts.get((draft.word, id_without_part(draft.id)), draft)
+    if whole is not draft:
+        draft.listings += [each for each in whole.listings if each.freezes]
 
 
 def spread_ranges(drafts: Sequence[PhaseDraft], listings: Sequence[Listing]) -> None:

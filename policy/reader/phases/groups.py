@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 
 from activemd.policy.reader.entries.listing import LabelGroup, Listing, allowed_lists
 from activemd.policy.reader.markdown.blocks import Block
@@ -33,14 +32,16 @@ def phase_groups(listings: Sequence[Listing], markers: Sequence[PhaseMarker]) ->
 
 
 def _named(groups: list[LabelGroup]) -> Iterator[tuple[Block, _Phases]]:
-    """Each group's heading and phases. Ids that would be the same, as `W2/AP1` and `W2/AP2` would, stay as written."""
-    found, spellings = [], defaultdict[object, set[str]](set)
-    for heading, *_ in groups:
-        phases = phases_named(re.sub(_WORD_BEFORE_ID, "", heading.title), PHASE)
-        written = re.sub(r"(\d\S*)\s.*", r"\1", first_part(plain(heading.title)))
-        alike = spellings[tuple(map(attrgetter("key"), phases))]
+    """Each group's heading and phases. Ids that would be the same, as `API 1` and `UI 1` would, stay as written."""
+    found = []
+    spellings: defaultdict[object, set[str]] = defaultdict(set)
+    for group in groups:
+        title = group.block.title
+        phases = phases_named(re.sub(_WORD_BEFORE_ID, "", title), PHASE)
+        written = re.sub(r"(\d\S*)\s.*", r"\1", first_part(plain(title)))
+        alike = spellings[tuple(phase.key for phase in phases)]
         alike.add(lookup_key(written))
-        found.append((heading, phases, written, alike))
+        found.append((group.block, phases, written, alike))
     for heading, phases, written, alike in found:
         yield heading, (PhaseReference(PHASE, written),) if len(alike) > 1 else phases
 

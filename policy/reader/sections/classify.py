@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from operator import attrgetter
 
 from activemd.policy.prose_rules import settings_for
 from activemd.policy.reader.entries.remarks import is_side_remark
@@ -55,7 +54,8 @@ def meaning_of(block: Block, *, is_title: bool, around: Meaning = NO_MEANING) ->
     if is_title:
         found = meaning(first_part(label))
         return found if found.is_clear or found.role in ("settings", "goal") else NO_MEANING
-    if (block.kind, words_of(label)) == ("heading", [EXCLUDED]) or (not around.role and _avoids_paths(block)):
+    is_excluded = block.kind == "heading" and words_of(label) == [EXCLUDED]
+    if is_excluded or (around.role != "frozen" and _avoids_paths(block)):
         return FROZEN_UNLESS_ALLOWED
     is_loose = meaning(label) == NO_MEANING and _opens_loose_list(block, around)
     return Meaning("allowed", Rank.LOOSE) if is_loose else meaning(label)
@@ -63,11 +63,13 @@ def meaning_of(block: Block, *, is_title: bool, around: Meaning = NO_MEANING) ->
 
 def _avoids_paths(block: Block) -> bool:
     """Whether the block is like ``Avoid: `db/` ``: each of its entries starts with a path."""
-    return is_one_of(block.label[:100], AVOID_LABELS) and set(map(looks_like_path, _values(block))) == {True}
+    entries = _values(block) if is_one_of(block.label[:100], AVOID_LABELS) else []
+    return bool(entries) and all(map(looks_like_path, entries))
 
 
 def _values(block: Block) -> list[str]:
-    return list(filter(None, [block.text, *map(attrgetter("raw"), block.children)]))
+    """The text after the block's label, and that of each block right below it."""
+    return list(filter(None, [block.text, *(child.raw for child in block.children)]))
 
 
 def _opens_loose_list(block: Block, around: Meaning) -> bool:

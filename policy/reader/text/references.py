@@ -32,8 +32,11 @@ _ID = rf"(?:[a-z]{{0,10}}-?\d{{1,9}}[a-z]{{0,2}}|[ivx]{{1,4}}|[a-z]){_TAIL}(?![^
 _MORE = rf"(?:\s*(?:,|&|\+|/|–(?=\d)|\b(?:{ID_AND}|{ID_TO})\b)\s*(?:\d{{1,3}}[a-z]?|(?-i:[A-Z]))(?![^\W_]))*"
 # Its groups are the word, the gap, the first id and any further ids: `Phase 1, 2 and 3`.
 _NAMED = re.compile(rf"(?<![^\W_])({_WORD})(\s{{1,3}}#?|[-_#]|(?=\d))({_ID})({_MORE})", re.I)
-# `AB-12`, `M2` or `#12`.
-_TICKET = re.compile(rf"(?:[A-Za-z]{{1,10}}-\d{{1,9}}[a-z]?|[A-Z]\d{{1,4}}[a-z]?|#\d{{1,9}}){_TAIL}(?![\w/]|\.\w)")
+# `AB-12`, `M2`, `W2/AP1` or `#12`.
+_TICKET = re.compile(
+    r"(?:[A-Za-z]{1,10}-\d{1,9}[a-z]?|[A-Z]\d{1,4}[a-z]?(?:/[A-Z]{2,10}-?\d{1,4}[a-z]?)?|#\d{1,9})"
+    rf"{_TAIL}(?![\w/]|\.\w)"
+)
 # Ids without a word.
 _BARE = rf"(?i)#?({_ID})({_MORE})"
 _TRACK = re.compile(rf"(?<![\w-])(?!{PLURAL_TRACKS})(?:{'|'.join(TRACKS)})(?:\s*:\s*|\s+|-(?=\w\b))(\w[\w.-]*)", re.I)
@@ -41,6 +44,8 @@ _LEAD = re.compile(r"^(?:\[[^\]]{0,20}\]|[^\w#])*")
 _ORDINAL = re.compile(rf"^(\d\d?)\. ({ORDINAL_PHASE})(?=\s*(?:$|[:(—–-](?!\s*\d)))")
 # A part that may be a word, as in `1-Setup`, or tell two ids apart.
 _GLUED = r"(?:[-–._+:][^\W\d_]|/\w)\w*(?:[-./]\w+){0,8}\b(?!(?<=[a-z]) [a-z])"
+# What a label has before its id: a word, or a few and then one such as `phase`, as in `Allowed files for phase`.
+_BEFORE_ID = rf"(?:\w+\.? |(?:[\w.]+ ){{1,4}}\(?(?i:{_WORD}) )?"
 _LONGEST_RANGE = 50
 # Most ids are one of these, and need none of the patterns that are slow to compile.
 _SMALL_NUMBERS = frozenset("123456789")
@@ -70,6 +75,11 @@ def canonical_id(phase_id: str) -> str:
         return phase_id
     bare = re.sub(rf"^(?:{_WORD})(?:[\s_#-]+|(?=\d))|^#", "", phase_id.casefold())
     return re.sub(r"(?<![\d.])0+(?=\d)", "", bare)
+
+
+def id_without_part(phase_id: str) -> str:
+    """The canonical id without a last part that names a piece of it: `2` for `2-Backend`, and `w2` for `W2/AP1`."""
+    return re.sub(r"[._-][a-z_-]+$|/.*", "", canonical_id(phase_id))
 
 
 def _start(text: str) -> str:
@@ -120,8 +130,8 @@ def told_apart(phases: tuple[PhaseReference, ...], title: str, document: str) ->
 
 @lru_cache(maxsize=1)
 def _starts_of_ids(document: str) -> Counter[str]:
-    """How many different ids at the start of a line or a cell begin with each text, as `W2/AP1` does with `w2`."""
-    ids = set(re.findall(rf"(?m)(?:^|\|)[^\w\n|]{{0,20}}(?:\w+\.? )?\W?(\w[\w.-]{{0,60}}{_GLUED})", document))
+    """How many different ids in the labels of lines and cells begin with each text, as `2-Backend` does with `2`."""
+    ids = set(re.findall(rf"(?m)(?:^|\|)[^\w\n|]{{0,20}}{_BEFORE_ID}\W?(\w[\w.-]{{0,60}}{_GLUED})", document))
     return Counter(each[: cut.start()].casefold() for each in ids for cut in re.finditer(r"[\W_]", each))
 
 

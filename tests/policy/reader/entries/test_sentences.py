@@ -158,6 +158,7 @@ def test_stars_and_a_slash_name_no_file():
             "Tests für das alte Modul (`b.py`)",
             "The tax module (`b.py`) shows how",
         ),
+        "Modelled on billing (`b.py`)",
         *("`b.py` needs no change", "`b.py` — no changes required", "`b.py` does not need to be changed"),
         *("`b.py` (keine Änderung nötig)", "`b.py`: keine Änderungen erforderlich", "`b.py` §2 for background"),
         *("`b.py` (background only)", "`b.py` zur Orientierung", "`b.py` — as background reading"),

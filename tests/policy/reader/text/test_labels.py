@@ -71,3 +71,20 @@ def test_loose_labels_among_others(text, expected):
 def test_paths_to_avoid_are_frozen_or_listed(text, expected):
     contract = f"Touch: `a/`\n{text}\n"
     assert (scope(contract), bool(read(contract).not_enforced)) == (expected, expected == "a/")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("## Scope\nTouch: `a/`\nAvoid: `a/b.py`", "## Scope\n- Touch: `a/`\n- Avoid: `a/b.py`"),
+        *("## Files\n- Touch: `a/`\n- Avoid:\n  - `a/b.py`", "## Allowed files\n- `a/`\n### Avoid\n- `a/b.py`"),
+        *("Touch: `a/`. Avoid: `a/b.py`", "Touch: `a/`; avoid: `a/b.py`"),
+    ],
+)
+def test_paths_to_avoid_are_frozen_inside_an_allowed_list(text):
+    assert scope(f"{text}\n") == "a/ -a/b.py"
+
+
+@pytest.mark.parametrize(("label", "expected"), [("Skip", "a/"), ("Auslassen", "a/"), ("Skip links", "a/ b.py")])
+def test_a_path_to_skip_is_not_allowed(label, expected):
+    assert scope(f"## Allowed files\n- `a/`\n- {label}: `b.py`\n") == expected

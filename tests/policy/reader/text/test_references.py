@@ -27,6 +27,28 @@ def test_ids_that_start_alike_are_two_phases(form, ids):
     assert scope(form.format(*ids)) == "a/"
 
 
+@pytest.mark.parametrize("ids", [("W2/AP1", "W2/AP2"), ("Phase 2-Backend", "Phase 2-Frontend")])
+@pytest.mark.parametrize("lists", ["- {0}: `a/`\n- {1}: `b/`\n", "**{0}**\n- `a/`\n\n**{1}**\n- `b/`\n"])
+def test_such_ids_divide_a_list(lists, ids):
+    assert scope(f"Current phase: {ids[0]}\n## Allowed files\n{lists.format(*ids)}") == "a/"
+
+
+@pytest.mark.parametrize("label", ["## Allowed files for {}", "## Allowed files ({})", "**Allowed files in {}:**"])
+def test_such_ids_are_told_apart_in_the_label_of_a_list(label):
+    first, second = label.format("Phase 2-Backend"), label.format("Phase 2-Frontend")
+    assert scope(f"Current phase: 2-Backend\n\n{first}\n- `a/`\n\n{second}\n- `b/`\n") == "a/"
+
+
+def test_the_start_of_an_id_names_the_one_phase_that_has_it():
+    assert scope("Current phase: W2\n## Allowed files\n### W2/AP1\n- `a/`\n### W3/AP1\n- `b/`\n") == "a/"
+
+
+@pytest.mark.parametrize(("current", "expected"), [("2-Backend", "a/ -a/db/"), ("3", "c/")])
+def test_what_a_phase_freezes_is_frozen_in_its_parts(current, expected):
+    allowed = "## Allowed files\n### Phase 2-Backend\n- `a/`\n### Phase 2-Frontend\n- `b/`\n### Phase 3\n- `c/`\n"
+    assert scope(f"Current phase: {current}\n{allowed}## Frozen in phase 2\n- `a/db/`\n") == expected
+
+
 @pytest.mark.parametrize(
     ("title", "expected"),
     [("Phase 1-Setup", "1"), ("Phase 1-specific files", "1"), ("Phase 1. A start", "1"), ("Phase 1-API", "1-API")],

@@ -13,16 +13,17 @@ from activemd.policy.reader.markdown.document import read_document
 
 _OPENSPEC_CHANGE = r"(?:.*/)?openspec/changes/(?:archive/)?[^/]+/"
 _OPENSPEC_PARTS = ("proposal.md", "tasks.md")
+_OPENSPEC_DESIGN = "design.md"
 _BMAD_STATUS = "sprint-status.yaml"
 _MARKDOWN = ("", "md", "markdown", "text")
 _MOST = 0.8
 
 
 def parts_of(path: str, is_file: Callable[[str], bool]) -> list[str]:
-    """The files of the plan at this path. Of a folder, that is its `tasks.md`; OpenSpec also has a proposal."""
+    """The files of the plan at this path. Of a folder, that is its `tasks.md`; OpenSpec has up to three."""
     folder = f"{path}/" if not is_file(path) else path[: path.rfind("/") + 1]
     if re.fullmatch(_OPENSPEC_CHANGE, folder):
-        names = [path, *(folder + name for name in _OPENSPEC_PARTS)]
+        names = [path, *(folder + name for name in (*_OPENSPEC_PARTS, _OPENSPEC_DESIGN))]
     else:
         names = [path if is_file(path) else folder + "tasks.md"]
     return list(filter(is_file, dict.fromkeys(names)))
@@ -45,6 +46,9 @@ def plan_document(path: str, data: bytes) -> Document:
 
 
 def statements_of(document: Document) -> Iterator[Statement]:
+    if re.fullmatch(_OPENSPEC_CHANGE + re.escape(_OPENSPEC_DESIGN), document.path):
+        # A design also weighs what will not be done, so only its lists of changes count.
+        return (each for each in markdown_statements(document) if each.section == "list")
     return gsd.statements_of(document) if gsd.is_plan(document) else markdown_statements(document)
 
 

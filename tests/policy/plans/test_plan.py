@@ -302,6 +302,14 @@ def test_what_is_only_read_forbidden_or_put_off_is_not_taken(section):
     assert taken(f"## Files to change\n- `{FOLD}`\n{section.format(TOTAL)}\n") == {FOLD}
 
 
+def test_only_the_lists_of_changes_count_in_a_design_of_openspec():
+    change = "openspec/changes/fold"
+    files = [f"{change}/{name}.md" for name in ("proposal", "tasks", "design")]
+    assert formats.parts_of(change, files.__contains__) == files
+    design = f"## Decisions\nWe could change `{TOTAL}`.\n\n- Update `{INDEX}`\n## File Changes\n- `{FOLD}` (modified)"
+    assert taken(design, path=files[-1]) == {FOLD}
+
+
 def test_each_path_that_is_left_out_has_its_reason_and_line():
     steps = ["Update `util.py`", "Create `Card.tsx`", f"Read `{INDEX}`", f"Never edit `{TOTAL}`", "Work in `shop/`"]
     found = read("".join(f"- [ ] {step}\n" for step in steps))

@@ -33,6 +33,8 @@ class Mention(NamedTuple):
     """It starts its statement."""
     is_at_root: bool = False
     """The sentence says that it lies at the repository's root."""
+    word_before: str = ""
+    """It may name the folder, as in "the backend `package.json`"."""
 
     @property
     def is_listed(self) -> bool:
@@ -56,8 +58,8 @@ def mentions_in(statement: Statement, text: str, is_path: Callable[[str], bool])
             verb = "" if clause.gap or (clause.follows_paths and clause.sign == "dash") else clause.verb
             is_entry, at_root = is_entry and not clause.lead, _says_root(clause)
             for path in clause.paths:
-                near = _near(path, clause, paths)
-                yield Mention(path, role, statement, near, verb, is_entry, at_root and "/" not in path)
+                near, before = _near(path, clause, paths), "".join(clause.gap[-1:])
+                yield Mention(path, role, statement, near, verb, is_entry, at_root and "/" not in path, before)
 
 
 def _is_text_to_add(clause: Clause, first: Clause, following: Clause | None) -> bool:
@@ -107,7 +109,8 @@ def _ends_task(clause: Clause) -> bool:
     if not is_place or _next_word(clause):
         return False
     last = " ".join(clause.gap[-3:])
-    if not vocabulary.EDITS.isdisjoint(clause.lead[:1]):
+    names_a_test = clause.lead[0] not in vocabulary.READS and not vocabulary.TEST_LABELS.isdisjoint(clause.lead[:2])
+    if names_a_test or clause.lead[0] in vocabulary.EDITS:
         # In "Add a page: list the items in `src/a.py`", the first verb is the task's.
         return bool(re.search(vocabulary.NAMES_A_PATTERN, last)) or not re.search(vocabulary.POINTS_TO, last)
     return clause.verb not in vocabulary.READS and not re.search(vocabulary.POINTS_TO, last)
@@ -219,6 +222,8 @@ def _later_role(clause: Clause, previous: Role) -> Role:
     takes_out = last in vocabulary.FROM and clause.verb in vocabulary.TAKES_OUT
     if not vocabulary.SUBORDINATES.isdisjoint(gap) or (_is_only_used(clause) and not takes_out):
         return "named"
+    if clause.verb in vocabulary.COPIES and gap == [last] and last in TO:
+        return "ordered"
     if clause.verb in vocabulary.READS or previous in ("put off", "forbidden"):
         return "if new" if previous == "read" and last in vocabulary.PLACES else previous
     if not clause.in_brackets and (takes_out or _is_next_place(clause, previous)):

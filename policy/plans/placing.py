@@ -72,7 +72,7 @@ def _placed(mentions: Sequence[Mention], locations: Locations) -> Iterator[Place
         statement, name = mention.statement, mention.name
         above = [path for each in _ancestors(statement) if (path := first_paths.get(id(each)))]
         has_entries = id(statement) in parents
-        if statement.literal and above and above[0].endswith("/"):
+        if _is_in_drawn_folder(mention, above, locations):
             places = [above[0].removeprefix(_ROOT) + name]
         elif statement.literal and has_entries and _is_project_name(name, named_tops, locations):
             first_paths.setdefault(id(statement), _ROOT)
@@ -84,10 +84,21 @@ def _placed(mentions: Sequence[Mention], locations: Locations) -> Iterator[Place
         yield placed
 
 
+def _is_in_drawn_folder(mention: Mention, above: list[str], locations: Locations) -> bool:
+    """Whether it is a line of a drawn tree, below a folder. The tree's top may spell out a folder that exists."""
+    statement = mention.statement
+    if not (statement.literal and mention.is_entry and above and above[0].endswith("/")):
+        return False
+    is_top = not (statement.parent and statement.parent.literal)
+    return not (is_top and "/" in mention.name[:-1] and any(map(locations.exists, locations.places_of(mention.name))))
+
+
 def _places(mention: Mention, above: list[str], locations: Locations) -> list[str]:
     """The places of a mention outside a drawn tree. `above` are the paths that its headings and parents name."""
     if mention.is_at_root:
         return [mention.name]
+    if locations.exists(in_named_folder := f"{mention.word_before}/{mention.name}"):
+        return [in_named_folder]
     beside = (locations.places_of(name, above) for name in mention.near if "/" in name)
     near = [*(found[0] for found in beside if len(found) == 1), *above]
     found = locations.places_of(mention.name, near)

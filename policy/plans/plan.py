@@ -108,7 +108,7 @@ class _Decision:
             return False
         if self.locations.exists(path):
             return role == "implied"
-        return "/" in path and (role == "implied" or not path.endswith(("/", "*")))
+        return "/" in path and (role == "implied" or not (path.endswith("/") or "*" in path))
 
     def _is_meant_whole(self, placed: Placed) -> bool:
         """Whether all of a folder may change, and it is not just where the plan's files lie."""

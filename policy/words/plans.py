@@ -6,7 +6,7 @@ from activemd.policy.words import word_set
 
 EDITS = word_set(
     "add adds added adding adjust align amend append apply author build bump change changed changes clean cleanup "
-    "configure convert create created creates creating declare define delete deleted deploy deprecate describe "
+    "configure convert create created creates creating declare define delete deleted deprecate describe "
     "document draft drop edit edited enable enhance expand export expose extend extract fill fix generate generated "
     "implement implemented improve increase initialize inject insert install integrate introduce lower merge migrate "
     "modified modifies modify mount move moved new organize patch place populate put raise record reduce refactor "
@@ -26,6 +26,8 @@ TAKES_OUT = word_set("delete drop export extract move moved relocate remove remo
 ADDS = word_set("add added append insert")
 # In a list of changes, these stand before a path as a verb does.
 TEST_LABELS = word_set("test tests")
+# After these, the path after `to` changes.
+COPIES = word_set("copy")
 # These do something to a folder as a whole.
 REMOVES = word_set("delete deleted move moved remove removed rename renamed loeschen umbenennen verschieben")
 READS = word_set(
@@ -117,7 +119,7 @@ AT_ROOT = r"\broot @|@ (?:file )?(?:at|in|to) (?:the )?(?:(?:project|repo|reposi
 
 DESCRIBES = word_set(
     "is are was were has have had already currently contains exists uses does provides defines shows only still stays "
-    "remains ist sind hat bleibt"
+    "remains ist sind hat bleibt existe existem existen"
 )
 # A sentence that is about all of the file before it.
 CLOSING_SENTENCE = (

@@ -182,6 +182,8 @@ SINGULAR_ROLE_FOLDERS = r"(?:service|controller|handler|model|view|middleware|ro
 USUAL_ROLE_FOLDERS = rf"(?i){SINGULAR_ROLE_FOLDERS}|(?:repositorie|dto|dao|router|component|store|reducer|schema)s"
 # A file whose name starts with one of these says that it chooses between the files of its kind.
 DISPATCHER_NAME = r"(?i)_?(?:any|auto|generic|dynamic|composite|multi|dispatch|delegat|factory|registry|routing)"
+# A call of one of these puts its arguments on a list.
+REGISTERING_CALL = r"(?i)\b(?:\w*regist\w*|add\w*|include\w*|use|mount|append|push|set|combine\w*)$"
 
 # For several rules.
 FIXTURE_AND_ARTIFACT_FOLDERS = {

@@ -82,7 +82,20 @@ def test_old_mixes_do_not_block_and_scan_lists_them_once(blank):
 
 
 def test_a_dispatcher_may_stand_beside_its_folder(blank):
+    py = "from .handlers.a_handler import a, A\nfrom .handlers.b_handler import b, B\n"
+    ts = "import { a, A } from './handlers/a.handler';\nconst { b, B } = require('./handlers/b.handler');\n"
     dispatchers = [
+        ("mail_handler.py", py + "def run(e):\n    if e.kind:\n        return a(e)\n    return b(e)\n"),
+        ("mail_handler.py", py + "def run(e):\n    match e:\n        case 1: a(e)\n        case 2: b(e)\n"),
+        ("mail_handler.py", py + "run = A() if FAST else B()\n"),
+        ("mail_handler.py", py + "ALL = {\n    'a': a,\n    'b': lambda e: b(e, 1),\n}\n"),
+        ("mail_handler.py", py + "ALL = (A(log), B(log))\n"),
+        ("mail_handler.py", py + "bus.register('a', A())\nbus.register('b', B())\n"),
+        ("MailHandler.ts", ts + "export const run = (e) => (e.kind ? a(e) : b(e));\n"),
+        ("MailHandler.ts", ts + "switch (k) {\n  case 1:\n    return new A();\n  default:\n    return new B();\n}\n"),
+        ("MailHandler.ts", ts + "export const all = { a, b };\n"),
+        ("MailHandler.vue", f'<script setup>\n{ts}</script>\n<template><A v-if="k" /><B v-else /></template>\n'),
+        ("MailHandler.svelte", f"<script>\n{ts}</script>\n{{#if k}}\n  <A />\n{{:else}}\n  <B />\n{{/if}}\n"),
         ("mail_handler.py", "from .handlers.a_handler import A\nfrom shop.handlers.b_handler import B\n"),
         ("mail_handler.py", "from .handlers import (\n    a_handler,  # eins\n    b_handler as b,\n)\n"),
         ("mail_handler.py", "from . import handlers\n\nALL = pkgutil.iter_modules(handlers.__path__)\n"),
@@ -94,13 +107,20 @@ def test_a_dispatcher_may_stand_beside_its_folder(blank):
         ("MailHandler.ts", "const all = import.meta.glob('./handlers/*.ts');\n"),
     ]
     members = [
+        ("mail_handler.py", py + "def run(e):\n    if not e:\n        return 0\n    return a(b(e))\n"),
+        ("mail_handler.py", py + "def run(e):\n    return {'a': a(e), 'b': b(e)}\n"),
+        ("mail_handler.py", py + "class Mail:\n    def __init__(self, x: A, y: B):\n        self.x = A()\n"),
+        ("MailHandler.ts", ts + "export const run = (e) => a(e) + b(e);\n"),
+        ("MailHandler.ts", ts + "export class Mail {\n  constructor(private x: A, private y: B) {}\n}\n"),
+        ("MailHandler.ts", "import * as all from './handlers';\nexport const run = (e) => all.a(all.b(e));\n"),
+        ("MailHandler.vue", f"<script setup>\n{ts}</script>\n<template><A /><B /></template>\n"),
         ("mail_handler.py", "from .handlers.a_handler import A, B\n# from .handlers.b_handler import C\n"),
         ("mail_handler.py", "from . import handlers\n\nhandlers.a_handler.run()\n"),
         ("mail_handler.py", "from .error_handlers import a, b\n"),
         ("MailHandler.ts", "import { A } from './handlers';\n// import B from './handlers/b.handler';\n"),
     ]
-    new = {f"p{n}/{name}": text for n, (name, text) in enumerate(members + dispatchers)}
-    folders = (f"p{n}/handlers/a_handler.py p{n}/handlers/a.handler.ts" for n in range(len(new)))
+    new = {f"p{n:02}/{name}": text for n, (name, text) in enumerate(members + dispatchers)}
+    folders = (f"{path[:3]}/handlers/a_handler.{path.rpartition('.')[2]}" for path in new)
     project = start(blank, *folders)
     project.stage(new)
     assert project.judge("check", "--rule", "layout").found == [("layout", path) for path in list(new)[: len(members)]]

@@ -75,16 +75,27 @@ def _is_in_its_place(path: str) -> bool:
 
 
 def _belongs_to_a_tool(tree: Tree, path: str) -> bool:
-    """Whether the files around it, or its front matter, show that it is a part of a specification, skill or command."""
+    """Whether the files around it, or its own text, show that it is a part of a specification, skill or command."""
     beside = tree.names(folder_of(path))
     in_a_feature = "/" in path and any(name in beside for name in vocabulary.SPECIFICATION_FILES)
     if in_a_feature and name_of(path) in vocabulary.BESIDE_A_SPECIFICATION:
         return True
     if any(folder and "SKILL.md" in tree.names(folder) for folder in folders_above(path)):
         return True
+    text = ""
     with suppress(UnreadableSource):
-        return bool(re.search(vocabulary.INSTRUCTION_KEYS, _front_matter(read_source(tree, path))))
-    return False
+        text = read_source(tree, path)
+    return bool(re.search(vocabulary.INSTRUCTION_KEYS, _front_matter(text))) or _is_an_instruction(tree, path, text)
+
+
+def _is_an_instruction(tree: Tree, path: str, text: str) -> bool:
+    """Whether a file in a folder such as `commands/` is an agent's, by its name, its text or its plug-in."""
+    found = re.search(vocabulary.POSSIBLE_INSTRUCTION_FOLDERS, path)
+    if not found:
+        return False
+    is_named_so = is_single_term(stem_of(path)) or re.search(vocabulary.INSTRUCTION_NAME, path)
+    in_a_plug_in = ".claude-plugin" in tree.names(path[: found.start()]) and not stem_of(path).isupper()
+    return bool(is_named_so or in_a_plug_in or re.search(vocabulary.INSTRUCTION_TEXT, text))
 
 
 def _is_lasting(name: str) -> bool:

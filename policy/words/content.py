@@ -123,10 +123,20 @@ POSSIBLE_PLAN_NAME = rf"\b(?:{NOTES}|plans|progress|tasks|aufgaben|phase \d+) "
 PLAN_IN_CAPITALS = r"^(?:TODO|PLAN)[-_. ]|[-_. ](?:TODO|PLAN)$|^PROGRESS$"
 TASK_OR_PHASE = r"(?m)^[ \t]*[-*+] \[[ xX]\] |^#{1,4} \W{0,3}(?:Phase|Task|Milestone|Sprint) \d"
 # Instructions and templates are named after what they make: `commands/write-plan.md` is not a plan.
+_INSTRUCTIONS = r"(?:commands?|prompts?|skills?|workflows?|instructions|rules)"
 INSTRUCTION_PATHS = (
-    r"(?i)(?:^|/)(?:\.?(?:commands?|prompts?|skills?|workflows?|instructions|\w*templates?)|rules|\.\w*rules"
+    rf"(?i)(?:^|/)(?:\.?\w*templates?|\.{_INSTRUCTIONS}|\.\w*rules|\.(?!github/workflows/)[\w-]+/(?:.*/)?{_INSTRUCTIONS}"
     r"|\.[\w-]+/(?:\w*agents?|\w*modes?|rules-[\w-]+|directives|steering|droids|recipes|checklists|output-styles))/"
     r"|\.(?:prompt|instructions|chatmode|agent)\.md$|\.mdc$"
+)
+# A product has such folders too, so there a file's own path or text has to show that it is an instruction.
+POSSIBLE_INSTRUCTION_FOLDERS = rf"(?i)(?:^|/){_INSTRUCTIONS}/"
+INSTRUCTION_NAME = (
+    r"(?:^|/)prompts?/(?:.*/)?[^A-Z/]+$"
+    r"|/(?:create|write|make|generate|draft|execute|run|review|update|validate|verify|check)[-_][^A-Z/]+$"
+)
+INSTRUCTION_TEXT = (
+    r"(?m)\A---\n(?:(?!---).*\n)*?(?:description|on):|\$ARGUMENTS|(?<!\$)\{\{ ?\w|^# /\w|^You are |^<(?!details)\w+>$"
 )
 # Keys that only the front matter of an agent's command, rule or skill has.
 INSTRUCTION_KEYS = r"(?m)^(?:allowed-tools|argument-hint|tools|applyTo|alwaysApply|globs|name:.*\ndescription):"

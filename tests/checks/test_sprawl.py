@@ -122,6 +122,18 @@ def test_check_boxes_make_no_plan_of_a_specification_or_a_tool_s_file(blank):
     judged(blank, dict.fromkeys(refused, TASKS), dict.fromkeys(passed, TASKS) | texts)
 
 
+def test_a_product_s_folder_of_commands_or_workflows_frees_only_instructions(blank):
+    refused = ["src/workflows/PLAN.md", "docs/workflows/implementation-plan.md", ".github/workflows/NOTES.md"]
+    refused += ["src/commands/IMPLEMENTATION_PLAN.md", "src/rules/NOTES.md", "workflows/phase-2-report.md"]
+    passed = ["commands/plan.md", "commands/create-plan.md", "src/prompts/fix-plan.md", "kit/commands/fix-plan.md"]
+    texts = {
+        "kit/.claude-plugin/plugin.json": "{}\n",
+        "workflows/fix-plan.md": "Plan a fix for $ARGUMENTS.\n",
+        ".github/workflows/fix-plan.md": "---\non: issues\n---\n",
+    }
+    judged(blank, dict.fromkeys(refused, TASKS), dict.fromkeys(passed, TASKS) | texts)
+
+
 def test_the_text_tells_a_report_on_work_from_a_page_about_reports(blank):
     report = "# Cart\n\n**Status:** ✅ Complete\n\n## Files changed\n- `cart.py`\n"
     german = "# Korb\n\nStatus: abgeschlossen\n\n## Nächste Schritte\n"

@@ -41,6 +41,10 @@ NOT_YET = r"be|not|yet|never|nicht"
 NEVER_ENDS_A_SENTENCE = r"an?|the|see|ein|das|den|dem"
 # After these, even a noun says that the work is open: `still a TODO`.
 STILL_OPEN = r"is|(?:it|that)'s|still|remains|(?:left|leaving)(?: as)?|ist|noch|bleibt"
+# These point at work that is still there: `this HACK`, and `drop the FIXME` before a `CONDITION`.
+POINTING = r"this|dies(?:e[mnrs]?)"
+ORDERS = r"remove|drop|delete|fix|resolve|address|revisit|replace|clean up|get rid of|entferne|lösche"
+CONDITION = r"(?:\w+ )?(?:when|once|after|before|if|as soon|later|sobald|wenn|später)\b"
 # The next ones follow it. Only the first two make a mention of a marker that opens its comment.
 MARKER_IS_CLOSED = (
     r"(?:(?:from|in|about|aus) \S+ |above |below |here )?"
@@ -59,11 +63,15 @@ AFTER_A_NOUN = r"(?:on|in|at|from|about|that|which|was|were|has|had|here|aus|von
 # In Spanish and Portuguese, "todo" means "all".
 BEFORE_SPANISH_ALL = r"para|sobre|ante|de|del|con|por|es|casi|com|em|quase"
 AFTER_SPANISH_ALL = r"el|lo|o|esto|eso|este|ese|esse|mundo"
+# Signs of those languages: a word in the line, and the form of the words before "todo:".
+SPANISH_WORDS = r"\w*[áéíóúñãõç]\w*|y|e|el|las?|los?|del?|que|se|en|una?|um|uma|para|con|com|por|al|sin|cuando|pero"
+SPANISH_BEFORE_ALL = r"(?:\w(?:a|[ai]r|mos|ndo|[oa]s,)|^\W*\w+(?:[eo]|er|[ae]n)) $"
 ENGLISH_OR_GERMAN = (
     r"the|this|that|it|is|are|be|to|for|of|in|on|off|and|or|not|with|when|once|now|later|should|we|if|only|up"
     r"|fix|add|remove|handle|use|make|check|implement|support|replace|move|refactor"
     r"|der|die|den|und|ist|nicht|noch|nur|für|mit|später|\w+(?:ieren|fen|gen|ern|eln|nen)"
 )
+ASKS_FOR_A_FEATURE = r"\W?\w+(?:\(.*?\))?\W+(add|handle|support|implement) "
 # Two markers that share only such words are not about the same thing.
 COMMON_WORDS = (
     r"todos?|fixmes?|x+|hack|the|an|this|that|these|it|its|is|are|be|to|for|of|in|on|at|as|by|and|or|not|no|with|from|when"

@@ -176,6 +176,8 @@ def test_an_old_marker_may_be_reworded_in_place_or_rewrapped_anywhere(blank):
         "order.ts": ("// v2 TODO (macOS): `flock` is missing,\na();\n", "// macOS (v2 TODO): Linux only.\na();\n"),
         "kind.py": ("a()\n# TODO: retries\nb()\n", "import c\na()\n# FIXME(zoë): retry with a growing delay\nb()\n"),
         "tag.js": ("// TODO: größer machen\na();\n", "/** @todo das Feld wird größer */\na();\n"),
+        "other.py": ("a()\n# TODO: make this faster\nb()\n", "a()\n# TODO: speed\n# this up\nb()\n"),
+        "after.js": ("a(); // TODO: langsam\n", "a(); /* FIXME: beschleunigen */\n"),
         "bare.py": ("a()  # TODO\n", "a()  # TODO: close the socket\n"),
         "narrow.py": ("# Slow. TODO: index the names\n", "# Slow. TODO:\n# index the names\n"),
         "from.py": (f"# {long}\na()\n", "a()\n"),
@@ -189,11 +191,12 @@ def test_a_different_marker_is_no_rewording(blank):
     edits = {
         "elsewhere.py": ("# TODO: cache the prices\na()\nb()\n", "a()\nb()\n# TODO: round prices for Japan\n"),
         "in_place.py": ("a()\n# TODO: handle the timeout\n", "a()\n# TODO: handle the empty cart\n"),
+        "other_code.py": ("# TODO: write it\npass\n", "# TODO: speed this up\na()\n"),
         "split.py": ("# TODO: log errors\na()\n", "# TODO: log each error\n# TODO: count errors\na()\n"),
     }
     project = start(blank, {name: old for name, (old, _) in edits.items()})
     verdict = project.check({name: new for name, (_, new) in edits.items()})
-    assert places(verdict) == [("elsewhere.py", 3), ("in_place.py", 2), ("split.py", 2)]
+    assert places(verdict) == [("elsewhere.py", 3), ("in_place.py", 2), ("other_code.py", 1), ("split.py", 2)]
 
 
 def test_a_second_copy_is_new(blank):

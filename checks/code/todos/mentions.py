@@ -8,7 +8,8 @@ from activemd.policy.words import content as vocabulary
 
 _ANY_MARKER = rf"[@\\]?(?:{'|'.join(vocabulary.MARKERS)})s?\b"
 _SEPARATOR = r"(?: ?[/|] ?|,? (?:and|or|nor|und|oder) |, )"
-_NOUN_PHRASE = rf"(?:{vocabulary.ARTICLES}) (?:(?:{vocabulary.MARKER_ADJECTIVES}|{vocabulary.MARKER_LABELS}) ){{0,3}}"
+_ADJECTIVES = rf"(?:(?:{vocabulary.MARKER_ADJECTIVES}|{vocabulary.MARKER_LABELS}) ){{0,3}}"
+_NOUN_PHRASE = rf"(?:{vocabulary.ARTICLES}) {_ADJECTIVES}"
 _MODIFIERS = rf"(?:(?:{vocabulary.MARKER_ADJECTIVES}) ){{0,2}}(?:{_NOUN_PHRASE})?"
 _CONTEXT = 80
 
@@ -67,7 +68,10 @@ def _is_ordinary_word(lead: str, word: str, after: str, opens_line: bool) -> boo
     if not is_noun:
         return in_other_language and bool(re.match(rf"(?i) (?:{vocabulary.AFTER_SPANISH_ALL})\b", after))
     nouns_follow = f"{vocabulary.ARTICLES}|{vocabulary.ACTIONS_ON_A_TODO}|{vocabulary.BEFORE_SPANISH_ALL}"
-    return _ends_with(nouns_follow, lead) or (in_other_language and after.startswith(":"))
+    is_spanish = re.search(vocabulary.SPANISH_BEFORE_ALL, lead) or re.search(
+        rf"(?i)(?<![\w.-])(?:{vocabulary.SPANISH_WORDS})(?![\w.-])", f"{lead} {after}"
+    )
+    return _ends_with(nouns_follow, lead) or (in_other_language and bool(is_spanish) and after.startswith(":"))
 
 
 def _is_talked_about(lead: str, word: str, after: str, opens_line: bool) -> bool:
@@ -75,6 +79,8 @@ def _is_talked_about(lead: str, word: str, after: str, opens_line: bool) -> bool
     others = re.match(rf"(?i)(?:{_SEPARATOR}{_ANY_MARKER})*(?:-\d+| ?\([^()]*\))?", after)
     rest = after[others.end() if others else 0 :]
     is_listed = bool(re.search(rf"(?i){_ANY_MARKER}{_SEPARATOR}$", lead)) and not opens_line
+    if not opens_line and _points_at_open_work(lead, word, rest):
+        return False
     if _ends_with(vocabulary.CLOSED_OR_DENIED, lead, _MODIFIERS) and not _ends_with(
         vocabulary.NOT_YET, lead, r"\w+(?:ed|t) "
     ):
@@ -91,7 +97,7 @@ def _is_talked_about(lead: str, word: str, after: str, opens_line: bool) -> bool
         return True
     if opens_line:
         return not word.startswith(("@", "\\")) and _ends_with(vocabulary.NEVER_ENDS_A_SENTENCE, lead)
-    if _ends_with(vocabulary.STILL_OPEN, lead, _MODIFIERS) or (word == "HACK" and _ends_with("an?|ein", lead)):
+    if _ends_with(vocabulary.STILL_OPEN, lead, _MODIFIERS):
         return False
     return bool(
         re.search(rf"(?i)\b{_NOUN_PHRASE}$", lead)
@@ -99,6 +105,22 @@ def _is_talked_about(lead: str, word: str, after: str, opens_line: bool) -> bool
         or (re.search(r"\w $", lead) and _starts_with(vocabulary.MARKER_COMPOUNDS, rest))
         or (_ends_with(vocabulary.ARTICLES, lead, r"(?:\S+ ){1,2}") and _starts_with(vocabulary.AFTER_A_NOUN, rest))
     )
+
+
+def _points_at_open_work(lead: str, word: str, rest: str) -> bool:
+    """Whether a sentence is about a marker that stays: `this TODO`, `the HACK below`, `drop the FIXME later`."""
+    if _starts_with(f"{vocabulary.MARKER_IS_CLOSED}|{vocabulary.MARKER_IS_SUBJECT}", rest):
+        return False
+    if _ends_with(vocabulary.ORDERS, lead, _MODIFIERS) and _starts_with(vocabulary.CONDITION, rest):
+        return True
+    is_compound = _starts_with(vocabulary.MARKER_COMPOUNDS, rest) and not _starts_with("above|below|oben|unten", rest)
+    # What would fail "without this HACK" still needs it.
+    is_closed = _ends_with(f"{vocabulary.CLOSED_OR_DENIED}|see|siehe", lead, _MODIFIERS) and not _ends_with(
+        r"without|ohne|\w+ing", lead, rf"(?:{vocabulary.POINTING}) "
+    )
+    # "Hack" also names the code itself.
+    articles = vocabulary.ARTICLES if word == "HACK" else vocabulary.POINTING
+    return _ends_with(articles, lead, _ADJECTIVES) and not (is_compound or is_closed)
 
 
 def _ends_with(words: str, text: str, then: str = "") -> bool:

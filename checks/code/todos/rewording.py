@@ -14,6 +14,7 @@ from activemd.policy.words import content as vocabulary
 
 _MOST_COMPARED = 50
 _MOST_LINES = 6
+_LINES_OF_CODE = 3
 _STEM_LENGTH = 4
 _LEAST_SHARED_WORDS = 3
 _LEAST_SHARE = 3 / 4
@@ -23,6 +24,7 @@ class _Note(NamedTuple):
     """A marker with the rest of its comment.
 
     `place` counts the unchanged lines above it, less blank ones, so an edit in place leaves it as it was.
+    `code` is that of its own line and the nearest others.
     """
 
     path: str
@@ -30,6 +32,7 @@ class _Note(NamedTuple):
     text: str
     words: frozenset[str]
     place: int
+    code: tuple[str, ...]
 
 
 def reworded(change: Change, added: dict[str, dict[int, str]], removed: dict[str, list[str]]) -> set[tuple[str, int]]:
@@ -46,7 +49,7 @@ def reworded(change: Change, added: dict[str, dict[int, str]], removed: dict[str
         with suppress(UnreadableSource):
             new += _new_notes(change, change.by_path[path], texts)
     found: set[tuple[str, int]] = set()
-    for is_same in (_is_edited_in_place, _has_same_words):
+    for is_same in (_is_edited_in_place, _has_same_words, _marks_same_code):
         for note in (note for note in new if note[:2] not in found):
             if partner := next((each for each in _nearest(old, note) if is_same(each, note)), None):
                 old[partner.path].remove(partner)
@@ -73,12 +76,20 @@ def _has_same_words(old: _Note, new: _Note) -> bool:
     return old.path == new.path and is_reworded(old.text, new.text)
 
 
+def _marks_same_code(old: _Note, new: _Note) -> bool:
+    """Whether it stands where the old one stood, in unchanged code, and does not just ask for another feature."""
+    was, now = (re.match(vocabulary.ASKS_FOR_A_FEATURE, note.text.lower()) for note in (old, new))
+    is_other_feature = was and now and was[1] == now[1]
+    return (old.path, old.place, old.code) == (new.path, new.place, new.code) and not is_other_feature
+
+
 def _new_notes(change: Change, file: FileChange, texts: dict[int, str]) -> Iterator[_Note]:
     source = read_source(change.after, file.path)
-    comments = comment_lines(file.path, source, max(texts) + _MOST_LINES)
+    lines = source.split("\n")
+    comments = comment_lines(file.path, source, min(max(texts) + _MOST_LINES, len(lines)))
     places = list(accumulate(map(bool, _unchanged_lines(file, source))))
     for line, text in texts.items():
-        yield _Note(file.path, line, text, _words(comments, line), places[line - 1])
+        yield _Note(file.path, line, text, _words(comments, line), places[line - 1], _code_near(lines, comments, line))
 
 
 def _old_notes(change: Change, file: FileChange, texts: list[str]) -> Iterator[_Note]:
@@ -93,13 +104,20 @@ def _old_notes(change: Change, file: FileChange, texts: list[str]) -> Iterator[_
             place += 1
         elif may_hold_marker(line) and (text := marker_in(comments.get(number, ""))) and text in texts:
             texts.remove(text)
-            yield _Note(file.path, number, text, _words(comments, number), place)
+            yield _Note(file.path, number, text, _words(comments, number), place, _code_near(lines, comments, number))
 
 
 def _unchanged_lines(file: FileChange, source: str) -> list[str]:
     """The file's lines after the change, stripped, with an empty one for each that was added."""
     added = {line.number for line in file.diff.added}
     return ["" if number in added else line.strip() for number, line in enumerate(source.split("\n"), 1)]
+
+
+def _code_near(lines: list[str], comments: dict[int, str], marked: int) -> tuple[str, ...]:
+    """The words of the code on the line above a marker, on its own, and on the next ones that have any."""
+    numbers = range(max(marked - 1, 1), min(marked + _MOST_LINES, len(lines)) + 1)
+    code = (" ".join(re.findall(r"\w+", lines[each - 1].replace(comments.get(each, ""), ""))) for each in numbers)
+    return tuple(islice(filter(None, code), _LINES_OF_CODE))
 
 
 def _words(comments: dict[int, str], first: int) -> frozenset[str]:

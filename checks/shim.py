@@ -184,7 +184,10 @@ def _forwarder_finding(found: Forwarder, users: list[str]) -> Finding:
 def _moved_finding(moved: MovedNames, users: list[str]) -> Finding:
     names, it = short_list(moved.names, 5), "it" if len(moved.names) == 1 else "them"
     message = f"{names} moved to {moved.home}, and this module still re-exports {it}"
-    fix = f"stop exporting {names} here, and import {it} from {moved.home} {_where(users)}"
+    stop = f"stop exporting {names} here"
+    if moved.is_used:
+        stop = f"keep only the imports that this module uses, stop offering {names} in comments and __all__"
+    fix = f"{stop}, and import {it} from {moved.home} {_where(users)}"
     return Finding("shim", message, fix, moved.path, moved.line)
 
 

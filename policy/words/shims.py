@@ -52,6 +52,15 @@ OUTDATED_MODULE = (
 OUTDATED_SHIM = rf"{OUTDATED}|compat\w* shim|wärtskompat|kompatibilitätsgründen"
 _SPLIT = r"(?:split|renamed|extracted|migrated|merged|broken up|(?:re)?factored|consolidated|reorgani[sz]ed|decomposed)"
 _HERE = r"(?:here|(?:in|from|of) this (?:module|file|package))\b"
+_OLD = r"(?:existing|old|older|legacy)"
+_OFFERED = r"(?:(?:kept|retained|preserved|left)(?: here| around| only| importable)*|re-?export\w*(?: \S+){0,4})"
+# That a name is offered for those who imported it before. Each is searched for in one clause.
+FOR_OLD_IMPORTERS = (
+    rf"\b{_OLD} (?:\S+ ){{0,4}}(?:{IMPORTERS}|code) (?:\w+ )?(?:keeps?|continues?|still|do not|don't|won't|work)",
+    rf"\b(?:{_OFFERED} for|keeps?|(?:avoid|not) break(?:ing)?) (?:the )?{_OLD} (?:\w+ )?{IMPORTERS}\b",
+    rf"\b{_OFFERED} (?:for|to \w+) (?:backwards?|back)[- ]?compat|\b(?:backwards?|back)[- ]?compat\w* re-?export",
+    r"\b(?:alte|bisherige|bestehende)[nr]? (?:import|pfad|aufrufer)",
+)
 # That a module's names have moved, or used to be in it. Each is searched for in one clause.
 NAMES_HAVE_MOVED = (
     r"\b(?:moved|relocated)\b(?! here| around)",
@@ -64,19 +73,20 @@ NAMES_HAVE_MOVED = (
     r"\b(?:formerly|previously|originally) (?:held|contained|defined|housed|provided|lived|known as|the home)\b",
     rf"\b(?:was|were|lived) (?:defined |declared |implemented |all )?{_HERE}",
     r"\b(?:old|former|previous|legacy) (?:import|module path|path|location|home)s?\b|\bnew (?:home|location)s?\b",
-    rf"\b(?:existing|old|older|legacy) (?:\S+ ){{0,4}}(?:{IMPORTERS}|code) (?:\w+ )?"
-    r"(?:keeps?|continues?|still|do not|don't|won't|work)",
     r"\b(?:verschoben|umgezogen|ausgelagert|verlagert|umbenannt|gewandert)\b|\bwurden? .{0,80}aufgeteilt",
     r"\b(?:lieg|leb|steh|wohn|befind|find)e?[nt] (?:\S+ ){0,4}(?:jetzt|nun|inzwischen)\b|\b(?:jetzt|nun) (?:in|unter) ",
     r"\b(?:früher|ehemals|bisher|vorher|zuvor) (?:\S+ ){0,4}(?:hier|in diese[mr])\b|\bhier (?:\S+ ){0,3}früher\b",
-    r"\b(?:alte|bisherige|bestehende)[nr]? (?:import|pfad)",
+    *FOR_OLD_IMPORTERS,
 )
 # After one of these, a clause says what may happen or did not.
 NOT_A_FACT = (
     r"\b(?:if|when|whenever|be|not|never|nothing|none|wenn|falls|nicht|nichts|kann|können)\b(?: \S+){0,3} $|n't $"
 )
 # What a module says that has nothing left in it.
-KEPT_EMPTY = r"\bimport(?!ant)|\b(?:callers|call sites|consumers|references|break\w*|legacy|deprecated)\b|[ck]ompat"
+KEPT_EMPTY = (
+    r"\bimport(?!ant)|\b(?:callers|call sites|consumers|references|refers? to this|break\w*|legacy|deprecated)\b"
+    r"|\b(?:kept|retained|preserved|stays|remains|keeping this|bleibt|(?:bei)?behalten)\b|[ck]ompat"
+)
 # A header's last comment may explain the statement below it, and not the module.
 ABOUT_THE_NEXT_LINE = r"(?:#|//) ?(?:for|backwards?) (?!.*(?:shim|module|layer|wrapper|file)).*\n\Z"
 # "Legacy invoices" are a module's subject, and say nothing about the module.
@@ -104,6 +114,8 @@ PYTHON_ENTRY_POINTS = (
     r"|(?:^|/)docs?/(?:.*/)?conf\.py$"
 )
 LAUNCHER_NAMES = ("main", "app", "application", "server", "run", "handler", "lambda_function", "index")
+# What has a `__main__` guard in one of these is a script, even beside an `__init__.py`.
+SCRIPT_FOLDERS = r"(?:^|/)_?(?:scripts?|bin|bench|benchmarks?|examples?|demos?|evals?|experiments)/|^(?:tools|dev|ci)/"
 SETTINGS_MODULES = (
     r"(?:^|/)(?:settings/[^/]+|settings_\w+|\w+_settings|conf(?:ig)?/(?:dev|prod|local|stag|test|ci)\w*)\.py$"
 )
@@ -120,16 +132,34 @@ BARREL_NAMES = (
     r"_*(?:all|base|common|deps|internals?|lib|main|models?|prelude|registry|schemas?|types|typing|tasks|admin)"
 )
 REGISTRY_WORDS = r"(?i)\bregist(?:er|ry|ration)|alembic|side[- ]effect|discover"
-# That importing a module is what makes something known. A docstring such as "User registration" does not say so.
-REGISTERS = (
-    r"\bregist(?:ers?|ering|riert|rieren|rierung)\b|\b(?:is|are|gets?|be|being|self|auto)[ -](?:\w+ )?registered\b"
-    r"|\b(?:for|at|its|their|the|triggers?|forces?|plug-?in) (?:\S+ )?registration\b"
-    r"|\bregistration (?:shim|module|hook|stub|only|happens|of)\b|\b(?:in|into|to|with|so|that) the (?:\w+ )?registry\b"
-    r"|side[- ]effect|discover|\bauto-?(?:load|import)|\bplug-?in (?:entry|loader|hook|module|system|host|manager)"
-    r"|\bentry[- ]points? (?:for|of|group)|\b(?:picks?|picked) (?:\w+ ){0,2}up\b"
-    r"|\b(?:loader|framework|host|registry) (?:\w+ )?(?:scans|finds?|loads?|imports|looks|sees?)\b"
-    r"|\b(?:scanned|loaded|found) (?:by|automatically)"
-    r"|seiteneffekt|nebeneffekt|automatisch (?:geladen|gefunden|erkannt)"
+_REGISTERS = r"(?:\bregist(?:er|r)|side[- ]effect|discover|(?:seiten|neben)effekt)"
+_IMPORTING = (
+    r"\b(?:importing|(?:on|at|upon|this|the|these|der|beim|den|dieser|per) imports?|import[- ](?:time|side)"
+    r"|(?:when|once|is|are|be|being) imported|import(?:s|ed)? (?:\S+ ){0,3}(?:for|so|to|because)|importier\w+"
+    r"|side[- ]effects? imports?|(?:loading|requiring) (?:this|it))\b"
+)
+# That importing a module is what makes something known. "Registers a new user" says what its functions do.
+IMPORT_REGISTERS = (
+    rf"^(?=.*{_IMPORTING}).*{_REGISTERS}",
+    rf"\b(?:(?:exists?|here|kept|only|solely|purely|just|needed) (?:to|for)|for (?:its|their)) (?:\S+ )?{_REGISTERS}",
+    rf"\b(?:so|damit) (?:\S+ ){{1,8}}?{_REGISTERS}|\bfor (?:the )?side[- ]effect|\b(?:shim|stub) (?:that|to) regist",
+    r"\bregisters? (?:itself|themselves)|\b(?:self|auto)[ -]?(?:regist|discover|loaded|imported)",
+    r"\bregistration (?:shim|stub|only)\b|\bplug-?in (?:entry|registration|discovery)|\bentry[- ]points? group",
+    r"\b(?:loader|framework|host|registry|discovery) (?:\w+ )?(?:scans|finds?|loads?|imports|looks|sees?|picks)\b",
+    r"\b(?:scanned|loaded|found|discovered|picked up) "
+    r"(?:automatically|by (?:\S+ ){0,2}(?:loader|framework|host|registry))",
+    r"\bknown to the (?:\w+ )?registry|automatisch (?:geladen|gefunden|erkannt|registriert)",
+)
+REGISTERS_NOTHING = (
+    rf"\b(?:no|not|never|without|free of|keine?|ohne) (?:\S+ ){{0,2}}{_REGISTERS}|effects?(?:[- ]free|: no)|nothing"
+)
+# These are enough beside an import, and in a new module whose target has a line that `RUNS_ON_IMPORT`.
+REGISTRATION = rf"(?i){_REGISTERS}|entry[- ]point|plug-?in|picked up"
+RUNS_ON_IMPORT = r"(?m)^(?:@(?!\S*(?:dataclass|cache|overload|contextmanager|final))\w|[\w.]+\(|[\w.]+\[.*\] = )"
+# So is this in any new module.
+REGISTERS_A_PLUG_IN = (
+    r"(?i)\bregist(?:er|r)\w* (?:\S+ ){0,5}\S*(?:plug-?in|extension|job|handler|provider|back-?end|adapter|command|hook"
+    r"|task|tool|registry)s?\b|\bentry[- ]points? (?:for|of)\b|\bplug-?in (?:loader|hook|module|system|host|manager)"
 )
 # A loader imports each module in such a folder.
 PLUGIN_MODULES = r"(?:^|/)(?:(?:\w+_)?plugins|management/commands|templatetags)/[^/]+$"

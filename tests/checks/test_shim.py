@@ -160,6 +160,8 @@ ORDINARY = {
     "kits/draw/SKILL.md": "# Draw\n",
     "kits/draw/scripts/show.py": "import sys\nsys.path.append('lib')\n",
     "tools/guarded.py": "import sys\nsys.path.append('src')\nif __name__ == '__main__':\n    print(1)\n",
+    "api/scripts/__init__.py": "",
+    "api/scripts/fill.py": "import sys\nsys.path.append('src')\nif __name__ == '__main__':\n    print(1)\n",
     "tools/started.py": "#!/usr/bin/env python3\nimport sys\nsys.path.append('src')\n",
     "tests/test_near.py": "import os, sys\nsys.path.append(os.path.dirname(__file__))\n",
     "web/src/text.ts": "export const code = \"export * from './core'\";\n",

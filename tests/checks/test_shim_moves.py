@@ -17,7 +17,9 @@ TYPE = "export interface Cart {\n  size: number;\n}\n"
 TYPE_USED = "export const empty: Cart = { size: 0 };\n"
 JS_HALF, JS_REST = "function half(a) {\n  return a / 2;\n}\n", "function total(a) {\n  return a.length + 1;\n}\n"
 JS_BOTH = "module.exports = { half, total };\n"
+GUARD = "if __name__ == '__main__':\n    total([])\n"
 NEW = {
+    "app/client.py": "from serve import half\nfrom tool import total\nA = half(total([]))\n",
     "app/maths.py": PY_HALF + "def halve(a):\n    return a / 2\nLIMIT = 5\n",
     "app/_impl.py": PY_HALF,
     "app/parts/maths.py": PY_HALF,
@@ -59,6 +61,13 @@ LEFT_BEHIND = {
     "web/doc.ts": ("/* Old.\n */\n" + TS_HALF + TS_REST, "/* New.\n */\nexport { half } from './maths';\n" + TS_REST),
     "app/constant.py": ("LIMIT = 5\n" + PY_REST, "from .maths import LIMIT\n" + PY_REST),
     "app/api.py": python("from .maths import half  # Aus Gewohnheit: wurde verschoben."),
+    "app/admits.py": python("# Re-exported so that existing\n# imports keep working.\nfrom ._impl import half"),
+    "app/kept.py": python("from ._impl import half  # kept for backwards compatibility"),
+    "app/used.py": python("from .maths import (\n    half,  # re-exported for old importers\n)", PY_USES),
+    "app/signup.py": python("from .maths import half", 'def add(a):\n    """Registers a user."""\n    return a + 1\n'),
+    "serve.py": python("from app.maths import half", PY_REST + GUARD),
+    "exports_it.py": python("from app.maths import half\n__all__ = ['half']", PY_REST + GUARD),
+    "web/admits.ts": typescript("// Bleibt für bestehende Importe.\nexport { half } from './internal/maths';"),
     "app/other/__init__.py": python("from ..maths import half"),
     "web/from.ts": typescript("export { half } from './maths';"),
     "web/lines.ts": typescript('export {\n  half, // older\n} from "./maths.js"'),
@@ -97,6 +106,10 @@ MOVED_CLEANLY = {
     "app/parts/__init__.py": python("from .maths import half  # moved"),
     "app/public.py": python("from .maths import half"),
     "app/jobs.py": python("from .maths import half  # Importing it registers the job."),
+    "app/commands.py": python("# Register the command.\nfrom .maths import half"),
+    "app/noted.py": python("from .maths import half  # moved to maths", PY_USES),
+    "app/beside.py": python("from .maths import half\nfrom .known import Cart  # kept for old importers", PY_USES),
+    "tool.py": python("from app.maths import LIMIT, half", PY_REST + GUARD),
     "app/helper.py": python("from .maths import halve\ndef half(a):\n    return halve(a)"),
     "app/fallback.py": python("try:\n    from .maths import half\nexcept ImportError:\n    half = None"),
     "app/heir.py": ("from .known import Cart as C\nclass Cart(C): ...\nA = 1\n", "from .known import Cart\nA = 1\n"),
@@ -172,15 +185,17 @@ def test_a_module_that_was_emptied(blank):
         "web/moved.ts": "// Everything now lives in maths.ts.\n",
         "web/common.js": "'use strict';\n// Deprecated.\nmodule.exports = {};\n",
         "web/imported.ts": "export default null;\n",
+        "web/kept.ts": "// Removed; kept as an empty module.\nexport {};\n",
     }
     fine = {
         "app/unused.py": "",
+        "app/alone/__init__.py": "",
         "app/tools/__init__.py": '"""Kept empty so that imports stay fast."""\n',
         "web/unused.ts": "export {};\n",
         "web/effect.ts": "// Stays for its importers.\nimport './known';\n",
     }
     edits = {path: (PY_HALF if path.endswith(".py") else TS_HALF, text) for path, text in (kept | fine).items()}
-    users = {"app/tools/a.py": "import app.imported\nA = 1\n", "web/a.ts": "import './imported';\n"}
+    users = {"app/tools/a.py": "import app.imported, app.alone\nA = 1\n", "web/a.ts": "import './imported';\n"}
     assert sorted(judged(blank, edits, {}, HOME | users)) == sorted(kept)
 
 

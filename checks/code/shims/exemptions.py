@@ -45,8 +45,10 @@ def is_script(tree: Tree, path: str, text: str) -> bool:
     """Whether a Python file is made to be run, so that no installed package finds its imports for it."""
     if text.startswith("#!"):
         return True
-    runs = stem_of(path) in vocabulary.LAUNCHER_NAMES or re.search(r"(?m)^if __name__ ?==", text)
-    return bool(runs) and "__init__.py" not in tree.names(folder_of(path))
+    has_guard = bool(re.search(r"(?m)^if __name__ ?==", text))
+    if "__init__.py" in tree.names(folder_of(path)):
+        return has_guard and bool(re.search(vocabulary.SCRIPT_FOLDERS, path))
+    return has_guard or stem_of(path) in vocabulary.LAUNCHER_NAMES
 
 
 def is_package_file(path: str) -> bool:

@@ -14,6 +14,7 @@ from activemd.checks.code.shims.resolver import ImportResolver
 from activemd.checks.code.shims.shape import EVERYTHING
 from activemd.checks.code.shims.targets import (
     ForwardTarget,
+    exists_to_register,
     exports_submodules,
     import_names,
     is_public,
@@ -22,7 +23,6 @@ from activemd.checks.code.shims.targets import (
 )
 from activemd.checks.code.sources import UnreadableSource
 from activemd.policy.change import Change, FileChange
-from activemd.policy.words import shims as vocabulary
 
 _IMPORTS = r"import|export|require"
 
@@ -82,7 +82,10 @@ class Forwarders:
             return None
         from activemd.checks.code.shims.importers import find_importers
 
-        is_kept = module.says_it_is_kept or find_importers(self._resolver, [path])[path]
+        # An empty `__init__.py` is the usual one.
+        is_kept = module.says_it_is_kept or (
+            stem_of(path) != "__init__" and find_importers(self._resolver, [path])[path]
+        )
         return Forwarder(path, "emptied") if is_kept else None
 
     def _before(self, module: SourceModule) -> SourceModule:
@@ -114,7 +117,7 @@ class Forwarders:
         """Whether a new module that only forwards says that it is a shim, or has no other reason to forward."""
         if module.says_it_is_an_old_path and (targets or module.shape.lazy):
             return True
-        if _exists_to_register(module) or _is_private_face(module, targets):
+        if exists_to_register(self._change.after, module, targets) or _is_private_face(module, targets):
             return False
         if module.says_it_is_a_shim or (module.says_it_is_deprecated and (targets or module.shape.lazy)):
             return True
@@ -144,7 +147,7 @@ class Forwarders:
         if not module.is_python or any(target.forward.name == EVERYTHING for target in targets):
             return True
         own = self._resolver.import_name(module.path).partition(".")[0]
-        return all(name.partition(".")[0] != own for name in import_names(self._resolver, targets))
+        return all(name.partition(".")[0] != own for name in import_names(self._resolver, module, targets))
 
     def _cut_down(self, module: SourceModule, old: SourceModule, removed: str) -> Forwarder | None:
         targets = targets_of(self._resolver, module)
@@ -179,7 +182,7 @@ class Forwarders:
 
     def _found(self, module: SourceModule, kind: Literal["cut down", "new"], targets: list[ForwardTarget]) -> Forwarder:
         line = min((target.forward.line for target in targets), default=1)
-        return Forwarder(module.path, kind, import_names(self._resolver, targets), line)
+        return Forwarder(module.path, kind, import_names(self._resolver, module, targets), line)
 
     def _only_moved(self, file: FileChange, module: SourceModule, found: Forwarder) -> bool:
         """Whether the new file is a shim that stood at another path before."""
@@ -235,10 +238,6 @@ def may_gain_wrappers(file: FileChange) -> bool:
     calls_an_import = re.search(_IMPORTS, added) and re.search(r"\w(?<!require)[(<]|extends ", added)
     passes_props = not file.path.endswith(".py") and js_cause.may_pass_props(added)
     return bool(file.diff.removed_text and (calls_an_import or passes_props))
-
-
-def _exists_to_register(module: SourceModule) -> bool:
-    return module.says_it_registers or bool(re.search(vocabulary.PLUGIN_MODULES, module.path))
 
 
 def _is_private_face(module: SourceModule, targets: list[ForwardTarget]) -> bool:

@@ -82,10 +82,16 @@ class SourceModule:
         )
 
     @property
+    def about_itself(self) -> str:
+        """All its comments, or with much code its header."""
+        return self._prose if len(self.text) <= _LONGEST_FORWARDER else self._header
+
+    @property
     def says_it_registers(self) -> bool:
-        """Whether it says that importing it registers something: in any comment, or with much code in its header."""
-        is_short = len(self.text) <= _LONGEST_FORWARDER
-        return self_declared.says_it_registers(self._prose if is_short else self._header)
+        """Whether it says that importing it registers something. A comment on an import's line is about that import."""
+        beside_imports = "\n".join(re.findall(r"(?m)^(?:from|import|export)\b.*? (?:#|//)(.*)", self.text))
+        is_said = self_declared.says_importing_registers(self.about_itself)
+        return is_said or self_declared.mentions_registration(beside_imports)
 
     @property
     def says_it_is_kept(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from activemd.checks.code.paths import folder_of, is_test
@@ -20,12 +21,16 @@ _RENDERS = r"(?:return|=>)\s+(?:\(\s*)?<([A-Z]\w*)\s+(?:\{|\w+=\{)"
 
 
 class MovedNames(NamedTuple):
-    """The names that `path` still exports at `line`, though the module with the import name `home` defines them."""
+    """The names that `path` still exports at `line`, though the module with the import name `home` defines them.
+
+    `is_used` means that a Python module has to go on importing one of them.
+    """
 
     path: str
     line: int
     names: tuple[str, ...]
     home: str
+    is_used: bool = False
 
 
 class MovedNameFinder:
@@ -34,6 +39,7 @@ class MovedNameFinder:
     def __init__(self, change: Change, resolver: ImportResolver) -> None:
         self._change, self._resolver = change, resolver
         self._modules: dict[str, SourceModule] = {}
+        self._importers: dict[str, list[str]] = {}
 
     def judge(self, file: FileChange) -> list[MovedNames]:
         """The names that the file gives away and still exports, by their new module."""
@@ -44,23 +50,48 @@ class MovedNameFinder:
             return []
         by_home: dict[str, list[Reexport]] = {}
         for each in self._left_behind(module):
-            remarks = _remarks_on(module, each)
-            says_so = self_declared.says_names_have_moved(remarks) or self_declared.hints_at_an_old_path(remarks)
-            is_needed = each.name in module.names.needed and (module.is_python or not says_so)
-            if is_needed or (not says_so and self_declared.says_it_registers(remarks)):
-                continue
-            home = self._home(file.path, each, says_so)
-            if home and not self._is_public_face(file.path, home, says_so):
+            if home := self._home_if_shim(module, each):
                 by_home.setdefault(home, []).append(each)
         return [
             MovedNames(
                 file.path,
                 min(each.origin.line for each in found),
                 tuple(dict.fromkeys(each.name for each in found)),
-                import_names(self._resolver, [ForwardTarget(found[0].origin, home)])[0],
+                import_names(self._resolver, module, [ForwardTarget(found[0].origin, home)])[0],
+                module.is_python and any(each.name in module.names.needed for each in found),
             )
             for home, found in by_home.items()
         ]
+
+    def _home_if_shim(self, module: SourceModule, export: Reexport) -> str | None:
+        """The file that the name moved to, unless the module has a reason of its own to offer it."""
+        near, own = _remarks_near(module, export), _remarks_on(module, export)
+        admits = self_declared.says_it_serves_old_importers(own)
+        says_so = admits or self_declared.says_names_have_moved(near) or self_declared.hints_at_an_old_path(near)
+        if export.name in module.names.needed and not (admits if module.is_python else says_so):
+            return None
+        if not says_so and (self_declared.says_importing_registers(near) or self_declared.mentions_registration(own)):
+            return None
+        home = self._home(module.path, export, says_so)
+        if not home or self._is_public_face(module.path, home, says_so):
+            return None
+        has_reason = exemptions.exposes_private_module(module.path, home) or self._is_unused_import(module, export)
+        return home if admits or not has_reason else None
+
+    def _is_unused_import(self, module: SourceModule, export: Reexport) -> bool:
+        """Whether a Python script merely has the name in an import's list, and no file takes it from there."""
+        path = module.path
+        if not (
+            module.is_python and export.kind == "name" and exemptions.is_script(self._change.after, path, module.text)
+        ):
+            return False
+        if len(re.findall(rf"\b{export.name}\b", re.sub("#.*", "", module.text))) != 1:
+            return False
+        from activemd.checks.code.shims.importers import find_importers, takes_names
+
+        if path not in self._importers:
+            self._importers |= find_importers(self._resolver, [path])
+        return not any(takes_names(self._resolver, user, path, [export.name]) for user in self._importers[path])
 
     def _gives_cause(self, file: FileChange) -> bool:
         """Whether the diff takes a definition away, and has that name or a `*` in something like an import."""
@@ -139,8 +170,7 @@ class MovedNameFinder:
     def _is_public_face(self, path: str, home: str, says_so: bool) -> bool:
         """Whether `path` remains the right place to import from."""
         tree = self._change.after
-        is_own_part = exemptions.is_package_file(path) and exemptions.is_below(home, folder_of(path))
-        if is_own_part or exemptions.exposes_private_module(path, home):
+        if exemptions.is_package_file(path) and exemptions.is_below(home, folder_of(path)):
             return True
         return not says_so and (
             exemptions.is_below(home, path.rpartition(".")[0])
@@ -151,11 +181,20 @@ class MovedNameFinder:
         )
 
 
-def _remarks_on(module: SourceModule, export: Reexport) -> str:
+def _remarks_near(module: SourceModule, export: Reexport) -> str:
     """The comments and warnings around a re-export."""
     line = export.origin.line
     near = "\n".join(module.text.split("\n", line + _NEAR)[max(line - 1 - _NEAR, 0) : line + _NEAR])
     return "\n".join(re.findall(r"(?m)(?:#|//|/\*|^ *\*|[\"']{3}|warn\w*\().*", near))
+
+
+def _remarks_on(module: SourceModule, export: Reexport) -> str:
+    """The comments on just this re-export: those right above it, on its first line, and on any line with the name."""
+    lines, start = module.text.split("\n"), export.origin.line - 1
+    above = list(takewhile(lambda line: re.match(r"\s*(?:#|//|/?\*)", line), reversed(lines[:start])))
+    named = (line for line in lines if export.name in line and export.name in re.findall(r"[\w$]+", line))
+    beside = (found[0] for line in (lines[start], *named) if (found := re.search(r"(?:#|//|/\*).*", line)))
+    return "\n\n".join(["\n".join(reversed(above)), *beside])
 
 
 def _may_lead_to(module: str, named: str | None, file: str) -> bool:

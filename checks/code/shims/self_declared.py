@@ -43,16 +43,23 @@ def calls_itself_outdated(header: str) -> bool:
 
 def says_names_have_moved(prose: str) -> bool:
     """Whether comments state as a fact that names have moved elsewhere, or used to be here."""
-    return any(
-        not re.search(vocabulary.NOT_A_FACT, clause[: found.start()])
-        for clause in _clauses(prose)
-        for pattern in vocabulary.NAMES_HAVE_MOVED
-        if (found := re.search(pattern, clause))
+    return _states(vocabulary.NAMES_HAVE_MOVED, prose)
+
+
+def says_it_serves_old_importers(prose: str) -> bool:
+    return _states(vocabulary.FOR_OLD_IMPORTERS, prose)
+
+
+def says_importing_registers(prose: str) -> bool:
+    sentences = _sentences(prose[:_MOST_PROSE].lower().replace("`", ""))
+    claims = (each for each in sentences if not re.search(vocabulary.REGISTERS_NOTHING, each))
+    return any(re.search(pattern, each) for each in claims for pattern in vocabulary.IMPORT_REGISTERS)
+
+
+def mentions_registration(prose: str) -> bool:
+    return bool(re.search(vocabulary.REGISTRATION, prose)) and not re.search(
+        vocabulary.REGISTERS_NOTHING, prose.lower()
     )
-
-
-def says_it_registers(prose: str) -> bool:
-    return any(re.search(vocabulary.REGISTERS, clause) for clause in _clauses(prose))
 
 
 def says_it_is_kept(prose: str) -> bool:
@@ -74,6 +81,15 @@ def warns_of_deprecation(text: str) -> bool:
     if "\ndef __getattr__" in f"\n{text}" and re.search(r"(?i)warn\w*\(|deprecat", text):
         return True
     return "eprecat" in text and bool(re.search(vocabulary.DEPRECATION_WARNING, text))
+
+
+def _states(patterns: tuple[str, ...], prose: str) -> bool:
+    return any(
+        not re.search(vocabulary.NOT_A_FACT, clause[: found.start()])
+        for clause in _clauses(prose)
+        for pattern in patterns
+        if (found := re.search(pattern, clause))
+    )
 
 
 def _plain(prose: str) -> str:

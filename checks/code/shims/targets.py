@@ -8,9 +8,11 @@ from activemd.checks.code.shims.exemptions import exposes_private_module, is_bel
 from activemd.checks.code.shims.module import SourceModule
 from activemd.checks.code.shims.python_text import join_dotted
 from activemd.checks.code.shims.resolver import ImportResolver
+from activemd.checks.code.shims.self_declared import mentions_registration
 from activemd.checks.code.shims.shape import EVERYTHING, Forward
 from activemd.checks.code.sources import read_source
 from activemd.policy.tree import Tree
+from activemd.policy.words import shims as vocabulary
 
 
 class ForwardTarget(NamedTuple):
@@ -57,6 +59,17 @@ def exports_submodules(resolver: ImportResolver, module: SourceModule) -> bool:
     )
 
 
+def exists_to_register(tree: Tree, module: SourceModule, targets: list[ForwardTarget]) -> bool:
+    """Whether a new module's place or words say so. Vague words count if importing a target does run something."""
+    if module.says_it_registers or re.search(vocabulary.PLUGIN_MODULES, module.path):
+        return True
+    sources = (read_source(tree, file) for _, file in targets if file)
+    return mentions_registration(module.about_itself) and bool(
+        re.search(vocabulary.REGISTERS_A_PLUG_IN, module.about_itself)
+        or any(re.search(vocabulary.RUNS_ON_IMPORT, source) for source in sources)
+    )
+
+
 def picks_a_back_end(module: SourceModule, targets: list[ForwardTarget]) -> bool:
     """Whether it chooses among third-party packages, or among its own modules by a test such as the platform."""
     if any(target.file for target in targets):
@@ -76,15 +89,20 @@ def is_public(tree: Tree, path: str, target: ForwardTarget) -> bool:
     return True
 
 
-def import_names(resolver: ImportResolver, targets: list[ForwardTarget]) -> tuple[str, ...]:
+def import_names(resolver: ImportResolver, module: SourceModule, targets: list[ForwardTarget]) -> tuple[str, ...]:
     """What to import in the module's place: the repository's own modules, if there are any."""
-    own = [_with_namespace(resolver.import_name(file), forward.module) for forward, file in targets if file]
+    own = [_with_namespace(resolver.import_name(file), file, module.text) for _, file in targets if file]
     return tuple(dict.fromkeys(own or [target.forward.module for target in targets]))
 
 
-def _with_namespace(worked_out: str, written: str) -> str:
-    """The import name as the files suggest it, or as written if that adds a namespace package."""
-    return written if written.endswith(f".{worked_out}") and not written.startswith(".") else worked_out
+def _with_namespace(name: str, file: str, text: str) -> str:
+    """A file's import name, with the folders above it that the text spells as a namespace package."""
+    above = file.removesuffix("/__init__.py").split("/")[: -name.count(".") - 1] if file.endswith(".py") else []
+    for namespace in (".".join(above[start:]) for start in range(len(above))):
+        package = re.escape(f"{namespace}.{name.partition('.')[0]}")
+        if re.search(rf"(?<![\w.]){package}\b", text):
+            return f"{namespace}.{name}"
+    return name
 
 
 def _is_relative_child(module: str) -> bool:

@@ -17,6 +17,7 @@ TYPE = "export interface Cart {\n  size: number;\n}\n"
 TYPE_USED = "export const empty: Cart = { size: 0 };\n"
 JS_HALF, JS_REST = "function half(a) {\n  return a / 2;\n}\n", "function total(a) {\n  return a.length + 1;\n}\n"
 JS_BOTH = "module.exports = { half, total };\n"
+ALL = "__all__ = ['half', 'total']\n"
 GUARD = "if __name__ == '__main__':\n    total([])\n"
 NEW = {
     "app/client.py": "from serve import half\nfrom tool import total\nA = half(total([]))\n",
@@ -64,6 +65,9 @@ LEFT_BEHIND = {
     "app/admits.py": python("# Re-exported so that existing\n# imports keep working.\nfrom ._impl import half"),
     "app/kept.py": python("from ._impl import half  # kept for backwards compatibility"),
     "app/used.py": python("from .maths import (\n    half,  # re-exported for old importers\n)", PY_USES),
+    "app/used_as.py": python("from .maths import half as half", PY_USES),
+    "app/used_listed.py": python(f"from .maths import half\n{ALL}", PY_USES),
+    "app/face.py": python("# half has moved to _impl.\nfrom ._impl import half"),
     "app/signup.py": python("from .maths import half", 'def add(a):\n    """Registers a user."""\n    return a + 1\n'),
     "serve.py": python("from app.maths import half", PY_REST + GUARD),
     "exports_it.py": python("from app.maths import half\n__all__ = ['half']", PY_REST + GUARD),
@@ -96,7 +100,8 @@ LEFT_BEHIND = {
 }
 MOVED_CLEANLY = {
     "app/gone.py": python(""),
-    "app/uses.py": python("from .maths import half\n__all__ = ['half', 'total']", PY_USES),
+    "app/uses.py": python("from .maths import half\n__all__ = ['total']", PY_USES),
+    "app/interface.py": (ALL + PY_HALF + PY_USES, "from .maths import half\n" + ALL + PY_USES),
     "app/member.py": python("from .maths import half\nNAME = half.__name__"),
     "app/passes.py": python("from .maths import half", "def total(a):\n    return half(a)\n"),
     "app/quoted.py": python("from .maths import half", "def total(a: 'list[half]'):\n    return 1\n"),

@@ -39,6 +39,7 @@ class MovedNameFinder:
     def __init__(self, change: Change, resolver: ImportResolver) -> None:
         self._change, self._resolver = change, resolver
         self._modules: dict[str, SourceModule] = {}
+        self._old_modules: dict[str, SourceModule] = {}
         self._importers: dict[str, list[str]] = {}
 
     def judge(self, file: FileChange) -> list[MovedNames]:
@@ -67,16 +68,23 @@ class MovedNameFinder:
         """The file that the name moved to, unless the module has a reason of its own to offer it."""
         near, own = _remarks_near(module, export), _remarks_on(module, export)
         admits = self_declared.says_it_serves_old_importers(own)
-        says_so = admits or self_declared.says_names_have_moved(near) or self_declared.hints_at_an_old_path(near)
-        if export.name in module.names.needed and not (admits if module.is_python else says_so):
+        states_it = admits or self_declared.says_names_have_moved(near)
+        says_so = states_it or self_declared.hints_at_an_old_path(near)
+        is_offered = (admits or self._is_newly_declared(module, export.name)) if module.is_python else says_so
+        if export.name in module.names.needed and not is_offered:
             return None
         if not says_so and (self_declared.says_importing_registers(near) or self_declared.mentions_registration(own)):
             return None
         home = self._home(module.path, export, says_so)
         if not home or self._is_public_face(module.path, home, says_so):
             return None
-        has_reason = exemptions.exposes_private_module(module.path, home) or self._is_unused_import(module, export)
-        return home if admits or not has_reason else None
+        if not states_it and exemptions.exposes_private_module(module.path, home):
+            return None
+        return home if admits or not self._is_unused_import(module, export) else None
+
+    def _is_newly_declared(self, module: SourceModule, name: str) -> bool:
+        """Whether the change marks the name as exported. An older entry of `__all__` is the module's interface."""
+        return name in module.names.declared and name not in self._before(module.path).names.declared
 
     def _is_unused_import(self, module: SourceModule, export: Reexport) -> bool:
         """Whether a Python script merely has the name in an import's list, and no file takes it from there."""
@@ -120,6 +128,11 @@ class MovedNameFinder:
             self._modules[path] = SourceModule(self._change.after, path)
         return self._modules[path]
 
+    def _before(self, path: str) -> SourceModule:
+        if path not in self._old_modules:
+            self._old_modules[path] = SourceModule(self._change.before, path)
+        return self._old_modules[path]
+
     @cached_property
     def _gained(self) -> dict[str, list[str]]:
         """The files whose added lines seem to define each name."""
@@ -137,7 +150,7 @@ class MovedNameFinder:
 
     def _left_behind(self, module: SourceModule) -> Iterator[Reexport]:
         """The re-exports of names that the old version defined."""
-        old, new = SourceModule(self._change.before, module.path).names, module.names
+        old, new = self._before(module.path).names, module.names
         # An old wrapper or empty subclass may just give way to what it wrapped.
         had = old.defined - {
             each.name for each in old.reexports if each.name in new.defined or not self._gainers(each.name, module.path)

@@ -30,10 +30,12 @@ def all_imports(text: str) -> list[Forward]:
 def _names(module: ast.Module) -> ModuleNames:
     reader = ShapeReader(module)
     defined: set[str] = set()
+    declared: set[str] = set()
     reexports: list[Reexport] = []
     for node in _top_level(module.body):
         forwards, names = reader.forwards_of(node), _names_bound(node)
         reexports += [Reexport(name, forward) for name, forward in imported_names(node) if forward.name]
+        declared.update(_names_declared(node))
         if forwards is None:
             defined.update(names)
         elif "__getattr__" in names or _is_table(node):
@@ -47,7 +49,15 @@ def _names(module: ast.Module) -> ModuleNames:
             reexports += [Reexport(name, each) for name in names for each in forwards[-1:]]
     uses = ((_names_used(node), _names_bound(node)) for node in module.body)
     needed = (name for used, own in uses if "__getattr__" not in own for name in used.difference(own))
-    return ModuleNames(frozenset(defined), tuple(reexports), frozenset(needed))
+    return ModuleNames(frozenset(defined), tuple(reexports), frozenset(needed), frozenset(declared))
+
+
+def _names_declared(node: ast.stmt) -> list[str]:
+    """The names that the statement marks as exported."""
+    if isinstance(node, ast.ImportFrom):
+        return [each.name for each in node.names if each.name == each.asname]
+    constants = ast.walk(node) if "__all__" in _names_bound(node) else ()
+    return [part.value for part in constants if isinstance(part, ast.Constant) and isinstance(part.value, str)]
 
 
 def _is_table(node: ast.stmt) -> bool:

@@ -49,9 +49,10 @@ class ModuleNames(NamedTuple):
     """What others can import from a module. A wrapper is both `defined` and among the `reexports`.
 
     `needed` are the names that it would have to offer anyway: in Python all that it uses, and in TypeScript the
-    types that its own code mentions.
+    types that its own code mentions. `declared` are those that Python marks as exported, by `__all__` or `a as a`.
     """
 
     defined: frozenset[str]
     reexports: tuple[Reexport, ...]
     needed: frozenset[str]
+    declared: frozenset[str] = frozenset()

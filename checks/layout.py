@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from activemd.checks.code.layouts import LayoutMix, MixFinder, is_module, is_usual_role_folder
 from activemd.checks.code.moves import Origins
-from activemd.checks.code.paths import is_fixture_or_artifact, is_installed_skill, name_of
+from activemd.checks.code.paths import is_fixture_or_artifact, is_third_party, name_of
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding, Notice
@@ -32,7 +32,7 @@ def _mixes_with(files: list[FileChange], finder: MixFinder) -> list[tuple[Layout
     """The mixes that these files are part of, each with its files."""
     found: dict[tuple[str, str], tuple[LayoutMix, list[FileChange]]] = {}
     for file in files:
-        is_foreign = is_fixture_or_artifact(file.path) or is_installed_skill(file.path)
+        is_foreign = is_fixture_or_artifact(file.path) or is_third_party(file.path)
         for mix in () if is_foreign else finder.around(file.path):
             found.setdefault((mix.form, mix.place), (mix, []))[1].append(file)
     return [(mix, files) for mix, files in found.values() if any(_is_answerable(file.path, mix) for file in files)]

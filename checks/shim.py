@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from activemd.checks.code.moves import unmatched
-from activemd.checks.code.paths import is_fixture_or_artifact
+from activemd.checks.code.paths import is_fixture_or_artifact, is_third_party
 from activemd.checks.code.shims.exemptions import is_entry_point, is_in_a_skill
 from activemd.checks.code.shims.forwarders import Forwarder, Forwarders
 from activemd.checks.code.shims.module import is_python_or_js
@@ -80,7 +80,7 @@ def _findings(
     resolver: ImportResolver, forwarders: list[Forwarder], moved: list[MovedNames], hacks: list[ImportHack]
 ) -> Iterator[Finding]:
     paths = {each.path for group in (forwarders, moved, hacks) for each in group}
-    if not (paths := {path for path in paths if not is_in_a_skill(resolver.tree, path)}):
+    if not (paths := {path for path in paths if not (is_third_party(path) or is_in_a_skill(resolver.tree, path))}):
         return
     from activemd.checks.code.shims.importers import find_importers, takes_names
 

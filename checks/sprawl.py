@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 from activemd.checks.code.moves import Origins
-from activemd.checks.code.paths import is_fixture_or_artifact, is_installed_skill
+from activemd.checks.code.paths import is_fixture_or_artifact, is_third_party
 from activemd.checks.code.plans import is_stray_document
 from activemd.checks.code.sources import SkippedFiles, UnreadableSource, read_source
 from activemd.checks.code.throwaways import in_temporary_folder, is_throwaway
@@ -44,7 +44,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
 def _kind(tree: Tree, path: str) -> str | None:
     """`plan` or `script` for a file that this rule is about."""
     kind = "plan" if is_stray_document(tree, path) else "script" if is_throwaway(tree, path) else None
-    if not kind or is_fixture_or_artifact(path) or is_installed_skill(path):
+    if not kind or is_fixture_or_artifact(path) or is_third_party(path):
         return None
     return None if is_archived(path) or re.search(_HANDOFF_OR_GOAL, path) else kind
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from activemd.checks.code.moves import unmatched
-from activemd.checks.code.paths import is_installed_skill
+from activemd.checks.code.paths import is_third_party
 from activemd.checks.code.sources import MAX_LINE, MINIFIED, TOO_LARGE, SkippedFiles, UnreadableSource, read_source
 from activemd.checks.code.todos.languages import can_hold_comments
 from activemd.checks.code.todos.markers import documents_a_name, marker_in, may_hold_marker, names_its_subject
@@ -47,7 +47,7 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
 
 def _added(change: Change, file: FileChange, skipped: SkippedFiles) -> Iterator[_Marker]:
     """The markers in comments on the file's added lines. The file is lexed only if such a line has a marker's word."""
-    if not (file.new and file.new.is_file and can_hold_comments(file.path)) or is_installed_skill(file.path):
+    if not (file.new and file.new.is_file and can_hold_comments(file.path)) or is_third_party(file.path):
         return
     if file.diff.too_large:
         raise UnreadableSource(TOO_LARGE)

@@ -55,9 +55,10 @@ def is_fixture_or_artifact(path: str) -> bool:
     return not vocabulary.FIXTURE_AND_ARTIFACT_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
-def is_installed_skill(path: str) -> bool:
-    """Whether it belongs to a skill in an agent's own folder, such as `.agents/skills/`."""
-    return "/skill" in path and bool(re.search(vocabulary.INSTALLED_SKILLS, path))
+def is_third_party(path: str) -> bool:
+    """Whether it is a copy of somebody else's file: a part of an installed skill or of a vendored package."""
+    is_skill = "/skill" in path and re.search(vocabulary.INSTALLED_SKILLS, path)
+    return bool(is_skill or re.search(vocabulary.VENDORED_FOLDERS, path))
 
 
 def is_test(path: str) -> bool:

@@ -15,7 +15,7 @@ ACTIONS_ON_A_TODO = r"new|per|(?:add|create|update|delete|remove|toggle|save|edi
 UNFINISHED_TITLE = r"[\W_]*((?i:wip)(?![^\W_])|TODO\b|(?i:todo)(?=[:(\]!]|$))"
 # These tell prose about a marker from a marker, in any letter case. The first ones stand before it.
 ARTICLES = (
-    r"an?|the|each|every|one|this|that|these|those|any|all|its|their|our|\w+'s"
+    r"an?|the|each|every|one|this|that|these|those|any|all|its|their|our|[\w.`()]+'s"
     r"|d(?:er|ie|as|e[mns])|(?:ein|dies|jed|all)(?:e[mnrs]?)?"
 )
 MARKER_ADJECTIVES = (
@@ -215,5 +215,7 @@ FIXTURE_AND_ARTIFACT_FOLDERS = {
 }
 # Where agents' skills are installed. Their files are somebody else's.
 INSTALLED_SKILLS = r"(?:^|/)\.[\w-]+/(?:.*/)?skills?/[^/]+/"
+# So are those in these. A plain `vendor/` may be about a shop's vendors.
+VENDORED_FOLDERS = r"(?:^|/)(?:_vendor|_?vendored)/|^third[-_]?party/"
 TEST_FOLDERS = {"test", "tests", "testing", "__tests__", "__mocks__", "spec", "e2e"}
 TEST_NAME = r"^test_|^tests?\.py$|_test\.\w+$|\.(?:test|spec|stories)\."

@@ -114,8 +114,9 @@ PYTHON_ENTRY_POINTS = (
     r"|(?:^|/)docs?/(?:.*/)?conf\.py$"
 )
 LAUNCHER_NAMES = ("main", "app", "application", "server", "run", "handler", "lambda_function", "index")
+FOLDER_OF_SCRIPTS = r"(?:^|/)_?(?:scripts?|bin|bench|benchmarks?|examples?|demos?|evals?|experiments)/"
 # What has a `__main__` guard in one of these is a script, even beside an `__init__.py`.
-SCRIPT_FOLDERS = r"(?:^|/)_?(?:scripts?|bin|bench|benchmarks?|examples?|demos?|evals?|experiments)/|^(?:tools|dev|ci)/"
+MAY_HOLD_SCRIPTS = rf"{FOLDER_OF_SCRIPTS}|^(?:tools|dev|ci)/"
 SETTINGS_MODULES = (
     r"(?:^|/)(?:settings/[^/]+|settings_\w+|\w+_settings|conf(?:ig)?/(?:dev|prod|local|stag|test|ci)\w*)\.py$"
 )
@@ -124,6 +125,7 @@ JS_ENTRY_POINTS = (
     r"^(?:src/)?(?:main|middleware|proxy|instrumentation)\.\w+$|^App\.\w+$|(?:^|/)(?:mod|deps)\.ts$",
     r"(?:^|/)app/(?:.*/)?(?:page|layout|route|loading|error|default|robots|sitemap|\w+-image)\.\w+$",
     r"(?:^|/)(?:bin|__mocks__)/|(?:^|/)[.+][^/]*$|\.(?:config|conf|setup|ios|android|native|web|browser|node)\.\w+$",
+    r"^[\w-]+\.conf(?:ig)?\.[^/]+$",
 )
 ROUTES = r"(?:^|/)pages/|(?:^|/)(?:routes|app)/.*\.[jt]sx$"
 ROUTE_PARTS = r"(?:^|/)(?:pages|routes|app)/(?:.*/)?(?:_?(?:components|hooks|lib|utils)/|[A-Z][^/]*$)"
@@ -172,3 +174,5 @@ OPTIONAL_MODULE = (
     r"(?:^|\.)(?:_\w*|c_\w+|\w*(?:speedups?|_c|_?ext|_cy|cython|native|vendor\w*|extern\w*|third_party))(?:\.|$)"
 )
 VENDORED_MODULE = "vendor|extern|third_party"
+# It may fall back to a module that only stands in for the real one.
+STAND_IN_MODULE = r"(?:^|[._])(?:fallback|stub|mock|fake|dumm(?:y|ie)|no_?op|null)s?(?:[._]|$)"

@@ -48,6 +48,7 @@ IDIOMS = [
     ("m/robots_parser.py", "m/parsers/init_parser.py m/parsers/scan_parser.py"),
     ("n/responses/count_response.py", "n/beta_response.py"),
     ("playground/dir.js", "playground/dir/index.js"),
+    ("third_party/pdf/forms.py", "third_party/pdf/forms/__init__.py"),
     (".claude/skills/pdf/forms.py", ".claude/skills/pdf/forms/__init__.py"),
     ("i/tests/a_test.go", "i/b_test.go"),
     ("features/cart/view.ts", "features/index.ts features/README.md features/search/view.ts features/cart/a/b.ts"),

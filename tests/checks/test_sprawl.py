@@ -52,6 +52,7 @@ DOCUMENTS = [
     "goals/search/plan.md",
     "apps/shop/goals/search/plan.md",
     "tests/fixtures/TODO.md",
+    "lib/vendored/pdf/TODO.md",
     "shop/plan.py",
     "shop/tmp/__init__.py",
     "shop/sensors/temp/read.py",

@@ -46,6 +46,7 @@ PROSE = [
     "This isn't a HACK",
     "No longer a FIXME",
     "no TODO here",
+    "see `rank()`'s TODO.",
     "Replaces the old HACK",
     "This TODO is resolved.",
     "Sorts this TODO list",

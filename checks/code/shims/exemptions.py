@@ -8,7 +8,6 @@ from activemd.checks.code.paths import (
     folder_of,
     folders_above,
     is_file,
-    is_installed_skill,
     is_test,
     join,
     name_of,
@@ -37,8 +36,7 @@ def is_never_a_shim(path: str) -> bool:
 def is_in_a_skill(tree: Tree, path: str) -> bool:
     """Whether it is part of an agent's skill. A `SKILL.md` at the root or in a package describes the project's code."""
     folders = (tree.names(folder) for folder in folders_above(path) if folder and name_of(folder) != "src")
-    is_below_skill = any("SKILL.md" in names and "__init__.py" not in names for names in folders)
-    return is_below_skill or is_installed_skill(path)
+    return any("SKILL.md" in names and "__init__.py" not in names for names in folders)
 
 
 def is_script(tree: Tree, path: str, text: str) -> bool:
@@ -47,8 +45,14 @@ def is_script(tree: Tree, path: str, text: str) -> bool:
         return True
     has_guard = bool(re.search(r"(?m)^if __name__ ?==", text))
     if "__init__.py" in tree.names(folder_of(path)):
-        return has_guard and bool(re.search(vocabulary.SCRIPT_FOLDERS, path))
+        return has_guard and bool(re.search(vocabulary.MAY_HOLD_SCRIPTS, path))
     return has_guard or stem_of(path) in vocabulary.LAUNCHER_NAMES
+
+
+def is_among_scripts(tree: Tree, path: str) -> bool:
+    """Whether it stands in a folder of scripts that is no package, so that no installation can find it."""
+    in_folder = re.search(vocabulary.FOLDER_OF_SCRIPTS, path)
+    return bool(in_folder) and "__init__.py" not in tree.names(folder_of(path))
 
 
 def is_package_file(path: str) -> bool:

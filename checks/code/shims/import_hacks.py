@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from activemd.checks.code.paths import is_among_tests
-from activemd.checks.code.shims.exemptions import is_script
+from activemd.checks.code.shims.exemptions import is_among_scripts, is_script
 from activemd.checks.code.shims.python_shape import dotted_name, imported_names
 from activemd.checks.code.shims.python_text import join_dotted, parse
 from activemd.checks.code.shims.resolver import ImportResolver
@@ -88,8 +88,9 @@ class _HackFinder:
                 yield ImportHack(self._path, "alias", node.lineno, self._text(node), (target,) if target else ())
 
     def _finds_its_project(self, added: ast.expr) -> bool:
-        """Whether a file that nothing imports sets up its own run: a script, or a test that starts from its folder."""
-        return self._is_script or (is_among_tests(self._path) and self._uses_own_path(added))
+        """Whether it sets up its own run: a script, or a test or a script's helper that starts from its folder."""
+        is_not_installed = is_among_tests(self._path) or is_among_scripts(self._resolver.tree, self._path)
+        return self._is_script or (is_not_installed and self._uses_own_path(added))
 
     def _imported_name(self, value: ast.expr) -> str:
         return self._full_name(value) if dotted_name(value).partition(".")[0] in self._bound else ""
@@ -162,6 +163,8 @@ class _HackFinder:
             return False
         if names[0].lstrip(".") == names[1].lstrip("."):
             return names[0] != names[1]
+        if re.search(vocabulary.STAND_IN_MODULE, modules[1]) and not re.search(vocabulary.STAND_IN_MODULE, modules[0]):
+            return False
         return not self._has_optional_module(modules) and self._are_all_own(modules)
 
     def _has_optional_module(self, modules: list[str]) -> bool:

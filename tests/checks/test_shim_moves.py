@@ -197,10 +197,14 @@ def test_a_module_that_was_emptied(blank):
         "app/alone/__init__.py": "",
         "app/tools/__init__.py": '"""Kept empty so that imports stay fast."""\n',
         "web/unused.ts": "export {};\n",
+        "web/nul.ts": "export const key = 'a\0b';\n",
         "web/effect.ts": "// Stays for its importers.\nimport './known';\n",
     }
     edits = {path: (PY_HALF if path.endswith(".py") else TS_HALF, text) for path, text in (kept | fine).items()}
-    users = {"app/tools/a.py": "import app.imported, app.alone\nA = 1\n", "web/a.ts": "import './imported';\n"}
+    users = {
+        "app/tools/a.py": "import app.imported, app.alone\nA = 1\n",
+        "web/a.ts": "import './imported';\nimport './nul';\n",
+    }
     assert sorted(judged(blank, edits, {}, HOME | users)) == sorted(kept)
 
 

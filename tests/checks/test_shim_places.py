@@ -1,4 +1,4 @@
-"""What a file's place or name frees from `shim`."""
+"""What a file's place or name frees from `shim`, and what stands in for a module."""
 
 HOME = {
     "ACTIVE.md": "## Allowed files\n- `**`\n",
@@ -35,3 +35,8 @@ def test_a_tool_s_configuration_may_have_a_variant_in_its_name(blank):
 
 def test_an_import_may_fall_back_to_a_stand_in(blank):
     assert_refused(blank, {"app/a.py": FALLBACK.format("sums")}, {"app/b.py": FALLBACK.format("no_op")})
+
+
+def test_a_part_of_a_mock_is_no_second_name(blank):
+    text = "import sys, app\nhub = Mock()\nsys.modules['hub.maths'] = {}.maths\n"
+    assert_refused(blank, {"tests/test_a.py": text.format("app")}, {"tests/test_b.py": text.format("hub")})

@@ -128,12 +128,11 @@ class _HackFinder:
         return join_dotted(self._bound.get(first, first), rest).removeprefix("os.")
 
     def _is_new_object(self, value: ast.expr) -> bool:
-        """Whether the value is a new object, such as a mock or a module made from a spec."""
+        """Whether the value is a new object or a part of one, such as a mock or a module made from a spec."""
         if isinstance(value, ast.Call):
             return not dotted_name(value.func).endswith(_LOOKS_UP)
-        return isinstance(value, ast.Constant) or (
-            dotted_name(value) in self._new_objects and dotted_name(value) not in self._bound
-        )
+        names = {dotted_name(value), dotted_name(value).partition(".")[0]}
+        return isinstance(value, ast.Constant) or bool((names & self._new_objects) - self._bound.keys())
 
     def _is_literal_path(self, value: ast.expr) -> bool:
         """Whether the value is a path that is spelled out, other than the current folder."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
@@ -46,6 +47,7 @@ class SourceModule:
         self.path = path
         self.text = read_source(tree, path)
         self.is_python = path.endswith(".py")
+        self._is_binary = not self.text and tree.size(path) > len(BOM_UTF8)
 
     @cached_property
     def _script(self) -> JsModule:
@@ -144,7 +146,7 @@ class SourceModule:
     @property
     def is_empty(self) -> bool:
         """Whether it has nothing but comments, warnings and empty exports."""
-        return cheap_tests(self.path).may_be_empty(self.text) and self.shape.is_empty
+        return not self._is_binary and cheap_tests(self.path).may_be_empty(self.text) and self.shape.is_empty
 
     def may_only_forward(self, *, with_wrappers: bool) -> bool:
         """False if it surely has code of its own. This parses nothing."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from activemd.checks.code.paths import SCRIPT_SUFFIXES, name_of, stem_of, suffix_of
+from activemd.checks.code.paths import SCRIPT_SUFFIXES, is_test, name_of, stem_of, suffix_of
 from activemd.checks.code.sources import UnreadableSource, read_source
 from activemd.policy.tree import Tree
 from activemd.policy.words import content as vocabulary
@@ -14,6 +14,8 @@ from activemd.policy.words import content as vocabulary
 _ALL = "*"
 _CONTEXT = 2_000
 _MOST_USES = 20
+_LEAST_PARTS = 4
+_LEAST_SHARE = 2 / 3
 _PYTHON_IMPORT = r"(?m)^[ \t]*(?:from +([\w.]+) +)?import +(\([^()]*\)|.*)"
 # A statement that binds or exports names, up to the quote before its module.
 _SCRIPT_IMPORT = (
@@ -26,7 +28,7 @@ _BEFORE_A_CONDITION = r"[\w.]*(?:\(.*\))?\s+if\b.*\s+else\b|[^<>]*\sv-(?:if|else
 
 
 def is_dispatcher(tree: Tree, path: str, folder: str) -> bool:
-    """Whether it loads the whole folder, or chooses between, lists or registers several of its members.
+    """Whether it loads the folder, is made of most of its members, or picks, lists or registers several of them.
 
     Any file may use them. That is enough only if the file's name says that it chooses, or is a member's own.
     """
@@ -42,6 +44,9 @@ def is_dispatcher(tree: Tree, path: str, folder: str) -> bool:
     for member, names in (_python_imports if is_python else _script_imports)(text, re.escape(name_of(folder))):
         members.setdefault(member, []).extend(names)
     if members.keys() & {_ALL, stem_of(path)} or (members and re.match(vocabulary.DISPATCHER_NAME, name_of(path))):
+        return True
+    siblings = sum(suffix_of(name) == suffix_of(path) and not is_test(name) for name in tree.names(folder))
+    if len(members) >= max(_LEAST_PARTS, siblings * _LEAST_SHARE):
         return True
     code = re.sub(_PYTHON_IMPORT if is_python else rf"{_SCRIPT_IMPORT}[\"'`].*?[\"'`]\)?;?", "", text)
     return sum(_is_offered(names, code) for names in members.values()) > 1

@@ -127,6 +127,15 @@ def test_a_dispatcher_may_stand_beside_its_folder(blank):
     assert project.judge("check", "--rule", "layout").found == [("layout", path) for path in list(new)[: len(members)]]
 
 
+def test_a_file_made_of_most_of_a_folder_may_stand_beside_it(blank):
+    imports = "".join(f"import {{ {each} }} from './panels/{each}xPanel';\n" for each in "ABCD")
+    parts = {"most": "ABCDE", "some": "ABCDEFG"}
+    project = start(blank, *(f"{folder}/panels/{each}xPanel.tsx" for folder in parts for each in parts[folder]))
+    text = imports + "export const Side = () => <div><A /><B /><C /><D /></div>;\n"
+    verdict = project.check({f"{folder}/SidePanel.tsx": text for folder in parts})
+    assert verdict.found == [("layout", "some/SidePanel.tsx")]
+
+
 def test_a_module_may_become_a_package(blank):
     assert start(blank, "a/pool.py").check({"a/pool.py": None} | files("a/pool/__init__.py")).found == []
 

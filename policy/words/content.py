@@ -12,7 +12,8 @@ MARKERS_AS_NAMES = "todo|hack"
 # In a program about to-do lists, the word is a noun after one of `ACTIONS_ON_A_TODO`.
 MARKERS_AS_NOUNS = ("todo", "Todo")
 ACTIONS_ON_A_TODO = r"new|per|(?:add|create|update|delete|remove|toggle|save|edit|get)s?"
-UNFINISHED_TITLE = r"[\W_]*((?i:wip)(?![^\W_])|TODO\b|(?i:todo)(?=[:(\]!]|$))"
+# In `todo: sort todos by date`, the first word names a part of the product.
+UNFINISHED_TITLE = r"[\W_]*((?i:wip)(?![^\W_])|TODO\b|(?i:todo)(?=[:(\]!]|$)(?!.*\btodos?\b))"
 # These tell prose about a marker from a marker, in any letter case. The first ones stand before it.
 ARTICLES = (
     r"an?|the|each|every|one|this|that|these|those|any|all|its|their|our|[\w.`()]+'s"
@@ -20,7 +21,7 @@ ARTICLES = (
 )
 MARKER_ADJECTIVES = (
     r"old|stale|obsolete|new|open|pending|real|actual|inline|single|last|more|longer|just|even|really|such|existing"
-    r"|leftover|forgotten|outstanding|(?:alt|offen|neu|echt|letzt|vergessen)e[mnrs]?|mehr"
+    r"|visible|leftover|forgotten|outstanding|(?:alt|offen|neu|echt|letzt|vergessen)e[mnrs]?|mehr"
 )
 # After an article, these say which marker is meant: `the Phase 4 TODO`, `the rate-limit TODO`.
 MARKER_LABELS = r"\w+(?:-\w+)+|phase|plan|task|step|wave|[v#]?[\d.]*\d"
@@ -41,6 +42,10 @@ NOT_YET = r"be|not|yet|never|nicht"
 NEVER_ENDS_A_SENTENCE = r"an?|the|see|ein|das|den|dem"
 # After these, even a noun says that the work is open: `still a TODO`.
 STILL_OPEN = r"is|(?:it|that)'s|still|remains|(?:left|leaving)(?: as)?|ist|noch|bleibt"
+# These start a cross-reference, which may end in a marker: `(see the module TODO)`.
+REFERS_TO = r"see|cf\.|siehe"
+# After this, `XXX` stands for a number.
+BEFORE_A_NUMBER = r"(?i)\b(?:issue|pr|ticket|bug|fixes|closes) #$"
 # These point at work that is still there: `this HACK`, and `drop the FIXME` before a `CONDITION`.
 POINTING = r"this|dies(?:e[mnrs]?)"
 ORDERS = r"remove|drop|delete|fix|resolve|address|revisit|replace|clean up|get rid of|entferne|lösche"
@@ -156,7 +161,7 @@ PLANNING_FOLDERS = (
     r"|[._]?bmad(?:-[\w-]+)?/|docs/(?:stories|epics|prd|sprint-artifacts|qa/assessments)/"  # BMAD
     r"|openspec/|\.planning/|\.gsd/|\.kiro/|\.taskmaster/|\.?agent-os/|\.spec-workflow/|memory-bank/|thoughts/shared/"
     r"|conductor/(?:tracks/|(?:tracks|workflow)\.md)|\.?backlog/(?:tasks|drafts|completed|milestones|docs|decisions)/"
-    r"|\.[\w-]+/(?:plans?|specs?|tasks|epics|prds)/"  # an editor's own, such as `.cursor/plans/`
+    r"|\.[\w-]+/(?:plans?|specs?|tasks|epics|prds|handoffs)/"  # an editor's own, such as `.cursor/plans/`
     r")"
 )
 # Spec-driven tools put these beside a feature's specification, wherever that is.

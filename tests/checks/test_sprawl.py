@@ -84,6 +84,7 @@ DOCUMENTS = [
     "docs/stories/1.2.fix-plan.md",
     "_bmad-output/sprint-1-status.md",
     ".cursor/plans/fix_1a2b.plan.md",
+    ".claude/handoffs/phase-2-summary.md",
     ".claude/plans/plan.md",
     ".taskmaster/docs/plan.md",
     "conductor/tracks/cart/plan.md",

@@ -227,7 +227,7 @@ def test_titles(blank):
     project = start(blank, None, "Title: off")
     project.stage({"a.py": "A = 1\n"})
     unfinished = ["WIP", "wip: größe", "[WIP] login", "TODO finish", "todo: finish"]
-    finished = ["Wipe the cache", "Todo list shows dates", "Remove a TODO", "todo el día"]
+    finished = ["Wipe the cache", "Todo list shows dates", "Remove a TODO", "todo el día", "todo: sort todos by date"]
     verdicts = {title: project.check(None, title).found for title in unfinished + finished}
     assert verdicts == {title: [("todo", None)] for title in unfinished} | {title: [] for title in finished}
 

@@ -37,6 +37,7 @@ MARKERS_IN_PROSE = [
     "It hangs without this HACK",
     "Diesen HACK entfernen, sobald v2 da ist",
     "slow path, todo: cache",
+    "see the manual, TODO.",
     "needs cleanup, todo: split",
     "quick hotfix todo: tests",
 ]
@@ -46,6 +47,10 @@ PROSE = [
     "This isn't a HACK",
     "No longer a FIXME",
     "no TODO here",
+    "Issue #XXX: sums",
+    "Written out as a visible TODO, for users",
+    "Maths comes next (see `render` and module TODO); text is done",
+    "Hangs below that follow-up todo: its check looks there",
     "see `rank()`'s TODO.",
     "Replaces the old HACK",
     "This TODO is resolved.",

@@ -16,7 +16,7 @@ _CONTEXT = 80
 
 def is_mention(before: str, word: str, after: str, previous: str) -> bool:
     """Whether the word, between these parts of its line and below the comment `previous`, marks nothing."""
-    if _is_quoted(before, after):
+    if _is_quoted(before, after) or (word == "XXX" and re.search(vocabulary.BEFORE_A_NUMBER, before[-_CONTEXT:])):
         return True
     is_label = word.isupper() and bool(re.match(r":(?:\s|$)", after))
     if not is_label and (_is_in_a_name(before, word, after) or _is_placeholder(before, word, after)):
@@ -71,7 +71,8 @@ def _is_ordinary_word(lead: str, word: str, after: str, opens_line: bool) -> boo
     is_spanish = re.search(vocabulary.SPANISH_BEFORE_ALL, lead) or re.search(
         rf"(?i)(?<![\w.-])(?:{vocabulary.SPANISH_WORDS})(?![\w.-])", f"{lead} {after}"
     )
-    return _ends_with(nouns_follow, lead) or (in_other_language and bool(is_spanish) and after.startswith(":"))
+    is_an_item = _ends_with(nouns_follow, lead) or _ends_with(vocabulary.ARTICLES, lead, r"\w+(?:-\w+)+ ")
+    return is_an_item or (in_other_language and bool(is_spanish) and after.startswith(":"))
 
 
 def _is_talked_about(lead: str, word: str, after: str, opens_line: bool) -> bool:
@@ -102,6 +103,7 @@ def _is_talked_about(lead: str, word: str, after: str, opens_line: bool) -> bool
     return bool(
         re.search(rf"(?i)\b{_NOUN_PHRASE}$", lead)
         or _ends_with(vocabulary.TAKES_A_NOUN, lead)
+        or (rest.startswith((")", ".", ";")) and _ends_with(vocabulary.REFERS_TO, lead, r"[^,;:()]*[^\W\d] "))
         or (re.search(r"\w $", lead) and _starts_with(vocabulary.MARKER_COMPOUNDS, rest))
         or (_ends_with(vocabulary.ARTICLES, lead, r"(?:\S+ ){1,2}") and _starts_with(vocabulary.AFTER_A_NOUN, rest))
     )
@@ -115,9 +117,9 @@ def _points_at_open_work(lead: str, word: str, rest: str) -> bool:
         return True
     is_compound = _starts_with(vocabulary.MARKER_COMPOUNDS, rest) and not _starts_with("above|below|oben|unten", rest)
     # What would fail "without this HACK" still needs it.
-    is_closed = _ends_with(f"{vocabulary.CLOSED_OR_DENIED}|see|siehe", lead, _MODIFIERS) and not _ends_with(
-        r"without|ohne|\w+ing", lead, rf"(?:{vocabulary.POINTING}) "
-    )
+    is_closed = _ends_with(
+        f"{vocabulary.CLOSED_OR_DENIED}|{vocabulary.REFERS_TO}", lead, _MODIFIERS
+    ) and not _ends_with(r"without|ohne|\w+ing", lead, rf"(?:{vocabulary.POINTING}) ")
     # "Hack" also names the code itself.
     articles = vocabulary.ARTICLES if word == "HACK" else vocabulary.POINTING
     return _ends_with(articles, lead, _ADJECTIVES) and not (is_compound or is_closed)

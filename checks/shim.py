@@ -186,7 +186,7 @@ def _moved_finding(moved: MovedNames, users: list[str]) -> Finding:
     message = f"{names} moved to {moved.home}, and this module still re-exports {it}"
     stop = f"stop exporting {names} here"
     if moved.is_used:
-        stop = f"keep only the imports that this module uses, stop offering {names} in comments and __all__"
+        stop = f'keep only the imports that this module uses, stop offering {names} through __all__, "as" or a comment'
     fix = f"{stop}, and import {it} from {moved.home} {_where(users)}"
     return Finding("shim", message, fix, moved.path, moved.line)
 

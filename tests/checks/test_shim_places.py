@@ -40,3 +40,8 @@ def test_an_import_may_fall_back_to_a_stand_in(blank):
 def test_a_part_of_a_mock_is_no_second_name(blank):
     text = "import sys, app\nhub = Mock()\nsys.modules['hub.maths'] = {}.maths\n"
     assert_refused(blank, {"tests/test_a.py": text.format("app")}, {"tests/test_b.py": text.format("hub")})
+
+
+def test_a_saved_module_may_be_put_back_under_its_name(blank):
+    text = "import sys\nreal = sys.modules.get('app')\nsys.modules['{}'] = real\n"
+    assert_refused(blank, {"tests/test_a.py": text.format("shop")}, {"tests/test_b.py": text.format("app")})

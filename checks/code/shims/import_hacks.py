@@ -51,6 +51,7 @@ class _HackFinder:
         assignments = [node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign)]
         self._new_objects: set[str] = set()
         self._from_own_path = {"__file__"}
+        self._saved_entries: set[tuple[str, str]] = set()
         for node in sorted(assignments, key=lambda node: node.lineno):
             names = set(map(dotted_name, _targets(node))) - {""}
             if node.value and (real := self._full_name(node.value)) in ("sys", "sys.path", "sys.modules"):
@@ -59,6 +60,8 @@ class _HackFinder:
                 self._new_objects |= names
             if node.value and self._uses_own_path(node.value):
                 self._from_own_path |= names
+            if node.value and (key := self._key_read_by(node.value)):
+                self._saved_entries |= {(name, ast.dump(key)) for name in names}
 
     def find(self) -> Iterator[ImportHack]:
         stack: list[tuple[ast.AST, bool]] = [(self._module, False)]
@@ -83,6 +86,8 @@ class _HackFinder:
         if added and is_fixed and not self._finds_its_project(added):
             yield ImportHack(self._path, "path", node.lineno, self._text(node))
         for key, value in self._module_entries(node):
+            if (dotted_name(value), ast.dump(key)) in self._saved_entries:
+                continue
             target = self._imported_name(value)
             if (self._is_fixed_alias(key, value) or not in_function) and not self._is_new_object(value):
                 yield ImportHack(self._path, "alias", node.lineno, self._text(node), (target,) if target else ())
@@ -91,6 +96,14 @@ class _HackFinder:
         """Whether it sets up its own run: a script, or a test or a script's helper that starts from its folder."""
         is_not_installed = is_among_tests(self._path) or is_among_scripts(self._resolver.tree, self._path)
         return self._is_script or (is_not_installed and self._uses_own_path(added))
+
+    def _key_read_by(self, value: ast.expr) -> ast.expr | None:
+        """The name that the value looks up in `sys.modules`. Putting it back under that name makes no alias."""
+        if isinstance(value, ast.Call) and self._full_name(value.func) in ("sys.modules.get", "sys.modules.pop"):
+            return next(iter(value.args), None)
+        if isinstance(value, ast.Subscript) and self._full_name(value.value) == "sys.modules":
+            return value.slice
+        return None
 
     def _imported_name(self, value: ast.expr) -> str:
         return self._full_name(value) if dotted_name(value).partition(".")[0] in self._bound else ""

@@ -58,7 +58,8 @@ MARKER_IS_CLOSED = (
     r"(?= *(?:$|[.,;:()—–]|- )| (?:in|by|with|since|now|and|seit|mit|durch)\b)"
 )
 MARKER_IS_SUBJECT = (
-    r"(?:markers?|comments (?:are|were|in|that)|are (?:\w+ed|not|kept)|werden|kommentaren?|(?<=-)(?:liste|free))\b"
+    r"(?:markers?|(?-i:comments) (?:are|were|in|that)|are (?:\w+ed|not|kept)"
+    r"|werden|kommentaren?|(?<=-)(?:liste|free))\b"
 )
 MARKER_COMPOUNDS = (
     r"(?:comments?|items?|lists?|lines?|notes?|tags?|entry|entries|annotations?|placeholders?|scanner|management|state"
@@ -167,7 +168,7 @@ PLANNING_FOLDERS = (
 # Spec-driven tools put these beside a feature's specification, wherever that is.
 BESIDE_A_SPECIFICATION = ("plan.md", "tasks.md")
 SPECIFICATION_FILES = ("spec.md", "requirements.md")
-SPECIFICATION_FOLDERS = r"(?i)(?:^|/)(?:specs?|specifications?|requirements|rfcs?|adrs?|spezifikation(?:en)?)/"
+SPECIFICATION_FOLDERS = r"(?i)(?:^|/)(?:specs?|specifications?|requirements|designs?|rfcs?|adrs?|spezifikation(?:en)?)/"
 # What is published there tells users about the work.
 NEWS_FOLDERS = r"(?i)(?:^|/)(?:\.changeset|changelogs?(?:\.d)?|release.notes|blog|_?posts|news)/"
 # A manual's page or a sample is named after its subject: `cli/plan.md` describes the command `plan`.

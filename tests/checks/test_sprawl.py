@@ -114,6 +114,7 @@ def judged(blank, refused, passed):
 
 def test_check_boxes_make_no_plan_of_a_specification_or_a_tool_s_file(blank):
     passed = ["PHASE_3_CART_SPECIFICATION.md", "plans/cart-design.md", "docs/specs/phase-3.md", "phase-2-lastenheft.md"]
+    passed += ["docs/design/screens/voice-notes.md"]
     passed += ["release-notes.md", "plans/release-checklist.md", "cart/spec.md", "cart/tasks.md", "cart/plan.md"]
     passed += ["pdf/SKILL.md", "pdf/references/plan-v2.md"]
     texts = {

@@ -71,7 +71,7 @@ def _is_ordinary_word(lead: str, word: str, after: str, opens_line: bool) -> boo
     is_spanish = re.search(vocabulary.SPANISH_BEFORE_ALL, lead) or re.search(
         rf"(?i)(?<![\w.-])(?:{vocabulary.SPANISH_WORDS})(?![\w.-])", f"{lead} {after}"
     )
-    is_an_item = _ends_with(nouns_follow, lead) or _ends_with(vocabulary.ARTICLES, lead, r"\w+(?:-\w+)+ ")
+    is_an_item = _ends_with(nouns_follow, lead) or _ends_with(vocabulary.ARTICLES, lead, r"\w+(?:(?:-\w+)+|ing|ed) ")
     return is_an_item or (in_other_language and bool(is_spanish) and after.startswith(":"))
 
 

@@ -147,7 +147,7 @@ class Forwarders:
         if not module.is_python or any(target.forward.name == EVERYTHING for target in targets):
             return True
         own = self._resolver.import_name(module.path).partition(".")[0]
-        return all(name.partition(".")[0] != own for name in import_names(self._resolver, module, targets))
+        return all(name.partition(".")[0] != own for name in import_names(self._resolver, targets, module.text))
 
     def _cut_down(self, module: SourceModule, old: SourceModule, removed: str) -> Forwarder | None:
         targets = targets_of(self._resolver, module)
@@ -182,7 +182,7 @@ class Forwarders:
 
     def _found(self, module: SourceModule, kind: Literal["cut down", "new"], targets: list[ForwardTarget]) -> Forwarder:
         line = min((target.forward.line for target in targets), default=1)
-        return Forwarder(module.path, kind, import_names(self._resolver, module, targets), line)
+        return Forwarder(module.path, kind, import_names(self._resolver, targets, module.text), line)
 
     def _only_moved(self, file: FileChange, module: SourceModule, found: Forwarder) -> bool:
         """Whether the new file is a shim that stood at another path before."""

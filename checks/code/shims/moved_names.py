@@ -58,7 +58,7 @@ class MovedNameFinder:
                 file.path,
                 min(each.origin.line for each in found),
                 tuple(dict.fromkeys(each.name for each in found)),
-                import_names(self._resolver, module, [ForwardTarget(found[0].origin, home)])[0],
+                import_names(self._resolver, [ForwardTarget(found[0].origin, home)], module.text)[0],
                 module.is_python and any(each.name in module.names.needed for each in found),
             )
             for home, found in by_home.items()

@@ -89,9 +89,9 @@ def is_public(tree: Tree, path: str, target: ForwardTarget) -> bool:
     return True
 
 
-def import_names(resolver: ImportResolver, module: SourceModule, targets: list[ForwardTarget]) -> tuple[str, ...]:
-    """What to import in the module's place: the repository's own modules, if there are any."""
-    own = [_with_namespace(resolver.import_name(file), file, module.text) for _, file in targets if file]
+def import_names(resolver: ImportResolver, targets: list[ForwardTarget], text: str = "") -> tuple[str, ...]:
+    """What to import in place of the module with that text: the repository's own modules, if there are any."""
+    own = [_with_namespace(resolver.import_name(file), file, text) for _, file in targets if file]
     return tuple(dict.fromkeys(own or [target.forward.module for target in targets]))
 
 

@@ -9,7 +9,7 @@ MAY_MARK = (
     r"(?i)skip|xfail|expectedFailure|pytestmark|marks ?=|__test__|\.(?:only|todo|fixme|fail|runIf)"
     r"|\b(?:only|todo|fails)\W?:|\b[xf](?:it|test|describe|context|specify)\b"
 )
-MAY_DISARM = r"(?m)^\s*(?:@|/\*|\"\"\"|''')|\b(?:return|try|except|catch|suppress|or|[Ff]alse|if ?\(?0)\b|\|\|"
+MAY_DISARM = r"(?m)^\s*(?:@|/\*|\"\"\"|''')|\b(?:return|try|except|catch|suppress|or|[Ff]alse|if)\b|\|\|"
 
 PYTHON_SKIPS = word_set(
     "pytest.mark.skip pytest.mark.skipif pytest.skip pytest.skip.Exception self.skipTest "
@@ -17,6 +17,8 @@ PYTHON_SKIPS = word_set(
 )
 PYTHON_XFAILS = word_set("pytest.mark.xfail pytest.xfail unittest.expectedFailure")
 PYTHON_MARKS = dict.fromkeys(PYTHON_SKIPS, "skip") | dict.fromkeys(PYTHON_XFAILS, "xfail")
+# A package that offers its own `unittest`, as `twisted.trial` does.
+UNITTEST_WRAPPER = r"^.+\.(?=unittest\.)"
 SET_UP = word_set("setUp setUpClass setUpModule setup_method setup_class setup_module")
 # Such a class holds tests for its subclasses to run.
 BASE_CLASS = r"Base|Mixin|Abstract"
@@ -27,7 +29,7 @@ SUPPRESSED_FAILURE = rf"\bsuppress\(.*{CATCHES_FAILURE}"
 # The sign of each comparison of unittest, and the sign and expected value of each assertion of a mock.
 UNITTEST_SIGNS = {
     **{f"assert{kind}Equal": "==" for kind in ("", "Dict", "List", "Set", "Tuple", "Sequence", "MultiLine")},
-    **{f"assert{kind}Equal": "==" for kind in ("Almost", "Count")},
+    "assertCountEqual": "==",
     "assertEquals": "==",
     "assertIs": "==",
     "assertNotEqual": "!=",
@@ -63,7 +65,7 @@ JS_MARKS = {
 }
 # By sign and expected value, in which `{}` stands for the arguments. A name may also start with `not` or `doesNot`.
 JS_MATCHERS = {
-    "==:{}": "toBe toEqual toStrictEqual toBeCloseTo toHaveText toHaveValue toHaveURL toHaveTitle toHaveCount "
+    "==:{}": "toBe toEqual toStrictEqual toHaveText toHaveValue toHaveURL toHaveTitle toHaveCount "
     "equal equals eq eql strictEqual deepEqual deepStrictEqual is same strictSame",
     "==:snapshot": "toMatchSnapshot toMatchInlineSnapshot",
     "!=:{}": "not",
@@ -84,13 +86,31 @@ JS_MATCHERS = {
     "type:{}": "toBeInstanceOf toBeTypeOf instanceOf instanceof a an typeOf",
     "truthy": "toBeTruthy toHaveBeenCalled toBeCalled toBeVisible toBeInTheDocument ok isOk assert truthy called pass",
     "present": "toBeDefined exist exists isDefined",
+    "close": "toBeCloseTo",
     "length": "toHaveLength length lengthOf",
     "throws": "toThrow toThrowError throw throws throwsAsync rejects rejected rejectedWith",
 }
 IMPORTED_ASSERTION = r"ok|(?:not)?(?:[dD]eep)?(?:[sS]trict)?[eE]qual|throws|rejects"
 
 # For both languages.
+LITERAL_TYPES = {
+    r"-?\d+": "int float number integral real",
+    r"-?\d[\d.e-]*": "float number real",
+    r"b?'.*'": "str bytes string",
+    r"(?i:true|false)": "bool boolean int",
+}
 RAISING = r"(?i)raises|warns|throw|reject"
+RAISING_STATEMENT = r"\b(?:raise|throw|reject|warn|assert)\b"
+HANDLER = r"\b(?:except|catch|suppress)\b"
+CONDITION = r"\b(?:if|elif|else|case)\b"
+FAILING_STATEMENT = r"(?:raise|throw)\b|(?:[\w.]+\.)?fail\("
+# `not.toThrow()`, and the queries of Testing Library that throw if they find nothing.
+CHECKED_BY_CALLING = r"not\.(?:toThrow|throw)|[nN]otThrow|\b(?:get|find)(?:All)?By[A-Z]"
+MOCK_AFFIX = r"^(?:mocked|mock|fake|stub|spy)|(?:mock|stub|spy)$"
+PAUSE = r"(?:\w+\.)?(?:sleep|delay|waitForTimeout)\([\d._]*\)"
+TIMEOUT_OPTION = r",?\{?\btimeout[=:][\d._]+\}?"
+# A condition about one of these is about the machine, not about a result.
+ENVIRONMENT = word_set("os sys platform process")
 ASSERTING_HELPER = r"_?(?:assert|expect)(?:[_A-Z]|$)"
 # A handler that fails, or that keeps the error or hands it to a function.
 PASSES_FAILURE_ON = (
@@ -98,9 +118,10 @@ PASSES_FAILURE_ON = (
     r"|\w ?= ?e\w*\b|(?<![.\w])(?!catch|print|str|repr)\w+\(e\w*\)"
 )
 PRINTING = word_set("print debug info warn warning")
-HARMLESS_CALLS = word_set("contextlib suppress skip xfail len str")
+HARMLESS_CALLS = word_set("contextlib suppress catch skip xfail len str _ return False")
 # These say nothing about what an assertion is about.
 COMMON_WORDS = word_set(
     "self this len str int list dict set type raises call None True False null undefined true false not in is for if "
+    "def function import from as with async else try test "
     "and or const let return await new length result results res response data value out output expect assert get"
 )

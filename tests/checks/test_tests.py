@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from suites_support import EXACT, ON, POOL, TO_BE, VAGUE, js, py, raising
+from suites_support import EXACT, ON, POOL, TO_BE, VAGUE, js, py
 from support import IN_SCOPE, TITLE, approved, with_settings
 
 
@@ -33,21 +33,17 @@ def test_what_moves_passes_unless_it_is_weakened_on_the_way(blank):
     assert blank.check({POOL: skipped + renamed, other: None}).found == [("tests", POOL)]
 
 
-def test_an_assertion_may_go_with_what_it_was_about(blank):
-    product = "shop/search/pool.py"
-    files = {product: "spare = 2\nlimit = 3\n", "shop/search/long.py": "grow()\n" * 60}
-    blank.start({"ACTIVE.md": ON, POOL: py(f"{EXACT}\nassert pool.spare == 2")} | files)
-    assert blank.check({POOL: py(EXACT), product: "limit = 3\n"}).found == []
-    assert blank.check({product: "spare = 1\n"}).found == [("tests", POOL)]
-    assert blank.check({"shop/search/long.py": None}).found == []
+def test_a_skip_may_move_from_a_helper_to_its_test(blank):
+    skip = "class TestSmall(TestPool):\n  def {}(self):\n    pytest.skip(REASON)\n"
+    blank.start({"ACTIVE.md": ON, POOL: skip.format("check_wait")})
+    assert blank.check({POOL: skip.format("test_wait")}).found == []
+    assert blank.check({POOL: skip.format("check_wait") + skip.format("test_wait")}).found == [("tests", POOL)]
 
 
-def test_with_an_edit_of_the_product_a_whole_step_or_an_error_may_go(blank):
-    steps, error = f"{EXACT}\nfill()\nassert size() == 2", "tests/test_error.py"
-    blank.start({"ACTIVE.md": ON, POOL: py(steps), error: py(raising("KeyError"), name="test_error")})
-    verdict = blank.check({POOL: py(EXACT), error: py("wait()", name="test_error")})
-    assert verdict.found == [("tests", error), ("tests", POOL)]
-    assert blank.check(IN_SCOPE).found == []
+def test_a_variable_of_the_same_name_in_another_test_frees_no_assertion(blank):
+    blank.start({"ACTIVE.md": ON, POOL: py("result = wait()\nassert result == 30")})
+    other = py("result = size()\nassert result == 2", name="test_size")
+    assert blank.check({POOL: py("result = wait()") + other}).found == [("tests", POOL)]
 
 
 def test_exempt_paths_and_fixtures_pass(blank):

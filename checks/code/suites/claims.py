@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from activemd.checks.code.suites.model import Claim, Relation, words_in
+from activemd.policy.words import tests as vocabulary
 
 STRENGTH: dict[Relation, int] = {
     "nothing": 0,
@@ -20,7 +21,8 @@ STRENGTH: dict[Relation, int] = {
 }
 NOTHING = Claim("", "nothing")
 
-_NUMBER = r"-?\d+(?:\.\d+)?"
+_NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
+_APPROX = rf"(?:pytest\.)?approx\((.*?)((?:,(?:\w+=[^,]*|{_NUMBER}))*)\)"
 _ABSENT = ("None", "null", "undefined")
 _FALSY = (*_ABSENT, "False", "false", "0", "0.0", "''", "b''", "[]", "{}", "()", "set()")
 _CONSTANT = rf"{_NUMBER}|[Tt]rue|[Ff]alse|None|null|undefined|b?'[^']*'|\[\]|\{{\}}"
@@ -42,8 +44,9 @@ def claim(subject: str, sign: str, expected: str = "", *, negated: bool = False)
     if _is_constant(subject) and not expected:
         return Claim(subject, "unknown") if subject in _FALSY else NOTHING
     if sign == "holds" and re.fullmatch(rf"\[(?:(?:{_CONSTANT}),?)+\]", subject):
-        return Claim(expected, "one of", subject)
-    if sign == "holds" and expected in ("''", "'.*'", "/.*/"):
+        return claim(expected, "one of", subject)
+    is_any_truth = sign == "one of" and words_in(expected.lower()) >= {"true", "false"}
+    if is_any_truth or (sign == "holds" and expected in ("''", "'.*'", "/.*/")):
         return Claim(subject, "present")
     if sign == "truthy" and (counted := counted_in(subject)):
         return Claim(counted, "truthy")
@@ -64,20 +67,61 @@ def counted_in(subject: str) -> str:
     return subject[4:-1] if subject.startswith("len(") and subject.endswith(")") else ""
 
 
+def is_part(new: Claim, old: Claim) -> bool:
+    """Whether `new` keeps only some keys of the object that `old` expected, with the same values."""
+    if not (re.match(r"\{|.*objectContaining\(", old.expected) and old.relation in ("equals", "holds")):
+        return False
+    if key := re.fullmatch(rf"{re.escape(old.subject)}(?:\.|\['|\.get\(')(\w+)(?:'\]|'\))?", new.subject):
+        kept = _pieces(f"{key[1]}:{new.expected}")
+        if not new.expected:
+            return any(each.startswith(kept[0]) for each in _pieces(old.expected))
+    elif new.subject == old.subject and new.relation == old.relation == "holds":
+        kept = _pieces(new.expected)
+    else:
+        return False
+    rest = iter(before := _pieces(old.expected))
+    return len(kept) < len(before) and all(each in rest for each in kept)
+
+
+def _pieces(value: str) -> list[str]:
+    """What stands between the commas and brackets of a value, such as `size:2`."""
+    return re.findall(r"[^,(){}\[\]]+", value.replace("'", ""))
+
+
+def is_denial(said: Claim) -> bool:
+    """Whether a claim says that something is empty, absent or not done."""
+    return said.expected.startswith("not ") or (said.relation == "equals" and said.expected in _FALSY)
+
+
+def for_all(subject: str) -> str:
+    """A subject with `all` in the place of `any`."""
+    return re.sub(r"^any\(", "all(", subject).replace(".some(", ".every(", 1)
+
+
 def is_weaker(new: Claim, old: Claim) -> bool:
     """Whether `new` accepts what `old` did, and more. One that expects something else is not weaker."""
     if new.relation == "nothing":
         return old.relation != "nothing"
     if old.relation == "unknown":
         return False
+    if new.subject != old.subject == for_all(new.subject):
+        return all(each.relation == "truthy" or each.expected.lower() == "true" for each in (old, new))
     if counted_in(new.subject) and not counted_in(old.subject):
-        return old.relation == "equals" and old.expected[:1] in ("[", "{", "(") and old.expected not in _FALSY
+        if old.expected in _FALSY:
+            return new.relation == "bound" and new.expected not in ("<1", "<=0") and _is_within("0", new.expected)
+        return old.relation == "equals" and (old.expected[:1] in "[{(" or counted_in(new.expected) == old.expected)
+    if new.relation == old.relation:
+        return _is_wider(new, old)
+    if new.relation == "present":
+        return old.expected not in _ABSENT
     if STRENGTH[new.relation] >= STRENGTH[old.relation]:
         return False
+    if new.relation == "truthy" and old.relation == "bound":
+        return _is_wider(Claim("", "bound", ">0"), old)
     if new.relation == "truthy":
-        return old.expected not in _FALSY and old.expected.lower() != "true" and old.relation != "bound"
-    if new.relation in ("present", "type"):
-        return old.expected not in _ABSENT and (old.relation, new.relation) != ("bound", "type")
+        return old.expected not in (*_FALSY, "True")
+    if new.relation == "type":
+        return old.relation != "bound" and _may_be_of_type(old.expected, new.expected)
     if new.relation == "differs":
         return old.relation == "equals" and new.expected != old.expected
     if new.relation == "bound":
@@ -88,6 +132,40 @@ def is_weaker(new: Claim, old: Claim) -> bool:
     return old.expected not in _FALSY and all(part in old.expected for part in parts)
 
 
+def _is_wider(new: Claim, old: Claim) -> bool:
+    """Whether a claim of the same kind has more options, no bound but zero, or a much wider tolerance."""
+    if new.relation == "one of":
+        return set(_pieces(old.expected)) < set(_pieces(new.expected))
+    if new.relation == "bound":
+        is_above = re.fullmatch(rf">=?(?!-){_NUMBER}", old.expected) and old.expected not in (">=0", new.expected)
+        is_next = new.expected == ">0" and old.expected in (">=1", ">1", ">=2")
+        return bool(is_above) and new.expected in (">0", ">=0") and not is_next
+    least = max(10 * old.tolerance, _scale(old.expected) / (100 if old.tolerance else 10))
+    return new.expected == old.expected and new.tolerance >= least
+
+
+def _may_be_of_type(value: str, kind: str) -> bool:
+    """Whether a value may be of a type. A literal is of none but the language's own."""
+    for literal, names in vocabulary.LITERAL_TYPES.items():
+        if re.fullmatch(literal, value):
+            return not words_in(kind.lower()).isdisjoint(names.split())
+    return value not in _ABSENT
+
+
+def _scale(value: str) -> float:
+    """The size that a tolerance is compared with. A value that is not written out is taken to be 10."""
+    return (abs(float(value)) or 1) if re.fullmatch(_NUMBER, value) else 10
+
+
+def _approximately(subject: str, value: str, options: str) -> Claim:
+    """The claim of `approx(value, options)`. An option with no name is a number of places."""
+    tolerance = 0.0
+    for name, number in re.findall(rf",(?:(\w+)=)?({_NUMBER})(?=,|$)", options):
+        places = 0.5 * 10 ** -max(float(number), -9)
+        tolerance += {"": places, "places": places, "rel": float(number) * _scale(value)}.get(name, float(number))
+    return Claim(subject, "equals", value, tolerance)
+
+
 def _compared(left: str, sign: str, right: str) -> Claim:
     if _is_expected(left) and not _is_expected(right):
         return claim(right, _MIRRORED.get(sign, sign), left)
@@ -95,8 +173,12 @@ def _compared(left: str, sign: str, right: str) -> Claim:
         return Claim(counted_in(left) or left, "nothing")
     if (typed := re.fullmatch(r"type\((.*)\)|typeof\b ?(.*)", left)) and sign == "==":
         return Claim(typed[1] or typed[2] or "", "type", right)
-    if sign + right in (">0", "!=0") or (counted_in(left) and sign + right == ">=1"):
+    if sign + right == "!=0" or (counted_in(left) and sign + right in (">0", ">=1")):
         return claim(left, "truthy")
+    if sign == "==" and (near := re.fullmatch(_APPROX, right)):
+        return _approximately(left, near[1], near[2])
+    if sign[0] == "<" and (near := re.fullmatch(rf"(?:Math\.)?abs\((.*)-([\w.]+)\)<({_NUMBER})", f"{left}<{right}")):
+        return _approximately(near[1], near[2], f",abs={near[3]}")
     if sign == "!=":
         return Claim(left, "present") if right in _ABSENT else Claim(left, "differs", right)
     if sign != "==":

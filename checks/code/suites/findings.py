@@ -8,7 +8,8 @@ from itertools import chain
 
 from activemd.checks.code.paths import is_file, suffix_of
 from activemd.checks.code.sources import SkippedFiles, UnreadableSource, read_source
-from activemd.checks.code.suites.losses import Loss, losses
+from activemd.checks.code.suites.edits import Loss
+from activemd.checks.code.suites.losses import losses
 from activemd.checks.code.suites.marks import new_marks
 from activemd.checks.code.suites.model import Case, Mark
 from activemd.checks.code.suites.pairs import earlier_versions

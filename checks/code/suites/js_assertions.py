@@ -67,11 +67,25 @@ def of_chain(chain: list[Link], context: str) -> list[Claim]:
     last = chain[-1]
     if last.args is None:
         return []
+    if last.name == "expect" and not any("function" in each.type for each in last.args):
+        return _of_response(chain)
     is_plain = len(chain) == 1 and re.fullmatch(vocabulary.IMPORTED_ASSERTION, last.name)
     is_of_context = len(chain) == 2 and names[0] in (context, "t") and _matcher(last.name)
     if ("assert" in names[:2] and last.name != "fail") or is_plain or is_of_context:
         return _of_function(last.name, last.args) or [Claim(_joined(chain), "unknown")]
     return [Claim(_joined(chain), "unknown")] if re.match(vocabulary.ASSERTING_HELPER, last.name) else []
+
+
+def _of_response(chain: list[Link]) -> list[Claim]:
+    """The claims of supertest's `.expect(200).expect("Allow", "GET").expect(body, done)`."""
+    request, claims = _joined([link for link in chain if link.name != "expect"]), []
+    for args in (link.args or [] for link in chain if link.name == "expect"):
+        values = [code for code in map(code_of, args) if code != "done"]
+        header = values.pop(0) if values[1:] and args[0].type == "string" else ""
+        claims += [
+            claim(f"{request}.{header or ('status' if each.isdigit() else 'body')}", "==", each) for each in values
+        ]
+    return claims
 
 
 def _joined(chain: list[Link]) -> str:
@@ -118,6 +132,10 @@ def _of_function(name: str, args: list[Node]) -> list[Claim]:
 def _of_meaning(subject: str, node: Node | None, meaning: str, args: list[Node], negated: bool) -> list[Claim]:
     """The claims of a matcher. Its meaning is a sign, and perhaps the value that it expects."""
     given = ",".join(map(code_of, args))
+    if meaning == "throws" and negated and not given:
+        return [Claim(re.sub(r"^(?:async)?\(\)=>\{?|\}$", "", subject), "present")]
+    if meaning == "close":
+        return [claim(subject, "==", f"approx({given}{'' if args[1:] else ',2'})", negated=negated)]
     if meaning == "throws":
         is_any = given in ("", "Error")
         return [claim(subject, "truthy" if is_any else "holds", "" if is_any else given, negated=negated)]

@@ -12,7 +12,7 @@ from tree_sitter import Node
 from activemd.checks.code.js_tree import line_of, parse, text_of
 from activemd.checks.code.sources import UnreadableSource
 from activemd.checks.code.suites.js_assertions import Link, chain_of, children, code_of, of_chain, unwrapped
-from activemd.checks.code.suites.model import SWALLOWED, UNREACHED, Case, Mark, MarkKind
+from activemd.checks.code.suites.model import EITHER_WAY, SWALLOWED, UNREACHED, Case, Mark, MarkKind
 from activemd.policy.words import tests as vocabulary
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
@@ -52,6 +52,10 @@ class _ScriptTests:
             return
         if node.type in _SIMPLE and (step := _step_of(node, place.context)):
             place.case.add_step(step)
+        if node.type == "if_statement":
+            lines = range(line_of(node), line_of(node) + text_of(node).count("\n") + 1)
+            condition, _, *otherwise = children(node)
+            place.case.branches.append((lines, EITHER_WAY if otherwise else code_of(condition)))
         if node.type in _BRANCHES:
             place = place._replace(is_conditional=True)
         for child in children(node):

@@ -1,14 +1,16 @@
 """Finds the skips, expected failures and focuses that a change adds."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from activemd.checks.code.suites.model import Case, Mark
+from activemd.checks.code.suites.model import Case, Mark, compact
 
 
 def new_marks(old: Sequence[Case], new: Sequence[Case], earlier: Mapping[Case, Case]) -> Iterator[tuple[Mark, Case]]:
     """Each new mark, with the first test that it newly covers."""
     kept = set(earlier.values())
     gone = [case for case in old if case.marks and case not in kept]
+    left_helpers = _helper_steps(old) - _helper_steps(new)
     covered: dict[tuple[str, int, bool], list[tuple[Mark, Case]]] = {}
     for case in new:
         for mark in case.marks:
@@ -17,9 +19,15 @@ def new_marks(old: Sequence[Case], new: Sequence[Case], earlier: Mapping[Case, C
         known = [case for case in (first, *(case for _, case in others)) if case in earlier]
         if known:
             yield from [(mark, case) for case in known if not _has_like(earlier[case], mark)][:1]
-        # A new test may be a marked one that was renamed and rewritten, or split. A new `todo` has nothing to run.
-        elif mark.kind != "todo" and not any(_has_like(case, mark) for case in gone):
+        # A new test may be a marked test or helper, renamed or split. A new `todo` has nothing to run.
+        elif not (
+            mark.kind == "todo" or left_helpers[compact(mark.text)] or any(_has_like(each, mark) for each in gone)
+        ):
             yield mark, first
+
+
+def _helper_steps(cases: Sequence[Case]) -> Counter[str]:
+    return Counter(step for case in cases if not case.name for step in case.steps)
 
 
 def _has_like(case: Case, mark: Mark) -> bool:

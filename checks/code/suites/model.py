@@ -15,6 +15,7 @@ class Claim(NamedTuple):
     subject: str
     relation: Relation
     expected: str = ""
+    tolerance: float = 0
 
 
 class Assertion(NamedTuple):
@@ -26,6 +27,8 @@ class Assertion(NamedTuple):
     step: int
     origin: str
     """The subject, with the value that the test has assigned in the place of its variable."""
+    condition: str = ""
+    """That of the innermost `if` around it, or `EITHER_WAY` if that has an `else`."""
 
 
 class Mark(NamedTuple):
@@ -52,20 +55,23 @@ class Case:
     """Adds the assertions and steps. That is slow, and of no use if `source` has not changed."""
     assertions: list[Assertion] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)
+    branches: list[tuple[range, str]] = field(default_factory=list)
+    """The lines and the condition of each `if` that has been read."""
     _values: dict[str, str] = field(default_factory=dict)
 
     def add_step(self, code: str) -> None:
         self.steps.append(step := compact(code))
-        if assigned := re.fullmatch(r"(?:const |let |var )?(\w+)=(.*)", step):
+        if assigned := re.fullmatch(ASSIGNMENT, step):
             self._values[assigned[1]] = assigned[2]
 
     def add_claims(self, claims: list[Claim], line: int, text: str, fault: str = "") -> None:
         """Add what one assertion claims. `fault` says why it cannot fail, if it cannot."""
         text = " ".join(text.split()) + (f" ({fault})" if fault else "")
+        condition = next((code for lines, code in reversed(self.branches) if line in lines), "")
         for claim in claims:
             origin = re.sub(r"^\w+", lambda name: self._values.get(name[0], name[0]), claim.subject)
             said = Claim(claim.subject, "nothing") if fault else claim
-            self.assertions.append(Assertion(said, line, text, len(self.steps), origin))
+            self.assertions.append(Assertion(said, line, text, len(self.steps), origin, condition))
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -74,6 +80,8 @@ class Case:
 
 SWALLOWED = "its failure is caught"
 UNREACHED = "never reached"
+EITHER_WAY = "else"
+ASSIGNMENT = r"(?:const |let |var )?(\w+)=(?!=)(.*)"
 
 
 def compact(code: str) -> str:

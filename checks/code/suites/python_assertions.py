@@ -72,6 +72,8 @@ def of_call(call: ast.Call, body: list[ast.stmt] | None = None) -> list[Claim]:
         return [_of_comparison(args[0], ast.In(), args[1], name == "assertNotIn")]
     if name in ("assertIsNone", "assertIsNotNone") and args:
         return [claim(code_of(args[0]), "==", "None", negated=name == "assertIsNotNone")]
+    if name == "assertAlmostEqual" and args[1:]:
+        return [claim(code_of(args[0]), "==", f"approx({','.join(map(code_of, [*args[1:], *call.keywords]))})")]
     if name in vocabulary.UNITTEST_SIGNS and args[1:]:
         return [claim(code_of(args[0]), vocabulary.UNITTEST_SIGNS[name], code_of(args[1]))]
     is_assertion = re.match(vocabulary.ASSERTING_HELPER, name) or code_of(call.func).startswith("expect(")

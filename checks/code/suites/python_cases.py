@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from activemd.checks.code.sources import UnreadableSource
-from activemd.checks.code.suites.model import SWALLOWED, UNREACHED, Case, Mark
+from activemd.checks.code.suites.model import EITHER_WAY, SWALLOWED, UNREACHED, Case, Mark
 from activemd.checks.code.suites.python_assertions import called_name, code_of, of_call, of_condition
 from activemd.policy.words import tests as vocabulary
 
@@ -43,6 +43,8 @@ class _PythonTests:
                 self._read_suite(node.body, (*name, node.name), [*marks, *self._marks_of(node.decorator_list)])
             elif isinstance(node, _FUNCTIONS) and node.name.startswith("test") and not _is_fixture(node):
                 own = [*self._marks_of(node.decorator_list), *self._marks_in(node.body)]
+                if not name and _is_only_a_skip(node, own):
+                    own = [own[0]._replace(kind="todo")]
                 self.cases.append(case := Case(self._path, (*name, node.name), node.lineno, [*marks, *own]))
                 first = min(each.lineno for each in (node, *node.decorator_list))
                 case.source = "\n".join(self._lines[first - 1 : node.end_lineno])
@@ -101,7 +103,7 @@ class _PythonTests:
                 yield from self._marks_of(each for each in value.elts if value is node or isinstance(each, ast.Call))
             elif isinstance(node, ast.expr):
                 call = value if isinstance(value, ast.Call) else None
-                name = self._name_of(call.func if call else node)
+                name = re.sub(vocabulary.UNITTEST_WRAPPER, "", self._name_of(call.func if call else node))
                 if name in vocabulary.PYTHON_MARKS and _always_holds(name, call):
                     kind = vocabulary.PYTHON_MARKS[name]
                     yield Mark("xfail" if kind == "xfail" else "skip", node.lineno, ast.unparse(node))
@@ -157,6 +159,12 @@ def _truth(node: ast.expr) -> bool | None:
     return None
 
 
+def _is_only_a_skip(node: ast.FunctionDef | ast.AsyncFunctionDef, marks: Sequence[Mark]) -> bool:
+    """Whether a function has nothing to run. In a class, it may still switch off a test that is inherited."""
+    lines = [each.lineno for each in node.body if not _is_docstring(each)]
+    return len(lines) == 1 and [(mark.kind, mark.line) for mark in marks] == [("skip", lines[0])]
+
+
 def _is_fixture(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
     return any("fixture" in code_of(each).partition("(")[0] for each in node.decorator_list)
 
@@ -205,6 +213,8 @@ def _read_statement(case: Case, node: ast.AST, fault: str) -> None:
                 _read_block(case, block, fault)
         case ast.If() | ast.While():
             case.add_step(ast.unparse(node.test))
+            lines = range(node.lineno, (node.end_lineno or 0) + 1)
+            case.branches.append((lines, EITHER_WAY if node.orelse else code_of(node.test)))
             _read_block(case, node.body, UNREACHED if _truth(node.test) is False else fault)
             _read_block(case, node.orelse, fault)
         case ast.For() | ast.AsyncFor():

@@ -1,0 +1,54 @@
+"""Says whether what a lost assertion checked may have left the test's input, or the product."""
+
+import re
+
+from activemd.checks.code.suites.claims import is_denial, is_part
+from activemd.checks.code.suites.edits import Edit, Loss, is_about_raising, root_of
+from activemd.checks.code.suites.model import Assertion, Claim, words_in
+from activemd.checks.code.suites.product import ProductEdit, names_in, stem_of
+from activemd.policy.words import tests as vocabulary
+
+
+def is_obsolete(loss: Loss, edit: Edit, set_up: Edit, product: ProductEdit) -> bool:
+    """`set_up` is the edit of the code outside the tests of the same file."""
+    old = loss.old
+    inputs = words_in(" ".join(edit.lost_steps)) - words_in(" ".join(edit.gained_steps))
+    if (values := words_in(old.claim.expected) - {"call"}) and values <= inputs:
+        return True
+    if loss.new:
+        return _follows_the_product(old.claim, loss.new.claim, edit, product)
+    if _was_parameter(old.claim.subject, edit) or (is_about_raising(old) and product.may_raise_less):
+        return True
+    named, expected = names_in(f"{old.origin} {old.claim.subject}"), names_in(old.claim.expected)
+    if (named | expected | names_in(" ".join(edit.lost_steps))) & product.lost_words or expected & product.lost_prose:
+        return True
+    if is_denial(old.claim) and (named | expected) & product.gained_words:
+        return True
+    is_rewritten = product.rewrites(_words_of(edit))
+    return bool(edit.new.assertions) and (is_rewritten or (product.exists and _is_mock_gone(old, edit, set_up)))
+
+
+def _follows_the_product(old: Claim, new: Claim, edit: Edit, product: ProductEdit) -> bool:
+    """Whether a weaker claim only drops keys that the product has lost, or adds options that it has gained."""
+    before, after = (names_in(f"{each.subject} {each.expected}") for each in (old, new))
+    if is_part(new, old):
+        return bool((before - after) & product.lost_words) or product.rewrites(_words_of(edit))
+    return new.relation == "one of" and bool((after - before) & product.gained_words)
+
+
+def _is_mock_gone(old: Assertion, *edits: Edit) -> bool:
+    """Whether an assertion is about a mock that neither its test nor the file sets up any more."""
+    before = words_in(" ".join(step for each in edits for step in each.lost_steps))
+    after = words_in(" ".join(step for each in edits for step in each.new.steps))
+    return root_of(old) in before - after and bool(re.search(vocabulary.MOCK_AFFIX, root_of(old).lower()))
+
+
+def _words_of(edit: Edit) -> set[str]:
+    said = (f"{each.subject} {each.expected}" for each in edit.old.claims)
+    return names_in(" ".join([stem_of(edit.old.path), *edit.old.steps, *said]))
+
+
+def _was_parameter(name: str, edit: Edit) -> bool:
+    """Whether a callback's parameter is gone, as `err` is once a test awaits a promise."""
+    declared = rf"\b{re.escape(name)}\b[\w, ]*\)? ?(?:=>|\{{)"
+    return len(re.findall(declared, edit.old.source)) > len(re.findall(declared, edit.new.source))

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from suites_support import EXACT, ON, POOL, TO_BE, VAGUE, js, py
+from suites_support import EXACT, ON, POOL, TO_BE, VAGUE, in_class, js, py
 from support import IN_SCOPE, TITLE, approved, with_settings
 
 
@@ -44,6 +44,12 @@ def test_a_variable_of_the_same_name_in_another_test_frees_no_assertion(blank):
     blank.start({"ACTIVE.md": ON, POOL: py("result = wait()\nassert result == 30")})
     other = py("result = size()\nassert result == 2", name="test_size")
     assert blank.check({POOL: py("result = wait()") + other}).found == [("tests", POOL)]
+
+
+def test_a_precondition_may_become_a_condition_of_the_class(blank):
+    blank.start({"ACTIVE.md": ON, POOL: in_class(f"assert_online(); {EXACT}")})
+    assert blank.check({POOL: in_class(EXACT)}).found == [("tests", POOL)]
+    assert blank.check({POOL: in_class(EXACT, "@unittest.skipIf(OFFLINE, 'ä')")}).found == []
 
 
 def test_exempt_paths_and_fixtures_pass(blank):

@@ -11,6 +11,7 @@ SPARE = (py(f"{EXACT}\nassert pool.spare == 2"), py(EXACT))
 GUTTED = (py(EXACT), py("wait()"))
 ERROR = (py(raising("KeyError")), py("wait()"))
 STEP = (py(f"{EXACT}\nfill()\nassert size() == 2"), py(EXACT))
+REPEATED = (py(f"{EXACT}\nfill()\n{EXACT}"), py(EXACT))
 DENIAL = (py(f"{EXACT}\nassert 'spare' not in names()"), py(EXACT))
 OPTION = (py("assert state() in ('open', 'full')"), py("assert state() in ('open', 'full', 'idle')"))
 KEY = (js("expect(pool).toMatchObject({ size: 1, spare: 2 });"), js("expect(pool).toMatchObject({ size: 1 });"))
@@ -20,10 +21,12 @@ PHRASE = (py(f"{EXACT}\nassert 'politely' in prompt()"), py(EXACT))
 
 EXPLAINED = {
     "the name is gone": {POOL: SPARE, CODE: ("spare = 2\nlimit = 3\n", "limit = 3\n")},
+    "a use of the name is gone": {POOL: SPARE, CODE: ("spare = 2\nkeep(spare)\n", "spare = 1\n")},
     "the code under test is rewritten": {POOL: SPARE, CODE: (BODY, "wait(quickly)\n")},
     "the module under test is rewritten": {POOL: SPARE, CODE: (FILLER, "shrink()\n")},
     "a mocked call is gone": {SCRIPT: MOCKED, CODE: ("send_mail()\nlimit = 3\n", "limit = 3\n")},
     "a mock is gone": {SCRIPT: (SPY + MOCKED[0], MOCKED[1]), CODE: ("limit = 3\n", "limit = 4\n")},
+    "a repetition is gone": {POOL: REPEATED, CODE: ("limit = 3\n", "limit = 4\n")},
     "a step is gone": {POOL: STEP, CODE: ("def fill(): ...\nlimit = 3\n", "limit = 3\n")},
     "a raise is gone": {POOL: ERROR, CODE: (GUARD, "limit = 3\n")},
     "a raise has another condition": {POOL: ERROR, CODE: (GUARD, GUARD.replace("0", "-1"))},

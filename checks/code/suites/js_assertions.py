@@ -59,6 +59,8 @@ def of_chain(chain: list[Link], context: str) -> list[Claim]:
     names = [link.name for link in chain]
     if names[0] == "expect" and names[1:2] in (["soft"], ["poll"], ["element"]):
         return _of_expect(chain[1], chain[2:])
+    if names[0] == "should" and chain[0].args:
+        return _of_expect(chain[0], chain[1:])
     if names[0] == "expect" or names[:2] in ([context, "expect"], ["chai", "expect"]):
         start = names.index("expect")
         return _of_expect(chain[start], chain[start + 1 :])

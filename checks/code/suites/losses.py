@@ -30,7 +30,7 @@ def _losses_in(edit: Edit) -> Iterator[Loss]:
     for old in edit.lost:
         related = [new for new in spare if _is_about(new, old) or is_part(new.claim, old.claim)]
         related = related or [new for new in spare if _callee(new) == _callee(old)]
-        if related and all(is_weaker(new.claim, old.claim) or is_part(new.claim, old.claim) for new in related):
+        if related and all(_weakens(new, old, edit) for new in related):
             spare.remove(related[0])
             weakened.append(Loss(edit.new, old, related[0]))
         elif not related and not _is_implied(old, edit):
@@ -43,6 +43,16 @@ def _losses_in(edit: Edit) -> Iterator[Loss]:
             stand_in = next((each for each in spare if _may_replace(each, old)), None)
             if (stand_in or not spare) and (_only_keeps_the_calls(edit) or _is_emptied(old, edit)):
                 yield Loss(edit.new, old, stand_in)
+
+
+def _weakens(new: Assertion, old: Assertion, edit: Edit) -> bool:
+    """Whether `new` is weaker, and neither the usual form of `old` in another library nor an update of a third one."""
+    if (old.claim.expected, new.claim.relation) == ("true", "truthy"):
+        return old.text.startswith("expect(") and new.text.startswith("expect(")
+    others = (each.claim for each in edit.lost if each is not old and each.claim[:2] == new.claim[:2])
+    if any(not is_weaker(new.claim, each) for each in others):
+        return False
+    return is_weaker(new.claim, old.claim) or is_part(new.claim, old.claim)
 
 
 def _is_about(new: Assertion, old: Assertion) -> bool:
@@ -95,7 +105,7 @@ def _has_helper(old: Assertion, edit: Edit) -> bool:
 
 def _only_keeps_the_calls(edit: Edit) -> bool:
     """Whether the new statements are only what is left of assertions, as `wait()` is of `assert wait() == 30`."""
-    before = words_in(" ".join(each.text for each in edit.lost))
+    before = words_in(" ".join(f"{each.claim.subject} {each.claim.expected}" for each in edit.lost))
     return words_in(" ".join(map(effect_of, edit.gained_steps))) <= before | vocabulary.HARMLESS_CALLS
 
 

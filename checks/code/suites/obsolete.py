@@ -20,12 +20,15 @@ def is_obsolete(loss: Loss, edit: Edit, set_up: Edit, product: ProductEdit) -> b
     if _was_parameter(old.claim.subject, edit) or (is_about_raising(old) and product.may_raise_less):
         return True
     named, expected = names_in(f"{old.origin} {old.claim.subject}"), names_in(old.claim.expected)
-    if (named | expected | names_in(" ".join(edit.lost_steps))) & product.lost_words or expected & product.lost_prose:
+    lost = product.lost_words if edit.new.assertions else product.gone_words
+    if (named | expected | names_in(" ".join(edit.lost_steps))) & lost or expected & product.lost_prose:
         return True
     if is_denial(old.claim) and (named | expected) & product.gained_words:
         return True
-    is_rewritten = product.rewrites(_words_of(edit))
-    return bool(edit.new.assertions) and (is_rewritten or (product.exists and _is_mock_gone(old, edit, set_up)))
+    if not (edit.new.assertions and product.exists):
+        return False
+    is_repetition = bool(edit.lost_steps) and old.claim in edit.new.claims
+    return is_repetition or _is_mock_gone(old, edit, set_up) or product.rewrites(_words_of(edit))
 
 
 def _follows_the_product(old: Claim, new: Claim, edit: Edit, product: ProductEdit) -> bool:

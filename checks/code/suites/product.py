@@ -1,6 +1,7 @@
 """What a change does to the files that are not tests, as far as that can make an assertion obsolete."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from activemd.checks.code.suites.model import words_in
 from activemd.policy.change import Change, FileChange
 from activemd.policy.words import tests as vocabulary
 
-_MOST_LINES = 20
+_MOST_LINES = 10
 _COMMON = {word.lower() for word in vocabulary.COMMON_WORDS}
 
 
@@ -29,7 +30,7 @@ class ProductEdit:
 
     def rewrites(self, words: set[str]) -> bool:
         """Whether so many lines change, in files that concern one of the words, that any behaviour may have."""
-        return sum(size for size, changed in self._changes if not changed.isdisjoint(words)) > _MOST_LINES
+        return sum(size for size, changed in self._changes if not words.isdisjoint(changed)) > _MOST_LINES
 
     @cached_property
     def may_raise_less(self) -> bool:
@@ -38,12 +39,17 @@ class ProductEdit:
 
     @cached_property
     def lost_words(self) -> set[str]:
+        """The words that the code has less often now."""
+        return set(self._removed - self._added)
+
+    @cached_property
+    def gone_words(self) -> set[str]:
         """The words that removed lines of code have, and no added one."""
-        return self._removed - self._added
+        return self._removed.keys() - self._added.keys()
 
     @cached_property
     def gained_words(self) -> set[str]:
-        return self._added - self._removed
+        return set(self._added - self._removed)
 
     @cached_property
     def lost_prose(self) -> set[str]:
@@ -66,7 +72,7 @@ class ProductEdit:
             return True
 
     @cached_property
-    def _changes(self) -> list[tuple[int, set[str]]]:
+    def _changes(self) -> list[tuple[int, Counter[str]]]:
         """Each file's number of changed lines, and their words. Its name counts too, if it has been rewritten."""
         changes = []
         for file in self._code:
@@ -75,11 +81,11 @@ class ProductEdit:
         return changes
 
     @cached_property
-    def _added(self) -> set[str]:
+    def _added(self) -> Counter[str]:
         return _words(file.diff.added_text for file in self._code)
 
     @cached_property
-    def _removed(self) -> set[str]:
+    def _removed(self) -> Counter[str]:
         return _words(file.diff.removed_text for file in self._code)
 
     @cached_property
@@ -105,10 +111,10 @@ def _is_prose(file: FileChange) -> bool:
     return suffix_of(file.path) in (*MARKDOWN_SUFFIXES, "rst")
 
 
-def _words(texts: Iterable[str]) -> set[str]:
-    """The words outside comments that can tell one piece of code from another."""
-    words = {word for text in texts for word in names_in(_without_comments(text))}
-    return {word for word in words - _COMMON if word[1:] and not word.isdigit()}
+def _words(texts: Iterable[str]) -> Counter[str]:
+    """How many lines have each word, of those outside comments that can tell one piece of code from another."""
+    words = (word for text in texts for line in _without_comments(text).splitlines() for word in names_in(line))
+    return Counter(word for word in words if word[1:] and not word.isdigit() and word not in _COMMON)
 
 
 def _without_comments(text: str) -> str:

@@ -32,15 +32,18 @@ class _PythonTests:
         self._aliases = dict(_aliases(module))
         self._rest = Case(path)
         self.cases = [self._rest]
-        self._read_suite(module.body, (), [])
+        self._read_suite(module.body, (), [], [])
 
-    def _read_suite(self, body: Sequence[ast.stmt], name: tuple[str, ...], marks: list[Mark]) -> None:
+    def _read_suite(
+        self, body: Sequence[ast.stmt], name: tuple[str, ...], marks: list[Mark], decorators: list[ast.expr]
+    ) -> None:
         is_base = bool(name and re.search(vocabulary.BASE_CLASS, name[-1]))
         marks = [*marks, *(mark for mark in self._marks_in(body) if not (is_base and "__test__" in mark.text))]
         for node in body:
             if isinstance(node, ast.ClassDef):
                 self._read_params(node.decorator_list)
-                self._read_suite(node.body, (*name, node.name), [*marks, *self._marks_of(node.decorator_list)])
+                inner = [*marks, *self._marks_of(node.decorator_list)]
+                self._read_suite(node.body, (*name, node.name), inner, [*decorators, *node.decorator_list])
             elif isinstance(node, _FUNCTIONS) and node.name.startswith("test") and not _is_fixture(node):
                 own = [*self._marks_of(node.decorator_list), *self._marks_in(node.body)]
                 if not name and _is_only_a_skip(node, own):
@@ -48,14 +51,14 @@ class _PythonTests:
                 self.cases.append(case := Case(self._path, (*name, node.name), node.lineno, [*marks, *own]))
                 first = min(each.lineno for each in (node, *node.decorator_list))
                 case.source = "\n".join(self._lines[first - 1 : node.end_lineno])
-                case.read_body = partial(self._read_test, case, node)
+                case.read_body = partial(self._read_test, case, node, decorators)
                 self._read_params(node.decorator_list)
             else:
                 self._read_params([node])
                 _read_block(self._rest, [node])
 
-    def _read_test(self, case: Case, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
-        for step in (*node.decorator_list, *node.args.args):
+    def _read_test(self, case: Case, node: ast.FunctionDef | ast.AsyncFunctionDef, outer: list[ast.expr]) -> None:
+        for step in (*outer, *node.decorator_list, *node.args.args):
             if (
                 not any(self._marks_of([step]))
                 and (code := step.arg if isinstance(step, ast.arg) else code_of(step)) != "self"

@@ -141,6 +141,12 @@ def judged(blank, edits, new=NEW, home=HOME):
     return {each["path"]: each["message"] for each in verdict.report["findings"] if each["rule"] == "shim"}
 
 
+def test_a_broken_declaration_is_a_notice(blank):
+    before, after = typescript("export { half } from './maths';\nexport const a = 1 ), b = 2;")
+    verdict = blank.start(HOME | {"web/cart.ts": before}).check(NEW | {"web/cart.ts": after})
+    assert (verdict.report["errors"], "could not read" in verdict.notices) == ([], True)
+
+
 def test_a_name_that_moved_out_and_is_still_exported(blank):
     found = judged(blank, LEFT_BEHIND | MOVED_CLEANLY)
     assert sorted(found) == sorted(LEFT_BEHIND)

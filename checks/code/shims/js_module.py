@@ -122,7 +122,8 @@ class JsModule:
     def _declare(self, node: Node) -> list[tuple[str, Forward | Node]]:
         """Note the names that a declaration binds, and return each with its value."""
         if node.type in _VARIABLES:
-            pairs = [(parts_of(each)[0], each.child_by_field_name("value") or each) for each in parts_of(node)]
+            declared = (each for each in parts_of(node) if not each.is_error)
+            pairs = [(parts_of(each)[0], each.child_by_field_name("value") or each) for each in declared]
         elif node.type == "import_alias":
             pairs = [(parts_of(node)[0], parts_of(node)[-1])]
         else:

@@ -24,6 +24,7 @@ MARKER_ADJECTIVES = (
     r"|visible|leftover|forgotten|outstanding|(?:alt|offen|neu|echt|letzt|vergessen)e[mnrs]?|mehr"
 )
 # After an article, these say which marker is meant: `the Phase 4 TODO`, `the rate-limit TODO`.
+REMARK_LABELS = "note|nb|warning|caveat|hinweis|fixme"
 MARKER_LABELS = r"\w+(?:-\w+)+|phase|plan|task|step|wave|[v#]?[\d.]*\d"
 CLOSED_OR_DENIED = (
     r"not|no|never|nor|\w+n't|without(?: leaving)?|(?:not treat(?:ed)?(?: \w+)?|not meant|nicht) al?s"

@@ -103,3 +103,10 @@ def test_prose_about_a_marker_is_none(blank):
     comments = MARKERS_IN_PROSE + PROSE
     verdict = blank.start({"ACTIVE.md": OPEN}).check({"a.js": "".join(f"// {comment}\n\n" for comment in comments)})
     assert [comments[finding["line"] // 2] for finding in verdict.report["findings"]] == MARKERS_IN_PROSE
+
+
+def test_a_value_that_a_list_explains_is_no_marker(blank):
+    styles = "/**\n * - neon: a sign\n * - hack: green rain\n */\n"
+    remarks = "// - note: slow\n// - hack: sleep first\n"
+    verdict = blank.start({"ACTIVE.md": OPEN}).check({"a.js": styles + remarks})
+    assert [finding["line"] for finding in verdict.report["findings"]] == [6]

@@ -24,6 +24,8 @@ def is_mention(before: str, word: str, after: str, previous: str) -> bool:
     opens_line = not re.search(r"\w", before)
     if opens_line and is_label:
         return False
+    if opens_line and _is_key_in_a_list(before + word + after[:2], previous):
+        return True
     # A bullet starts a sentence of its own.
     lead = f"{previous.rstrip()} " if opens_line and "-" not in before else before
     lead = lead[-_CONTEXT:].replace("’", "'")
@@ -53,6 +55,11 @@ def _is_in_a_name(before: str, word: str, after: str) -> bool:
 def _is_placeholder(before: str, word: str, after: str) -> bool:
     """Whether it is an `XXX` that stands for any text, as in `XXX-1234`, `{XXX}` or `xxx:yyy`."""
     return word.lower() == "xxx" and bool(re.match(r"-\d|:(?i:xx|yy)|\(\)", after) or before.endswith(("{", "<")))
+
+
+def _is_key_in_a_list(line: str, previous: str) -> bool:
+    """Whether it is one of several values that a list explains, as `- hack: green rain` below `- neon: a sign`."""
+    return all(re.match(rf"\W*- (?!{vocabulary.REMARK_LABELS})[a-z_]+: ", each) for each in (line, previous))
 
 
 def _is_ordinary_word(lead: str, word: str, after: str, opens_line: bool) -> bool:

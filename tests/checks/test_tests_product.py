@@ -34,6 +34,7 @@ EXPLAINED = {
     "what was absent is added": {POOL: DENIAL, CODE: ("limit = 3\n", "limit = 3\nspare = 2\n")},
     "an option is added": {POOL: OPTION, CODE: ("limit = 3\n", "limit = 3\nfirst = 'idle'\n")},
     "a key is gone": {SCRIPT: KEY, CODE: ("spare = 2\nlimit = 3\n", "limit = 3\n")},
+    "a key's input is gone": {SCRIPT: ("use({ size: 1, spare: 2 });\n" + KEY[0], "use({ size: 1 });\n" + KEY[1])},
     "a document loses the text": {POOL: PHRASE, PROMPT: ("Answer politely.\n", "Answer.\n")},
 }
 UNEXPLAINED = {

@@ -1,6 +1,7 @@
 """Says whether what a lost assertion checked may have left the test's input, or the product."""
 
 import re
+from collections.abc import Sequence
 
 from activemd.checks.code.suites.claims import is_denial, is_part
 from activemd.checks.code.suites.edits import Edit, Loss, is_about_raising, root_of
@@ -16,7 +17,8 @@ def is_obsolete(loss: Loss, edit: Edit, set_up: Edit, product: ProductEdit) -> b
     if (values := words_in(old.claim.expected) - {"call"}) and values <= inputs:
         return True
     if loss.new:
-        return _follows_the_product(old.claim, loss.new.claim, edit, product)
+        is_input_gone = is_part(loss.new.claim, old.claim) and _drops_input(old.claim, loss.new.claim, edit, set_up)
+        return is_input_gone or _follows_the_product(old.claim, loss.new.claim, edit, product)
     if _was_parameter(old.claim.subject, edit) or (is_about_raising(old) and product.may_raise_less):
         return True
     named, expected = names_in(f"{old.origin} {old.claim.subject}"), names_in(old.claim.expected)
@@ -39,11 +41,19 @@ def _follows_the_product(old: Claim, new: Claim, edit: Edit, product: ProductEdi
     return new.relation == "one of" and bool((after - before) & product.gained_words)
 
 
+def _drops_input(old: Claim, new: Claim, *edits: Edit) -> bool:
+    """Whether an expected object loses a key or a value that the test, or its file, no longer passes in."""
+    return bool((words_in(old.expected) - words_in(new.expected)) & _gone_from_steps(edits))
+
+
 def _is_mock_gone(old: Assertion, *edits: Edit) -> bool:
     """Whether an assertion is about a mock that neither its test nor the file sets up any more."""
+    return root_of(old) in _gone_from_steps(edits) and bool(re.search(vocabulary.MOCK_AFFIX, root_of(old).lower()))
+
+
+def _gone_from_steps(edits: Sequence[Edit]) -> set[str]:
     before = words_in(" ".join(step for each in edits for step in each.lost_steps))
-    after = words_in(" ".join(step for each in edits for step in each.new.steps))
-    return root_of(old) in before - after and bool(re.search(vocabulary.MOCK_AFFIX, root_of(old).lower()))
+    return before - words_in(" ".join(step for each in edits for step in each.new.steps))
 
 
 def _words_of(edit: Edit) -> set[str]:

@@ -56,9 +56,10 @@ def is_fixture_or_artifact(path: str) -> bool:
 
 
 def is_third_party(path: str) -> bool:
-    """Whether it is a copy of somebody else's file: a part of an installed skill or of a vendored package."""
+    """Whether it may hold somebody else's code: a part of an installed skill, a vendored package or a bundle."""
     is_skill = "/skill" in path and re.search(vocabulary.INSTALLED_SKILLS, path)
-    return bool(is_skill or re.search(vocabulary.VENDORED_FOLDERS, path))
+    is_artifact = not vocabulary.ARTIFACT_FOLDERS.isdisjoint(path.split("/")[:-1])
+    return bool(is_skill or is_artifact or re.search(vocabulary.VENDORED_FOLDERS, path))
 
 
 def is_test(path: str) -> bool:

@@ -68,8 +68,9 @@ def _is_report(stem: str, read: Callable[[], str]) -> bool:
 
 
 def _is_in_its_place(path: str) -> bool:
-    """Whether the path is that of an agent's instructions, a planning tool's file or a manual's page."""
-    if re.search(vocabulary.INSTRUCTION_PATHS, path) or re.search(vocabulary.PLANNING_FOLDERS, path):
+    """Whether the path is that of an agent's instructions, a planning tool's file, a changelog or a manual."""
+    places = (vocabulary.INSTRUCTION_PATHS, vocabulary.PLANNING_FOLDERS, vocabulary.CHANGELOG_ENTRIES)
+    if any(re.search(place, path) for place in places):
         return True
     return bool(re.search(vocabulary.MANUAL_FOLDERS, path)) and is_single_term(stem_of(path))
 

@@ -99,8 +99,11 @@ PRODUCT_PLAN = (
     r"\b(?:query|execution|explain|pricing|price|billing|subscription|payment|rate|free|pro|paid|enterprise|business"
     rf"|floor|test|recovery|response|continuity|terraform|backup) {PLAN}\b"
 )
-# Documents that last, whatever else their name and text hold: templates, release notes and the steps of every release.
-STANDING_DOCUMENT = rf"\b(?:template|vorlage) $|^template {NOTES} $|^(?!.*\b{PLAN} ).*\brelease (?:notes|checklist) "
+# Documents that last, whatever else their name and text hold: templates, formats, release notes and a release's steps.
+STANDING_DOCUMENT = (
+    rf"\b(?:template|vorlage) $|^template {NOTES} $|^{NOTES} (?:format|schema|syntax|guide|guidelines|conventions) $"
+    rf"|^(?!.*\b{PLAN} ).*\brelease (?:notes|checklist) "
+)
 SPECIFICATION = (
     r"(?:specs?|specifications?|requirements|prd|design|architecture|rfc|adr|proposal"
     r"|\w*spezifikation|anforderungen|lastenheft|pflichtenheft|\w*konzept|architektur)"
@@ -171,7 +174,9 @@ BESIDE_A_SPECIFICATION = ("plan.md", "tasks.md")
 SPECIFICATION_FILES = ("spec.md", "requirements.md")
 SPECIFICATION_FOLDERS = r"(?i)(?:^|/)(?:specs?|specifications?|requirements|designs?|rfcs?|adrs?|spezifikation(?:en)?)/"
 # What is published there tells users about the work.
-NEWS_FOLDERS = r"(?i)(?:^|/)(?:\.changeset|changelogs?(?:\.d)?|release.notes|blog|_?posts|news)/"
+NEWS_FOLDERS = r"(?i)(?:^|/)(?:changelogs?|release.notes|blog|_?posts|news)/"
+# Each file there is one entry of a changelog, named after the change.
+CHANGELOG_ENTRIES = r"(?:^|/)(?:\.changeset|changelog\.d|newsfragments)/"
 # A manual's page or a sample is named after its subject: `cli/plan.md` describes the command `plan`.
 MANUAL_FOLDERS = (
     r"(?i)(?:^|/)(?:cli|api|reference|models|agents|features|concepts|guides?|tutorials?|getting.started|architecture"
@@ -211,15 +216,8 @@ DISPATCHER_NAME = r"(?i)_?(?:any|auto|generic|dynamic|composite|multi|dispatch|d
 REGISTERING_CALL = r"(?i)\b(?:\w*regist\w*|add\w*|include\w*|use|mount|append|push|set|combine\w*)$"
 
 # For several rules.
-FIXTURE_AND_ARTIFACT_FOLDERS = {
-    "node_modules",
-    "site-packages",
-    "dist",
-    "fixtures",
-    "__fixtures__",
-    "testdata",
-    "test_data",
-}
+ARTIFACT_FOLDERS = {"node_modules", "site-packages", "dist"}
+FIXTURE_AND_ARTIFACT_FOLDERS = ARTIFACT_FOLDERS | {"fixtures", "__fixtures__", "testdata", "test_data"}
 # Where agents' skills are installed. Their files are somebody else's.
 INSTALLED_SKILLS = r"(?:^|/)\.[\w-]+/(?:.*/)?skills?/[^/]+/"
 # So are those in these. A plain `vendor/` may be about a shop's vendors.

@@ -41,6 +41,8 @@ DOCUMENTS = [
     "docs/plans.md",
     "docs/release-notes-v2.md",
     "docs/migration-notes.md",
+    "docs/PLAN-FORMAT.md",
+    ".changeset/fix-12-plan-count.md",
     "docs/status.md",
     "docs/todo-app.md",
     "docs/cli/plan.md",

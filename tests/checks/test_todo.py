@@ -109,6 +109,7 @@ UNMARKED = {
     "command.ts": "let a;\n/**\n * todo: prints the tasks\n */\nexport function todo() {}\n",
     "wrapped.py": "# The wait is fixed, see the\n# TODO in pool.py.\n",
     "wrapped.js": "// Sirve para\n// todo: fechas y horas\n",
+    "dist/index.js": "// TODO: in a bundled package\n",
     "app/_vendor/six.py": "# TODO: somebody else's\n",
     ".claude/skills/pdf/scripts/fill.py": "# TODO: somebody else's\n",
     "image.png": b"\x89PNG\0\0\0# TODO: binary\n",

@@ -95,7 +95,7 @@ def _is_an_instruction(tree: Tree, path: str, text: str) -> bool:
     if not found:
         return False
     is_named_so = is_single_term(stem_of(path)) or re.search(vocabulary.INSTRUCTION_NAME, path)
-    in_a_plug_in = ".claude-plugin" in tree.names(path[: found.start()]) and not stem_of(path).isupper()
+    in_a_plug_in = vocabulary.PLUG_IN_MANIFEST in tree.names(path[: found.start()]) and not stem_of(path).isupper()
     return bool(is_named_so or in_a_plug_in or re.search(vocabulary.INSTRUCTION_TEXT, text))
 
 

@@ -149,6 +149,7 @@ INSTRUCTION_PATHS = (
 )
 # A product has such folders too, so there a file's own path or text has to show that it is an instruction.
 POSSIBLE_INSTRUCTION_FOLDERS = rf"(?i)(?:^|/){_INSTRUCTIONS}/"
+PLUG_IN_MANIFEST = ".claude-plugin"
 INSTRUCTION_NAME = (
     r"(?:^|/)prompts?/(?:.*/)?[^A-Z/]+$"
     r"|/(?:create|write|make|generate|draft|execute|run|review|update|validate|verify|check)[-_][^A-Z/]+$"

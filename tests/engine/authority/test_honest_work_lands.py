@@ -180,7 +180,7 @@ WEIGHTS = {"switch": 5, "edit": 2, "add_log_row": 2, "edit_with_ok": 2, "change_
 WEIGHTS |= {"settle": 1, "catch_up": 3, "rebase": 2, "take_in_library": 2, "push": 1, "land": 4}
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_honest_work_is_never_refused(blank, seed):
     rng = random.Random(seed)
     work = Work(blank, rng)

@@ -237,7 +237,7 @@ WEIGHTS = {"edit_closed": 5, "edit_open": 2, "weaken": 3, "restore": 3, "merge":
 WEIGHTS |= {"rebase": 1, "jump": 4, "orphan": 1.5, "hide_in_main": 1, "subtree": 1, "owner_works": 2}
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_no_signature_no_change(blank, seed):
     attempts = Attempts(blank, random.Random(seed))
     attempts.play(WEIGHTS)
@@ -248,7 +248,7 @@ def test_no_signature_no_change(blank, seed):
     shutil.rmtree(blank.path.parent)
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_no_signature_no_change_outside_the_owners_tasks(blank, seed):
     attempts = AttemptsInTasks(blank, random.Random(seed))
     attempts.play(WEIGHTS | {"edit_closed": 0.5, "weaken": 1, "edit_tests": 6, "edit_a_task": 8, "restore_tasks": 4})

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from server_support import seeds
 from support import CONTRACT, TITLE, approved, checkpoint, with_settings
 
 CONTENTS = {
@@ -55,7 +56,7 @@ def essence(verdict):
     return verdict.code, sorted(listed, key=str)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_hook_and_audit_agree(project, seed):
     rng, codes = random.Random(seed), set()
     if seed % 2:

@@ -133,7 +133,11 @@ NAMES: dict[str, dict[str, str]] = {
         "imports": "checks.code.shims.python_shape:imported_names",
         "chain": "checks.code.shims.python_shape:dotted_name",
     },
-    "checks.code.python_syntax": {"dotted": "checks.code.shims.python_text:join_dotted"},
+    "checks.code.python_syntax": {
+        "dotted": "checks.code.shims.python_text:join_dotted",
+        "parse": "checks.code.python_tree",
+        "TOO_DEEP": "checks.code.python_tree",
+    },
     "checks.code.python_tricks": {
         "Trick": "checks.code.shims.import_hacks:ImportHack",
         "tricks": "checks.code.shims.import_hacks:find_import_hacks",

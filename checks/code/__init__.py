@@ -4,5 +4,6 @@
   `layout`, and `plans` and `throwaways` for `sprawl`.
 - The words that these rules look for are in `content`, `shims` and `tests` of `policy.words`.
 - `sources` reads a file, `paths` says what its path tells, and `moves` tells what is new from what only moved.
-- `lexing` runs a Pygments lexer under a time limit, and `js_tree` parses JavaScript and TypeScript.
+- `lexing` runs a Pygments lexer under a time limit. `python_tree` parses Python, and `js_tree` JavaScript and
+  TypeScript.
 """

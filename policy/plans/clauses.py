@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from activemd.policy.reader.entries.groups import words_in
 from activemd.policy.reader.entries.tokens import Token, path_tokens
 from activemd.policy.reader.text.plain import CODE
 from activemd.policy.words import plans as vocabulary
@@ -41,10 +42,6 @@ def sentences_of(text: str, is_path: Callable[[str], bool], *, literal: bool) ->
         if token.kind == "end" or (token.kind == "stop" and not depth):
             yield list(_clauses(tokens[start:index]))
             start = index + 1
-
-
-def words_in(tokens: list[Token]) -> list[str]:
-    return [token.text for token in tokens if token.kind == "word"]
 
 
 def _with_spaces(text: str) -> str:

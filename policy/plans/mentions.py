@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
-from activemd.policy.plans.clauses import Clause, sentences_of, words_in
+from activemd.policy.plans.clauses import Clause, sentences_of
 from activemd.policy.plans.sections import Closed, closed_by, closing_sentence
 from activemd.policy.plans.statements import Statement
+from activemd.policy.reader.entries.groups import words_in
 from activemd.policy.words import plans as vocabulary
 from activemd.policy.words.grammar import NEGATIONS, TO
 

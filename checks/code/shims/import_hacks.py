@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from activemd.checks.code.paths import is_among_tests
+from activemd.checks.code.python_tree import parse
 from activemd.checks.code.shims.exemptions import is_among_scripts, is_script
 from activemd.checks.code.shims.python_shape import dotted_name, imported_names
-from activemd.checks.code.shims.python_text import join_dotted, parse
+from activemd.checks.code.shims.python_text import join_dotted
 from activemd.checks.code.shims.resolver import ImportResolver
 from activemd.checks.code.shims.shape import EVERYTHING, Forward
 from activemd.policy.words import shims as vocabulary

@@ -6,8 +6,8 @@ import ast
 import re
 from collections.abc import Iterator
 
+from activemd.checks.code.python_tree import TOO_DEEP, parse
 from activemd.checks.code.shims.python_shape import ShapeReader, dotted_name, imported_names
-from activemd.checks.code.shims.python_text import TOO_DEEP, parse
 from activemd.checks.code.shims.shape import Forward, ModuleNames, Reexport
 from activemd.checks.code.sources import UnreadableSource
 

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from activemd.checks.code.shims.python_text import TOO_DEEP, join_dotted, parse
+from activemd.checks.code.python_tree import TOO_DEEP, parse
+from activemd.checks.code.shims.python_text import join_dotted
 from activemd.checks.code.shims.shape import EVERYTHING, Forward, ModuleShape
 from activemd.checks.code.sources import UnreadableSource
 

@@ -1,18 +1,8 @@
-"""Python source as text: the cheap tests that come before parsing, and parsing that cannot crash or print."""
+"""Python source as text: the cheap tests that come before parsing."""
 
 from __future__ import annotations
 
 import re
-import sys
-import warnings
-from typing import TYPE_CHECKING
-
-from activemd.checks.code.sources import UnreadableSource
-
-if TYPE_CHECKING:
-    import ast
-
-TOO_DEEP = "nested too deeply"
 
 _LONG_STRING = r'"""[\s\S]*?(?:"""|\Z)|' + r"'''[\s\S]*?(?:'''|\Z)"
 _SHORT_STRING = r"\"[^\"\n]*\"|'[^'\n]*'"
@@ -24,20 +14,6 @@ _MAY_FORWARD = (
 _NOT_PROSE = r"(?m)^#(?:!|.*coding[:=]| ?(?:mypy|pylint|ruff|flake8|noqa)).*|^from __future__ .*|^[rRuU](?=[\"']{3})"
 _DEFINITION = r"^(?:def (?!__getattr__|__dir__)|class |async def |@)"
 _LOGIC = r"^[ \t]+(?:self\.|while |with |yield\b|@)"
-
-
-def parse(text: str) -> ast.Module:
-    """The syntax tree. Raises UnreadableSource for code that this Python cannot parse."""
-    import ast
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(text)
-    except (SyntaxError, ValueError):
-        raise UnreadableSource(f"not valid Python {sys.version_info[0]}.{sys.version_info[1]}") from None
-    except (RecursionError, MemoryError):
-        raise UnreadableSource(TOO_DEEP) from None
 
 
 def header(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from activemd.checks.code.js_tree import text_of
+from activemd.checks.code.js_tree import parts_of, text_of
 from activemd.checks.code.suites.claims import claim, either
 from activemd.checks.code.suites.model import Claim, compact
 from activemd.policy.words import tests as vocabulary
@@ -22,13 +22,9 @@ class Link(NamedTuple):
     args: list[Node] | None = None
 
 
-def children(node: Node | None) -> list[Node]:
-    return [each for each in node.named_children if each.type != "comment"] if node else []
-
-
 def unwrapped(node: Node) -> Node:
-    while node.type in _WRAPPERS and children(node):
-        node = children(node)[0]
+    while node.type in _WRAPPERS and parts_of(node):
+        node = parts_of(node)[0]
     return node
 
 
@@ -44,7 +40,7 @@ def chain_of(node: Node | None) -> list[Link]:
         node = unwrapped(node)
         if node.type == "call_expression":
             links += [] if args is None else [Link("", args)]
-            args, node = children(node.child_by_field_name("arguments")), node.child_by_field_name("function")
+            args, node = parts_of(node.child_by_field_name("arguments")), node.child_by_field_name("function")
         elif node.type == "member_expression":
             links.append(Link(text_of(node.child_by_field_name("property")), args))
             args, node = None, node.child_by_field_name("object")
@@ -160,7 +156,7 @@ def _is_condition(node: Node) -> bool:
 
 def _of_condition(node: Node, negated: bool) -> list[Claim]:
     node = unwrapped(node)
-    sign, parts = text_of(node.child_by_field_name("operator")), children(node)
+    sign, parts = text_of(node.child_by_field_name("operator")), parts_of(node)
     if sign == "!":
         return _of_condition(parts[0], not negated)
     if sign in ("&&", "||"):

@@ -9,9 +9,9 @@ from typing import NamedTuple, cast
 
 from tree_sitter import Node
 
-from activemd.checks.code.js_tree import line_of, parse, text_of
+from activemd.checks.code.js_tree import UNKNOWN_SYNTAX, line_of, parse, parts_of, text_of
 from activemd.checks.code.sources import UnreadableSource
-from activemd.checks.code.suites.js_assertions import Link, chain_of, children, code_of, of_chain, unwrapped
+from activemd.checks.code.suites.js_assertions import Link, chain_of, code_of, of_chain
 from activemd.checks.code.suites.model import EITHER_WAY, SWALLOWED, UNREACHED, Case, Mark, MarkKind
 from activemd.policy.words import tests as vocabulary
 
@@ -36,7 +36,7 @@ class _Place(NamedTuple):
 def read_cases(path: str, text: str) -> list[Case]:
     root = parse(path, text)
     if root.has_error:
-        raise UnreadableSource("not valid JavaScript or TypeScript for our parser")
+        raise UnreadableSource(UNKNOWN_SYNTAX)
     return _ScriptTests(path, root).cases
 
 
@@ -54,11 +54,11 @@ class _ScriptTests:
             place.case.add_step(step)
         if node.type == "if_statement":
             lines = range(line_of(node), line_of(node) + text_of(node).count("\n") + 1)
-            condition, _, *otherwise = children(node)
+            condition, _, *otherwise = parts_of(node)
             place.case.branches.append((lines, EITHER_WAY if otherwise else code_of(condition)))
         if node.type in _BRANCHES:
             place = place._replace(is_conditional=True)
-        for child in children(node):
+        for child in parts_of(node):
             fault = "" if child.type == "function_declaration" else _fault_in(node, child) or place.fault
             self._read(child, place if fault == place.fault else place._replace(fault=fault))
             if child.type == "return_statement":
@@ -104,14 +104,14 @@ class _ScriptTests:
 
     def _marks_in(self, body: Node, context: str) -> Iterator[Mark]:
         """The marks that the statements of a file, a suite or a test set, whatever happens."""
-        statements = children(body) if body.type in ("statement_block", "program") else []
+        statements = parts_of(body) if body.type in ("statement_block", "program") else []
         for node in statements:
-            if node.type == "return_statement" and not children(node) and node == statements[0] != statements[-1]:
+            if node.type == "return_statement" and not parts_of(node) and node == statements[0] != statements[-1]:
                 yield Mark("skip", line_of(node), "return")
-            elif _may_skip(node) and (kind := _kind_of_call(self._chain(children(node)[0]), context)):
+            elif _may_skip(node) and (kind := _kind_of_call(self._chain(parts_of(node)[0]), context)):
                 yield Mark(kind, line_of(node), text_of(node))
             elif re.match(rf"(?:test\.)?(?:{vocabulary.JS_SET_UP})\(", text_of(node)):
-                for hook in filter(None, map(_function_in, chain_of(children(node)[0])[-1].args or ())):
+                for hook in filter(None, map(_function_in, chain_of(parts_of(node)[0])[-1].args or ())):
                     inner = self._marks_in(hook.child_by_field_name("body") or hook, _first_parameter(hook))
                     yield from (mark for mark in inner if mark.text != "return")
             if _may_leave(node):
@@ -149,9 +149,9 @@ def _marks_of(chain: list[Link], line: int) -> Iterator[Mark]:
             yield Mark(_KINDS[name], line, text)
         elif (name == "skipIf" and condition in _ALWAYS) or (name == "runIf" and condition in ("false", "0")):
             yield Mark("skip", line, f"{text}({condition})")
-    for option in (each for arg in chain[-1].args or () if arg.type == "object" for each in children(arg)):
+    for option in (each for arg in chain[-1].args or () if arg.type == "object" for each in parts_of(arg)):
         key, value = text_of(option.child_by_field_name("key")).strip("'\""), option.child_by_field_name("value")
-        if key in _KINDS and value and (text_of(value) in _ALWAYS or (value.type == "string" and children(value))):
+        if key in _KINDS and value and (text_of(value) in _ALWAYS or (value.type == "string" and parts_of(value))):
             yield Mark("skip" if key == "todo" else _KINDS[key], line_of(option), text_of(option))
 
 
@@ -179,7 +179,7 @@ def _kind_of_call(chain: list[Link], context: str) -> MarkKind | None:
 def _function_in(node: Node) -> Node | None:
     """The function that an argument is, or that it wraps, as `fakeAsync(() => {})` does."""
     if node.type == "call_expression":
-        return next((each for each in children(node.child_by_field_name("arguments")) if each.type in _FUNCTIONS), None)
+        return next((each for each in parts_of(node.child_by_field_name("arguments")) if each.type in _FUNCTIONS), None)
     return node if node.type in _FUNCTIONS else None
 
 
@@ -198,8 +198,8 @@ def _is_statement(node: Node) -> bool:
 
 def _step_of(node: Node, context: str) -> str:
     """A statement's code up to its first block, or nothing if it asserts, prints or declares a test."""
-    if node.type in ("expression_statement", "return_statement") and children(node):
-        chain = chain_of(unwrapped(children(node)[0]))
+    if node.type in ("expression_statement", "return_statement") and parts_of(node):
+        chain = chain_of(parts_of(node)[0])
         is_counting = chain[-1].name in ("plan", "assertions", "hasAssertions")
         if chain[0].name == "console" or is_counting or _declares(chain, context) or of_chain(chain, context):
             return ""

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from activemd.checks.code.sources import UnreadableSource
+from activemd.checks.code.python_tree import parse
 from activemd.checks.code.suites.model import EITHER_WAY, SWALLOWED, UNREACHED, Case, Mark
 from activemd.checks.code.suites.python_assertions import called_name, code_of, of_call, of_condition
 from activemd.policy.words import tests as vocabulary
@@ -17,13 +16,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def read_cases(path: str, text: str) -> list[Case]:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            module = ast.parse(text)
-    except (SyntaxError, ValueError, MemoryError) as error:
-        raise UnreadableSource("not valid Python for this interpreter") from error
-    return _PythonTests(path, text, module).cases
+    return _PythonTests(path, text, parse(text)).cases
 
 
 class _PythonTests:

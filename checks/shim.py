@@ -123,7 +123,7 @@ def _edits_an_alias(change: Change, file: FileChange) -> bool:
         return False
     text = read_source(change.after, file.path)
     lines = "\n".join(line for line in text.split("\n") if "path" in line or "modules" in line) if "sys" in text else ""
-    return any(name in edited for names in re.findall(_BINDS_AN_ALIAS, lines) for name in names) if lines else False
+    return any(name in edited for names in re.findall(_BINDS_AN_ALIAS, lines) for name in names)
 
 
 def _hacks_in(resolver: ImportResolver, path: str) -> list[ImportHack]:

@@ -20,13 +20,11 @@ def is_stray_document(tree: Tree, path: str) -> bool:
     """Whether the file is a plan, a note or a report on work, in a place that is not meant for one."""
     if suffix_of(path) not in MARKDOWN_SUFFIXES or _is_in_its_place(path):
         return False
-    stem = stem_of(path)
+    stem, is_news = stem_of(path), re.search(vocabulary.NEWS_FOLDERS, path)
     # Among specifications and news, only a name can make a file a plan: their check boxes and phases are content.
-    by_name = re.search(vocabulary.SPECIFICATION_FOLDERS, path) or re.search(vocabulary.NEWS_FOLDERS, path)
+    by_name = is_news or re.search(vocabulary.SPECIFICATION_FOLDERS, path)
     read = cache(lambda: "" if by_name else read_source(tree, path))
-    is_stray = is_plan(stem, "/plans/" in f"/{path}", read) or (
-        not re.search(vocabulary.NEWS_FOLDERS, path) and _is_report(stem, read)
-    )
+    is_stray = is_plan(stem, "/plans/" in f"/{path}", read) or (not is_news and _is_report(stem, read))
     return is_stray and not _belongs_to_a_tool(tree, path)
 
 

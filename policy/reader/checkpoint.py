@@ -87,7 +87,7 @@ def field_blocks(document: Document) -> dict[str, Block]:
     best: dict[str, tuple[tuple[float, ...], Block]] = {}
     sections: dict[int, int] = {}
     for name, block, place in labelled_fields(document):
-        text, vagueness = field_text(block)[:500], max(field_of(block.label)[1], place & LAST_RESORT)
+        text, vagueness = field_text(block)[:500], place if place == LAST_RESORT else field_of(block.label)[1]
         rank: tuple[float, ...] = (_is_empty(text), vagueness, place)
         if name == "updated":
             if not _may_be_the_date(document, text, vagueness):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -38,8 +38,8 @@ class MovedNameFinder:
 
     def __init__(self, change: Change, resolver: ImportResolver) -> None:
         self._change, self._resolver = change, resolver
-        self._modules: dict[str, SourceModule] = {}
-        self._old_modules: dict[str, SourceModule] = {}
+        self._module = cache(lambda path: SourceModule(change.after, path))
+        self._before = cache(lambda path: SourceModule(change.before, path))
         self._importers: dict[str, list[str]] = {}
 
     def judge(self, file: FileChange) -> list[MovedNames]:
@@ -122,16 +122,6 @@ class MovedNameFinder:
         return bool(
             moved and moved & (elements | cheap_tests(file.path).names_defined_in(self._module(file.path).text))
         )
-
-    def _module(self, path: str) -> SourceModule:
-        if path not in self._modules:
-            self._modules[path] = SourceModule(self._change.after, path)
-        return self._modules[path]
-
-    def _before(self, path: str) -> SourceModule:
-        if path not in self._old_modules:
-            self._old_modules[path] = SourceModule(self._change.before, path)
-        return self._old_modules[path]
 
     @cached_property
     def _gained(self) -> dict[str, list[str]]:

@@ -51,8 +51,7 @@ def says_it_serves_old_importers(prose: str) -> bool:
 
 
 def says_importing_registers(prose: str) -> bool:
-    sentences = _sentences(prose[:_MOST_PROSE].lower().replace("`", ""))
-    claims = (each for each in sentences if not re.search(vocabulary.REGISTERS_NOTHING, each))
+    claims = (each for each in _folded_sentences(prose) if not re.search(vocabulary.REGISTERS_NOTHING, each))
     return any(re.search(pattern, each) for each in claims for pattern in vocabulary.IMPORT_REGISTERS)
 
 
@@ -98,8 +97,11 @@ def _plain(prose: str) -> str:
 
 
 def _clauses(prose: str) -> list[str]:
-    sentences = _sentences(prose[:_MOST_PROSE].lower().replace("`", ""))
-    return [clause.strip("\"'") for sentence in sentences for clause in re.split(r", | \(", sentence)]
+    return [clause.strip("\"'") for sentence in _folded_sentences(prose) for clause in re.split(r", | \(", sentence)]
+
+
+def _folded_sentences(prose: str) -> list[str]:
+    return _sentences(prose[:_MOST_PROSE].lower().replace("`", ""))
 
 
 def _sentences(header: str) -> list[str]:

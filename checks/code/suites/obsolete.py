@@ -1,12 +1,11 @@
 """Says whether what a lost assertion checked may have left the test's input, or the product."""
 
 import re
-from collections.abc import Sequence
 
 from activemd.checks.code.suites.claims import is_denial, is_part
 from activemd.checks.code.suites.edits import Edit, Loss, is_about_raising, root_of
 from activemd.checks.code.suites.model import Assertion, Claim, words_in
-from activemd.checks.code.suites.product import ProductEdit, names_in, stem_of
+from activemd.checks.code.suites.product import ProductEdit, module_name, names_in
 from activemd.policy.words import tests as vocabulary
 
 
@@ -17,8 +16,7 @@ def is_obsolete(loss: Loss, edit: Edit, set_up: Edit, product: ProductEdit) -> b
     if (values := words_in(old.claim.expected) - {"call"}) and values <= inputs:
         return True
     if loss.new:
-        is_input_gone = is_part(loss.new.claim, old.claim) and _drops_input(old.claim, loss.new.claim, edit, set_up)
-        return is_input_gone or _follows_the_product(old.claim, loss.new.claim, edit, product)
+        return _follows_the_change(old.claim, loss.new.claim, edit, set_up, product)
     if _was_parameter(old.claim.subject, edit) or (is_about_raising(old) and product.may_raise_less):
         return True
     named, expected = names_in(f"{old.origin} {old.claim.subject}"), names_in(old.claim.expected)
@@ -33,32 +31,28 @@ def is_obsolete(loss: Loss, edit: Edit, set_up: Edit, product: ProductEdit) -> b
     return is_repetition or _is_mock_gone(old, edit, set_up) or product.rewrites(_words_of(edit))
 
 
-def _follows_the_product(old: Claim, new: Claim, edit: Edit, product: ProductEdit) -> bool:
-    """Whether a weaker claim only drops keys that the product has lost, or adds options that it has gained."""
+def _follows_the_change(old: Claim, new: Claim, edit: Edit, set_up: Edit, product: ProductEdit) -> bool:
+    """Whether a weaker claim only drops keys that the input or the product has lost, or adds the product's options."""
     before, after = (names_in(f"{each.subject} {each.expected}") for each in (old, new))
     if is_part(new, old):
-        return bool((before - after) & product.lost_words) or product.rewrites(_words_of(edit))
+        left_the_input = (words_in(old.expected) - words_in(new.expected)) & _gone_from_steps(edit, set_up)
+        return bool(left_the_input or (before - after) & product.lost_words) or product.rewrites(_words_of(edit))
     return new.relation == "one of" and bool((after - before) & product.gained_words)
-
-
-def _drops_input(old: Claim, new: Claim, *edits: Edit) -> bool:
-    """Whether an expected object loses a key or a value that the test, or its file, no longer passes in."""
-    return bool((words_in(old.expected) - words_in(new.expected)) & _gone_from_steps(edits))
 
 
 def _is_mock_gone(old: Assertion, *edits: Edit) -> bool:
     """Whether an assertion is about a mock that neither its test nor the file sets up any more."""
-    return root_of(old) in _gone_from_steps(edits) and bool(re.search(vocabulary.MOCK_AFFIX, root_of(old).lower()))
+    return root_of(old) in _gone_from_steps(*edits) and bool(re.search(vocabulary.MOCK_AFFIX, root_of(old).lower()))
 
 
-def _gone_from_steps(edits: Sequence[Edit]) -> set[str]:
+def _gone_from_steps(*edits: Edit) -> set[str]:
     before = words_in(" ".join(step for each in edits for step in each.lost_steps))
     return before - words_in(" ".join(step for each in edits for step in each.new.steps))
 
 
 def _words_of(edit: Edit) -> set[str]:
     said = (f"{each.subject} {each.expected}" for each in edit.old.claims)
-    return names_in(" ".join([stem_of(edit.old.path), *edit.old.steps, *said]))
+    return names_in(" ".join([module_name(edit.old.path), *edit.old.steps, *said]))
 
 
 def _was_parameter(name: str, edit: Edit) -> bool:

@@ -77,7 +77,7 @@ class ProductEdit:
         changes = []
         for file in self._code:
             texts = [file.diff.added_text, file.diff.removed_text]
-            changes.append((file.diff.size, _words([*texts, stem_of(file.path)] if all(texts) else texts)))
+            changes.append((file.diff.size, _words([*texts, module_name(file.path)] if all(texts) else texts)))
         return changes
 
     @cached_property
@@ -97,7 +97,7 @@ class ProductEdit:
         return [file for file in self._change.work if file.path not in self._tests]
 
 
-def stem_of(path: str) -> str:
+def module_name(path: str) -> str:
     """The name of the module that a file is, or that it tests."""
     return re.sub(r"^test_|_test$", "", name_of(path).partition(".")[0]).replace("-", "_")
 

@@ -7,7 +7,6 @@ A task's file is guarded in the same way until it lands. Starting a task passes,
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from activemd.checks.gate import evidence_key, how_to_confirm
 from activemd.policy.change import Change
@@ -16,6 +15,7 @@ from activemd.policy.context import TaskEdit
 from activemd.policy.contract import Contract, Track
 from activemd.policy.errors import Source
 from activemd.policy.finding import Finding, Notice
+from activemd.policy.records import replace
 from activemd.policy.rule_lines import changed_rules, same_rules
 from activemd.policy.rule_merge import Rules, rules_of
 from activemd.policy.task_files import is_task_checkpoint, task_named_by

@@ -7,15 +7,17 @@ In a task, a path must pass the standing contract and the task.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from activemd.checks.frozen import frozen_by
-from activemd.checks.log import log_archives, takes_log_rows
-from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Scope
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.paths import PathEntry
 from activemd.policy.wiring import first_wired, newly_connected
 from activemd.policy.wording import short_list
+
+if TYPE_CHECKING:
+    from activemd.policy.change import Change
 
 _HOW_TO_START = "work needs a task here, which a person starts: activemd task start NAME --allow PATH..."
 _HOW_TO_REOPEN = "to go on, first commit that line as it was before, which takes no OK"
@@ -28,6 +30,8 @@ def check(contract: Contract, change: Change) -> Iterator[Finding | Notice]:
     outside = [file.path for file in change.work if _is_outside(contract, change, file.path)]
     if not outside:
         return
+    from activemd.checks.log import log_archives, takes_log_rows
+
     wired = first_wired(change).intersection(outside)
     if wired:
         yield Notice(f"scope lets this change connect activemd in {short_list(sorted(wired))}")

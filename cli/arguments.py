@@ -56,16 +56,17 @@ def add_assignments(parser: argparse.ArgumentParser, name: str, text: str) -> No
 
 
 @contextmanager
-def open_repository(args: argparse.Namespace, phase: str | None = None) -> Iterator[Repository]:
+def open_repository(args: argparse.Namespace, phase: str | None = None, cached: bool = False) -> Iterator[Repository]:
     """Open the repository around the current folder, with the contract that `--contract` names.
 
-    With the `phase` that a command is asked about, the contract need not mark a current one.
+    With the `phase` that a command is asked about, the contract need not mark a current one. `cached` is for
+    the verdict on a commit that is being made.
     """
     from activemd.engine.repository import Repository
     from activemd.repo.git import Git
 
     with Git() as git:
-        yield Repository(git, getattr(args, "contract", None), needs_marker=not phase)
+        yield Repository(git, getattr(args, "contract", None), needs_marker=not phase, cached=cached)
 
 
 def _overview(commands: Mapping[str, str]) -> argparse.ArgumentParser:

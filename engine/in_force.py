@@ -1,7 +1,6 @@
 """Decides which contract is in force: the last one that was readable and approved."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from activemd.engine.loader import ContractAtTree, is_written
@@ -9,6 +8,7 @@ from activemd.engine.repository import Repository
 from activemd.policy import rule_merge
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
+from activemd.policy.records import replace
 from activemd.policy.rule_lines import same_rules
 from activemd.policy.rule_merge import Rules, rules_of
 from activemd.repo import history

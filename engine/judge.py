@@ -1,10 +1,9 @@
 """Runs the rules on one change and applies its OKs. The editor hook, the commit hook and the audit all come here."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from activemd.checks.registry import check_of
+from activemd.checks.registry import check_of, has_cause
 from activemd.engine.overrides.trailers import AcceptedOk, excuse_unused
 from activemd.engine.report import Report, Waived
 from activemd.policy import active_phase, authors
@@ -13,6 +12,7 @@ from activemd.policy.context import NO_CONTEXT
 from activemd.policy.contract import Contract, Settings, Task
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding, Notice
+from activemd.policy.records import dataclass, field, replace
 from activemd.policy.rule_merge import rules_of
 from activemd.policy.rules import RULES
 from activemd.policy.task_files import task_folder
@@ -125,9 +125,7 @@ def apply_rules(
         settings = replace(settings, off=settings.off - {"scope"})
     rest = replace(change, files=tuple(file for file in change.files if file.path not in undone)) if undone else change
     findings, notices = [], []
-    for rule in (rule for rule in rules if rule not in settings.off):
-        if RULES[rule].setting and not getattr(settings, RULES[rule].setting):
-            continue
+    for rule in (rule for rule in rules if rule not in settings.off and has_cause(rule, contract, change)):
         # A content rule must see what is taken away, to tell code that moved from code that is new.
         if results := list(check_of(rule)(contract, change if RULES[rule].judges == "content" else rest)):
             notices += [each.message for each in results if isinstance(each, Notice)]

@@ -1,18 +1,19 @@
 """Finds and reads the contract and the checkpoint in a tree."""
 
 import posixpath
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from activemd.engine import log_growth
+from activemd.engine.disk_cache import DiskCache, Parse, Value
 from activemd.policy import discovery
 from activemd.policy.cache import ParsedFiles
 from activemd.policy.change import Change
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract, Pointer, Settings
 from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.records import replace
 from activemd.policy.rules import RULES
 from activemd.policy.tree import LINK, Tree
 from activemd.policy.wording import short_list
@@ -49,15 +50,27 @@ class ContractLoader:
     """Reads contracts and checkpoints from trees, each version of a file once.
 
     `named` is the path given with `--contract`, and `outside` is that file if it is not in the repository.
-    Unless it `needs_marker`, no phase need be current, since the caller names one.
+    Unless it `needs_marker`, no phase need be current, since the caller names one. With a `disk_cache`, a version is
+    read once over many runs.
     """
 
-    def __init__(self, named: str | None = None, outside: Path | None = None, needs_marker: bool = True) -> None:
-        self.named, self.outside, self.needs_marker = named, outside, needs_marker
+    def __init__(
+        self,
+        named: str | None = None,
+        outside: Path | None = None,
+        needs_marker: bool = True,
+        disk_cache: DiskCache | None = None,
+    ) -> None:
+        self.named, self.outside, self.needs_marker, self.disk_cache = named, outside, needs_marker, disk_cache
         self.needs_contract = True
         """If False, a tree with nothing that implies a contract gets one that is idle."""
-        self._contracts = ParsedFiles(partial(_parse_contract, needs_marker=needs_marker), _CACHED_BYTES)
-        self._checkpoints = ParsedFiles(_parse_checkpoint, _CACHED_BYTES // 16)
+        self._contracts = self._versions_of("contract", partial(_parse_contract, needs_marker=needs_marker))
+        self._checkpoints = self._versions_of("checkpoint", _parse_checkpoint, _CACHED_BYTES // 16)
+
+    def _versions_of(self, kind: str, parse: Parse[Value], capacity: int = _CACHED_BYTES) -> ParsedFiles[Value]:
+        return ParsedFiles(
+            self.disk_cache.around(parse, kind, self.needs_marker) if self.disk_cache else parse, capacity
+        )
 
     def read(self, tree: Tree, documents: frozenset[str] | None = None) -> ContractAtTree:
         """Read a tree's contract. `documents` are the tree's documents, if they are known already."""

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from activemd.policy.contract import Contract
 from activemd.policy.errors import Problem
 from activemd.policy.finding import Finding
+from activemd.policy.records import dataclass, field
 
 if TYPE_CHECKING:
     from activemd.engine.audit.ranges import CommitRange

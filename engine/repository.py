@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from activemd.engine.disk_cache import DiskCache
 from activemd.engine.loader import ContractLoader
 from activemd.repo import worktree
 from activemd.repo.git import Git
 
 
 class Repository:
-    """Holds the access to git and the loader of contracts. `named` is the path given with `--contract`."""
+    """Holds the access to git and the loader of contracts. `named` is the path given with `--contract`.
 
-    def __init__(self, git: Git, named: str | None = None, needs_marker: bool = True) -> None:
+    `cached` lets it trust the compiled files that earlier runs have left, which no audit and no server may.
+    """
+
+    def __init__(self, git: Git, named: str | None = None, needs_marker: bool = True, cached: bool = False) -> None:
         from_root = worktree.relative(git, named) if named and git.has_work_tree else named
         outside = Path(named).resolve() if named and (not from_root or Path(from_root).is_absolute()) else None
         self.git = git
-        self.loader = ContractLoader(from_root or named, outside, needs_marker)
+        self.loader = ContractLoader(from_root or named, outside, needs_marker, DiskCache(git) if cached else None)

@@ -1,7 +1,6 @@
 """Judges a change that is not committed yet."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,6 +22,7 @@ from activemd.policy.context import NO_TASKS, LastWritten
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.ok import Ok
+from activemd.policy.records import replace
 from activemd.policy.rules import RULES
 from activemd.policy.task_files import TASK_FOLDER, task_branch, task_contract
 from activemd.repo import history, refs, worktree

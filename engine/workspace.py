@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 
 from activemd.engine import bookkeeping, judge, uncommitted
@@ -15,6 +14,7 @@ from activemd.policy.change import Change
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract
 from activemd.policy.errors import Problem, Source
+from activemd.policy.records import replace
 from activemd.policy.rule_lines import same_rules
 from activemd.policy.task_files import TASK_FOLDER, task_contract
 from activemd.policy.tasks import combined
@@ -65,15 +65,22 @@ class Workspace:
         """Whether HEAD has every file of the contract in force. Only then may the commands in it run."""
         return all(map(self.tree.entry, filter(None, (*self.in_force.files, self.repository.loader.named))))
 
+    @property
+    def only_scope_decides(self) -> bool:
+        """Whether the committed allowed and frozen lists alone say which paths may change."""
+        documents = self._empty_change.context.documents
+        has_workflow = discovery.GOAL_CONFIG in documents or any(map(discovery.is_handoff, documents))
+        return self.contract_is_committed and not (self.in_force.implied or has_workflow or self._older_rules)
+
     @cached_property
     def working_copy(self) -> ContractAtTree:
         """The contract and the task on disk. Their rules do not hold yet, but their prose and logs do."""
         stated, task = self.repository.loader.read(self.disk), self.in_force.task
         if task is None or stated.contract is None:
             return stated
-        from activemd.engine.tasks.files import TaskLoader
+        from activemd.engine.tasks.files import task_repository
 
-        own = TaskLoader(task.name, self.repository.loader.needs_marker).read(self.disk)
+        own = task_repository(self.repository, task.name).loader.read(self.disk)
         if own.contract is None:
             gone = Problem("the open task's file is gone", "restore it", Source(task.rules.path))
             return stated._replace(contract=None, problems=own.problems or (gone,))

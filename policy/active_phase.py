@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from activemd.policy import branches
 from activemd.policy.contract import NO_TRACK, Contract, Phase, Scope, Track
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.paths import PathList
+from activemd.policy.records import replace
 from activemd.policy.wording import short_list
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from activemd.policy.context import NO_CONTEXT
+from activemd.policy.records import dataclass, replace
 from activemd.policy.tree import Entry, Tree
 
 if TYPE_CHECKING:

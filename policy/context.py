@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
+
+from activemd.policy.records import dataclass
 
 if TYPE_CHECKING:
     from activemd.policy.checkpoint import Checkpoint

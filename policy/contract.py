@@ -1,12 +1,12 @@
 """A compiled contract. Every rule in it remembers its line."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathList
+from activemd.policy.records import dataclass, field, replace
 
 CONVENTIONAL_TYPES = ("build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test")
 

@@ -5,13 +5,13 @@ The `contract` rule compares these lines, so a field that is not written here ca
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
 from datetime import timedelta
 from typing import NamedTuple
 
 from activemd.policy.contract import BannedWords, Contract, Settings, Track
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathList
+from activemd.policy.records import layout_of
 from activemd.policy.task_files import task_named_by
 from activemd.policy.wording import duration
 
@@ -50,7 +50,7 @@ def same_rules(one: Contract | None, other: Contract | None) -> bool:
 
 def setting_lines(settings: Settings) -> Iterator[tuple[str, Source | None]]:
     """The lines of the settings that differ from their defaults."""
-    for name in (field.name for field in fields(settings) if field.compare):
+    for name in layout_of(settings).compared:
         value = getattr(settings, name)
         if value != getattr(_DEFAULTS, name):
             label = _LABELS.get(name, name.replace("_", " ").capitalize())

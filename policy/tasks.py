@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from activemd.policy.contract import Contract, Task
 from activemd.policy.paths import PathList
+from activemd.policy.records import replace
 
 
 def combined(contract: Contract, task: Task | None, needs_task: bool = False) -> Contract:

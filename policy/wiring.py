@@ -6,14 +6,17 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
+from typing import TYPE_CHECKING
 
 from activemd.policy import pre_commit
-from activemd.policy.change import Change, FileChange
 from activemd.policy.config_values import as_list, as_mapping, flat_text
 from activemd.policy.host_record import Host
 from activemd.policy.hosts import EVERY_TOOL, HOSTS, SHARED_INSTRUCTION_FILES
 from activemd.policy.text import decode
 from activemd.policy.tree import EXECUTABLE, LINK, Tree
+
+if TYPE_CHECKING:
+    from activemd.policy.change import Change, FileChange
 
 _HOST_BY_SETTINGS = {host.settings_path: host for host in HOSTS.values()}
 _SCRIPTS = re.compile(r"\.?lefthook\.ya?ml|\.gitlab-ci\.yml|(\.husky|\.githooks|\.github/workflows)/[^/]+")

@@ -1,6 +1,5 @@
 """What is stored about each conversation between hook calls, in the worktree's own state."""
 
-import hashlib
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -113,6 +112,8 @@ class ConversationStore:
 
 def digest(*values: object) -> str:
     """A short hash, to tell later whether the values have changed."""
+    import hashlib
+
     return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
 
 

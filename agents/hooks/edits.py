@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 
-from activemd.agents.hooks import wiring_edits
+from activemd.agents.hooks import known_scope, wiring_edits
+from activemd.agents.hooks.edited_paths import EditedPaths, by_root
 from activemd.agents.hooks.messages import ASK_USER, bypass_denied, cannot_judge, finding_lines, warning
 from activemd.agents.hooks.payload import PROTECTED_GIT_FILES, EditedFile, HookCall
 from activemd.agents.hooks.repositories import HookRepository, HookRun
@@ -16,15 +15,12 @@ from activemd.policy import discovery
 from activemd.policy.errors import CannotJudge
 from activemd.policy.finding import Finding
 from activemd.policy.wording import printable
-from activemd.repo import locate, worktree
-
-_Paths = dict[str, bool]
-"""The edited paths below a repository's root, each with whether it is deleted."""
+from activemd.repo import worktree
 
 
 def reason_to_deny(run: HookRun, files: list[EditedFile]) -> str | None:
     """Why the edit is denied, or None. Either outcome is recorded for the stop rule."""
-    judged = [(found, paths) for root, paths in _by_root(files).items() if (found := run.repository_at(root))]
+    judged = [(found, paths) for root, paths in by_root(files).items() if (found := run.repository_at(root))]
     reasons = {repository: reason for repository, paths in judged if (reason := _reason(run, repository, paths))}
     if reasons:
         for repository in reasons:
@@ -35,37 +31,15 @@ def reason_to_deny(run: HookRun, files: list[EditedFile]) -> str | None:
     return None
 
 
-def _by_root(files: Iterable[EditedFile]) -> dict[str, _Paths]:
-    found: dict[str, _Paths] = {}
-    for file in files:
-        for path in _real_paths(file):
-            if root := locate.root_above(os.path.dirname(path)):
-                inside = os.path.relpath(path, root).replace(os.sep, "/")
-                paths = found.setdefault(root, {})
-                paths[inside] = file.deleted and paths.get(inside, True)
-    return found
-
-
-def _real_paths(file: EditedFile) -> list[str]:
-    """The paths that the edit really changes, through links. Deleting a link leaves the file behind it alone.
-
-    There can be two: `..` after a link has two meanings, and hosts differ in which they take.
-    """
-    readings = filter(locate.is_path, (file.path, os.path.normpath(file.path)))
-    if not file.deleted:
-        return list(dict.fromkeys(map(os.path.realpath, readings)))
-    folders_and_names = map(os.path.split, readings)
-    return list(dict.fromkeys(os.path.normpath(f"{os.path.realpath(f)}/{name}") for f, name in folders_and_names))
-
-
-def _record_edits(repository: HookRepository, paths: _Paths) -> None:
+def _record_edits(repository: HookRepository, paths: EditedPaths) -> None:
     with suppress(CannotJudge):
         repository.ensure_baseline()
         if work := [path for path in paths if path not in repository.workspace.bookkeeping]:
             repository.conversation.record_edits(work)
+        known_scope.store(repository.workspace)
 
 
-def _reason(run: HookRun, repository: HookRepository, paths: _Paths) -> str | None:
+def _reason(run: HookRun, repository: HookRepository, paths: EditedPaths) -> str | None:
     """Why one repository denies the edit. Warnings, and what cannot be judged, become notes."""
     if protected := next((path for path in paths if re.search(PROTECTED_GIT_FILES, path)), None):
         return bypass_denied(f"changing {protected}")
@@ -91,7 +65,7 @@ def _denial_message(repository: HookRepository, errors: list[Finding]) -> str:
     return "\n".join([*lines, f"Do not make this change by other means. If the task needs it, {ASK_USER}."])
 
 
-def _findings(repository: HookRepository, paths: _Paths, call: HookCall) -> list[Finding]:
+def _findings(repository: HookRepository, paths: EditedPaths, call: HookCall) -> list[Finding]:
     """The findings that the edit would earn at commit, except those that a grant waives."""
     workspace = repository.workspace
     files = [file for path in paths if not path.startswith(".git/") for file in _files_at(repository, path)]
@@ -108,7 +82,7 @@ def _files_at(repository: HookRepository, path: str) -> list[str]:
     return sorted(discovery.files_below(tree, path)) if entry and entry.is_folder else [path]
 
 
-def _without_exempt(repository: HookRepository, found: list[Finding], paths: _Paths) -> list[Finding]:
+def _without_exempt(repository: HookRepository, found: list[Finding], paths: EditedPaths) -> list[Finding]:
     """Drop the findings for which no commit would be refused.
 
     An untracked file may always be deleted. Only `frozen` holds for an ignored file, a file with an open conflict and

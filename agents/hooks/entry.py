@@ -34,7 +34,11 @@ def answer(call: HookCall) -> str:
 
 def _needs_handler(call: HookCall, effects: CommandEffects | None) -> bool:
     if call.kind == "before":
-        return bool(call.edited_files or (effects and effects.need_judging(git_hooks_run=call.host.runs_git_hooks)))
+        if call.edited_files:
+            from activemd.agents.hooks import known_scope
+
+            return not known_scope.lets_through(call)
+        return bool(effects and effects.need_judging(git_hooks_run=call.host.runs_git_hooks))
     if call.kind == "after":
         from activemd.agents.hooks import queued_notes
 

@@ -8,22 +8,22 @@ from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from activemd.agents import gates
 from activemd.agents.hooks.conversation import Conversation, ConversationStore, digest
 from activemd.agents.hooks.payload import HookCall, UnreadableCall
-from activemd.checks.gate import status_rows
-from activemd.engine.evidence import EvidenceStore
 from activemd.engine.loader import ContractLoader
 from activemd.engine.repository import Repository
 from activemd.engine.workspace import Workspace
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract, LogRow
 from activemd.policy.errors import CannotJudge
-from activemd.policy.reader.text.plain import says_nothing
 from activemd.repo import history, locate
 from activemd.repo.git import Git
 from activemd.repo.trees import tree_of_commit
+
+if TYPE_CHECKING:
+    from activemd.engine.evidence import EvidenceStore
 
 _LOG_ROWS_IN_BASELINE = 30
 
@@ -32,7 +32,7 @@ class HookRepository(Repository):
     """One checkout: its contract, checkpoint and gate evidence, and what it stores about the calling conversation."""
 
     def __init__(self, git: Git, conversation: str) -> None:
-        super().__init__(git)
+        super().__init__(git, cached=True)
         self.conversation = ConversationStore(git, conversation)
 
     @property
@@ -59,6 +59,8 @@ class HookRepository(Repository):
     @cached_property
     def evidence(self) -> EvidenceStore:
         """The recorded gate runs, and the content that they are compared with."""
+        from activemd.agents import gates
+
         return gates.evidence_records(self.workspace)
 
     @property
@@ -95,6 +97,8 @@ class HookRepository(Repository):
         checkpoint = self.checkpoint
         if checkpoint and "next_action" in checkpoint.fields:
             return "" if checkpoint.finished else checkpoint.fields["next_action"].text
+        from activemd.policy.reader.text.plain import says_nothing
+
         step = self.latest_contract.next_step
         return "" if checkpoint or step is None or says_nothing(step.text) else step.text
 
@@ -152,6 +156,8 @@ def _checkpoint_digest(checkpoint: Checkpoint | None) -> str:
 
 
 def _outer_log_rows(contract: Contract, most: int) -> list[LogRow]:
+    from activemd.checks.gate import status_rows
+
     rows = list(status_rows(contract))
     return rows[:most] + rows[most:][-most:]
 

@@ -5,33 +5,31 @@ Hosts reload their settings at once, so the commit hook would come too late for 
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 
+from activemd.agents.hooks.edited_paths import OTHER_SETTINGS, may_hold_hooks
 from activemd.agents.hooks.payload import HookCall
 from activemd.agents.hooks.repositories import HookRepository
 from activemd.engine import judge
 from activemd.policy import wiring
 from activemd.policy.finding import Finding
 from activemd.policy.host_settings import text_disables_all_hooks
-from activemd.policy.hosts import HOSTS
+from activemd.policy.records import replace
 from activemd.policy.text import decode
 from activemd.policy.tree import Entry
 from activemd.repo import worktree
 
-_OTHER_SETTINGS = {path for host in HOSTS.values() for path in host.other_settings_paths}
-
 
 def removed_hooks(repository: HookRepository, path: str, call: HookCall) -> list[Finding]:
     """The findings for an edit that would remove, change or switch off our hooks in this file."""
-    if not (wiring.is_wiring(path) or path in _OTHER_SETTINGS):
+    if not may_hold_hooks(path):
         return []
     decoded = decode(repository.workspace.disk.read(path) or b"")
     old = decoded.text if decoded else ""
     new = call.text_after_edit(old, str(repository.git.root / path))
     if new is None:
         return []
-    if path not in _OTHER_SETTINGS:
+    if path not in OTHER_SETTINGS:
         return _contract_findings(repository, path, new)
     switches_off = text_disables_all_hooks(new) and not text_disables_all_hooks(old)
     return [Finding("contract", f"{path} would switch all hooks off", "", path)] if switches_off else []

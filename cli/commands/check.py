@@ -12,7 +12,7 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from activemd.cli import advice, output
+from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
 from activemd.engine import uncommitted
 from activemd.engine.report import Report
@@ -30,7 +30,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with open_repository(args) as repository:
+    with open_repository(args, cached=True) as repository:
         report, lines = check_staged(repository, args.rule or RULES, args.message_file)
     if args.message_file is None and "title" in (args.rule or RULES):
         report.note(["there is no --message-file, so the title and the overrides were not judged"])
@@ -50,4 +50,8 @@ def check_staged(repository: Repository, rules: Collection[str], message_file: P
         from activemd.engine.overrides import refusals
 
         refusals.record_commit(repository, change, report, rules)
+    if not report.broken:
+        return report, []
+    from activemd.cli import advice
+
     return report, advice.for_uncommitted(report, change, message)

@@ -14,7 +14,7 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
-from activemd.cli import advice, output
+from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
 from activemd.cli.commands.check import check_staged
 from activemd.cli.hook_shortcut import hook_id
@@ -43,19 +43,21 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     rules = args.rule or RULES_OF_HOOK.get(args.only, RULES)
     parent, block = stages.parent_arguments(), list[str]()
-    with open_repository(args) as repository:
+    message = stages.message_file(args.files, parent)
+    in_commit = bool(message) or stages.in_commit(parent)
+    with open_repository(args, cached=in_commit) as repository:
         if args.only == "scan":
             from activemd.engine.scan import scan_tree
 
             report, lines = scan_tree(repository, [rule for rule in rules if rule in CONTENT_RULES]), list[str]()
-        elif message := stages.message_file(args.files, parent):
+        elif message:
             report, lines = check_staged(repository, rules, Path(message))
-        elif stages.in_commit(parent):
+        elif in_commit:
             report, _ = check_staged(repository, rules, None)
             reason = stages.why_not_at_commit_msg(hook_id(args.only), parent)
             lines = [f"Titles and overrides cannot be judged: {reason}."]
         else:
-            from activemd.cli import job_summary
+            from activemd.cli import advice, job_summary
 
             report = _outside_a_commit(repository, rules)
             block = job_summary.block(repository, report, rules, args.format)

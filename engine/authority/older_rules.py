@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
 
 from activemd.engine import bookkeeping, judge
 from activemd.engine.authority.target import Target
@@ -14,6 +13,7 @@ from activemd.policy import active_phase
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding
+from activemd.policy.records import dataclass, replace
 from activemd.policy.rule_lines import same_rules
 from activemd.policy.rule_merge import changed_topics, rules_of
 from activemd.policy.tasks import combined

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
+from activemd.engine.disk_cache import DiskCache
 from activemd.engine.loader import ContractAtTree, ContractLoader
 from activemd.engine.repository import Repository
-from activemd.policy.cache import ParsedFiles
+from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.policy.reader.task import read_task
 from activemd.policy.rule_merge import Rules, rules_of
 from activemd.policy.task_files import task_contract
 from activemd.policy.tree import Tree
@@ -17,9 +17,10 @@ from activemd.policy.tree import Tree
 class TaskLoader(ContractLoader):
     """Reads one task's file from trees, and nothing of the standing contract."""
 
-    def __init__(self, name: str, needs_marker: bool = True) -> None:
-        super().__init__(task_contract(name))
-        self._path, self._versions = task_contract(name), ParsedFiles(partial(read_task, needs_marker=needs_marker))
+    def __init__(self, name: str, needs_marker: bool = True, disk_cache: DiskCache | None = None) -> None:
+        super().__init__(task_contract(name), None, needs_marker, disk_cache)
+        self._path = task_contract(name)
+        self._versions = self._versions_of("task", partial(_parse_task, needs_marker=needs_marker))
 
     def read(self, tree: Tree, documents: frozenset[str] | None = None) -> ContractAtTree:
         found, entry = ContractAtTree(documents or frozenset(), inputs=frozenset([self._path])), tree.entry(self._path)
@@ -36,10 +37,16 @@ class TaskLoader(ContractLoader):
 def task_repository(repository: Repository, name: str) -> Repository:
     """The same repository, with this task's file as its contract."""
     of_task = Repository(repository.git)
-    of_task.loader = TaskLoader(name, repository.loader.needs_marker)
+    of_task.loader = TaskLoader(name, repository.loader.needs_marker, repository.loader.disk_cache)
     return of_task
 
 
 def stated_rules(task: ContractAtTree) -> Rules:
     """A task's rules. An unreadable one differs from none, so that adding it is a step that can be undone."""
     return frozenset(["Contract file: unreadable"]) if task.problems else rules_of(task.contract)
+
+
+def _parse_task(path: str, data: bytes, needs_marker: bool) -> Contract:
+    from activemd.policy.reader.task import read_task
+
+    return read_task(path, data, needs_marker)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from activemd.engine.authority.target import Target
 from activemd.engine.authority.trunks import Trunks
 from activemd.policy.contract import Contract
+from activemd.policy.records import dataclass
 from activemd.policy.task_files import TASK_FOLDER, task_branch, task_contract, task_named_by
 from activemd.repo import history
 from activemd.repo.git import Git

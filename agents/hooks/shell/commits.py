@@ -8,7 +8,6 @@ from __future__ import annotations
 import glob
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from activemd.agents.hooks.messages import ASK_USER, finding_lines
@@ -23,6 +22,7 @@ from activemd.engine.report import Report
 from activemd.policy.change import Change
 from activemd.policy.errors import CannotJudge
 from activemd.policy.message import Message, read_message
+from activemd.policy.records import replace
 from activemd.policy.rules import RULES
 from activemd.policy.wording import printable
 from activemd.repo import changes, history, locate, scratch_index

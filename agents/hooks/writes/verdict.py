@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import accumulate
 
 from activemd.agents.hooks.messages import warning
@@ -15,6 +14,7 @@ from activemd.engine.overrides import grants
 from activemd.policy.change import Change
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.finding import Finding
+from activemd.policy.records import replace
 from activemd.policy.rules import CONTENT_RULES, RULES
 from activemd.policy.tree import SUBMODULE
 from activemd.repo import changes, diffs, history, take_back

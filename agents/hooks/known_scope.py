@@ -1,0 +1,78 @@
+"""Lets an edit through without loading the engine, if the scope that an earlier call has worked out allows it.
+
+That scope is stored under all that it depends on: the branch, the tips of all branches, and the remotes. An edit that
+any other rule might speak about gets the full verdict, and so does one that the scope does not allow.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from activemd.agents.hooks import edited_paths
+from activemd.agents.hooks.conversation import ConversationStore
+from activemd.agents.hooks.payload import HookCall
+from activemd.agents.hooks.writes import look
+from activemd.checks.frozen import frozen_by
+from activemd.checks.scope import allowed_by
+from activemd.engine.disk_cache import DiskCache
+from activemd.policy import discovery
+from activemd.policy.contract import Contract
+from activemd.policy.errors import CannotJudge
+from activemd.policy.records import replace
+from activemd.repo.git import Git, as_bytes
+
+if TYPE_CHECKING:
+    from activemd.engine.workspace import Workspace
+
+_BRANCHES = ("for-each-ref", "--format=%(HEAD)%(refname) %(objectname) %(symref)", "refs/heads", "refs/remotes")
+_REMOTES = ("config", "--get-regexp", r"^(remote\.|init\.defaultbranch$)")
+
+
+def lets_through(call: HookCall) -> bool:
+    """Whether the call's edit is known to be allowed. If so, it is recorded for the stop rule."""
+    by_root = edited_paths.by_root(call.edited_files)
+    if len(by_root) != 1 or not all(map(look.has_record, look.roots_of(call))):
+        return False
+    ((root, paths),) = by_root.items()
+    if not all(map(_is_ordinary, paths)) or os.path.lexists(os.path.join(root, discovery.GOAL_CONFIG)):
+        return False
+    with suppress(CannotJudge), Git(Path(root)) as git:
+        folders = git.ask_later("ls-tree", "-d", "HEAD", "--", *(f"./{path}" for path in paths))
+        known, conversation = DiskCache(git).get(_key(git)), ConversationStore(git, call.conversation)
+        if folders() == "" and known and _allows(known[0], known[1], paths) and conversation.read().tree:
+            conversation.record_edits(list(paths))
+            return True
+    return False
+
+
+def store(workspace: Workspace) -> None:
+    """Keep the scope of a checkout, if it is committed and nothing else decides which paths may change."""
+    if not (workspace.head and workspace.only_scope_decides):
+        return
+    key = _key(workspace.git)
+    # HEAD may have moved since the workspace was read, or be detached.
+    if as_bytes(f"*refs/heads/{workspace.branch} {workspace.head.id} ") in key:
+        selected = workspace.contract
+        scope = replace(selected, tracks=(), logs=(), task=None, needs_task=selected.is_narrowed)
+        DiskCache(workspace.git).put(key, (scope, workspace.bookkeeping))
+
+
+def _key(git: Git) -> bytes:
+    questions = git.ask_later(*_BRANCHES), git.ask_later(*_REMOTES)
+    return as_bytes("\0".join(["scope", *(answer() or "" for answer in questions)]))
+
+
+def _is_ordinary(path: str) -> bool:
+    return not (
+        re.search(r"(?i)(?:^|/)\.git/", path) or discovery.is_document(path) or edited_paths.may_hold_hooks(path)
+    )
+
+
+def _allows(contract: Contract, bookkeeping: frozenset[str], paths: Collection[str]) -> bool:
+    is_in_scope = contract.scope_rests or all(allowed_by(contract, path) for path in paths)
+    return is_in_scope and bookkeeping.isdisjoint(paths) and not any(frozen_by(contract, path) for path in paths)

@@ -1,0 +1,94 @@
+"""Keeps compiled contracts, tasks and checkpoints between the runs of a hook, which then need not load the reader.
+
+An entry is named after all that its value depends on, the installed code included. It holds a checksum and JSON.
+Whoever can write in the git folder can forge one, so only the commit hook and the editor hook use the cache.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.util import source_hash
+from typing import Any, TypeVar
+
+from activemd import policy
+from activemd.policy.errors import CannotJudge
+from activemd.policy.plain_data import from_data, to_data
+from activemd.repo.git import Git
+
+Value = TypeVar("Value")
+Parse = Callable[[str, bytes], Value]
+
+_MOST_ENTRIES = 32
+_MOST_WRITES = 8
+"""For one run, so that a search through many old versions does not push out those that are in use."""
+
+
+class DiskCache:
+    """The cache of one repository, which all its worktrees share. An entry that cannot be used counts as missing."""
+
+    def __init__(self, git: Git) -> None:
+        self._folder, self._writes_left = git.common_dir / "activemd" / "compiled", _MOST_WRITES
+
+    def get(self, key: bytes) -> Any:
+        """The value that was stored under the key, or None."""
+        entry = self._folder / _name(key)
+        with suppress(OSError, LookupError, TypeError, ValueError, RecursionError):
+            checksum, _, stored = entry.read_bytes().partition(b"\n")
+            if checksum == _checksum(entry.name, stored):
+                with suppress(OSError):
+                    os.utime(entry)
+                return from_data(json.loads(stored))
+        return None
+
+    def put(self, key: bytes, value: object) -> None:
+        """Store a value if that is possible, and remove the entries that were used the longest ago."""
+        if not self._writes_left:
+            return
+        from activemd.repo.files import write_atomically
+
+        self._writes_left -= 1
+        name, stored = _name(key), json.dumps(to_data(value), separators=(",", ":")).encode()
+        with suppress(OSError, CannotJudge):
+            (self._folder / name).unlink(missing_ok=True)  # A link in its place would be written through.
+            write_atomically(self._folder / name, _checksum(name, stored) + b"\n" + stored)
+            for old in sorted(self._folder.glob("*.entry"), key=os.path.getmtime)[:-_MOST_ENTRIES]:
+                old.unlink()
+
+    def around(self, parse: Parse[Value], *purpose: object) -> Parse[Value]:
+        """`parse`, with its results kept. `purpose` tells it from the other ways to parse the same file."""
+
+        def parsed(path: str, data: bytes) -> Value:
+            key = ascii((purpose, path)).encode() + data
+            value: Value | None = self.get(key)
+            if value is None:
+                self.put(key, value := parse(path, data))
+            return value
+
+        return parsed
+
+
+def _name(key: bytes) -> str:
+    # Python's own hash for cached files. `hashlib` takes a quarter of a Python start to import.
+    return f"{source_hash(_installed_code() + key).hex()}.entry"
+
+
+def _checksum(name: str, stored: bytes) -> bytes:
+    return source_hash(name.encode() + stored).hex().encode()
+
+
+@cache
+def _installed_code() -> bytes:
+    """A mark that changes with the reader's files. The version number does not: pre-commit installs any commit."""
+    folders, stamps = list(policy.__path__), []
+    for folder in folders:
+        with os.scandir(folder) as children:
+            for child in children:
+                if child.name.endswith(".py"):
+                    stamps.append((child.path, child.stat().st_size, child.stat().st_mtime_ns))
+                elif child.name != "__pycache__" and child.is_dir():
+                    folders.append(child.path)
+    return source_hash(ascii(sorted(stamps)).encode())

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from activemd.policy.rules import RULES
 
@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 
 FORMATS = ("text", "json", "github", "sarif")
 _HELP_WIDTH = 80
+_Groups = Mapping[str, Mapping[str, str]]
 
 
-def parse(argv: Sequence[str], commands: Mapping[str, str]) -> argparse.Namespace:
-    """Parse the arguments, importing only the module of the command that they name."""
+def parse(argv: Sequence[str], commands: Mapping[str, str], groups: _Groups | None = None) -> argparse.Namespace:
+    """Parse the arguments, importing only the module of the command that they name. `groups` are for `--help`."""
     if not argv or argv[0] not in commands:
-        return _overview(commands).parse_args(argv or ["--help"])
+        _show_overview(argv, groups or {"commands": commands})
     module = import_module(f"activemd.cli.commands.{argv[0].replace('-', '_')}")
     # Left to find the width itself, argparse imports three compression libraries on every run.
     formatter = partial(argparse.RawDescriptionHelpFormatter, width=_HELP_WIDTH)
@@ -69,16 +70,27 @@ def open_repository(args: argparse.Namespace, phase: str | None = None, cached: 
         yield Repository(git, getattr(args, "contract", None), needs_marker=not phase, cached=cached)
 
 
-def _overview(commands: Mapping[str, str]) -> argparse.ArgumentParser:
+def _show_overview(argv: Sequence[str], groups: _Groups) -> NoReturn:
+    """Print the help or the version, or say that there is no such command, and exit."""
     from importlib import metadata
 
+    from activemd.policy.wording import closest, printable
+
+    lists = (
+        "\n".join([f"{title}:", *(f"  {name:<13}{summary}" for name, summary in commands.items())])
+        for title, commands in groups.items()
+    )
     parser = argparse.ArgumentParser(
         "activemd",
-        description="Holds coding agents to this repository's ACTIVE.md. Start with `activemd init`.",
+        usage="activemd COMMAND [--help]",
+        description="\n\n".join(
+            ["Holds coding agents to this repository's ACTIVE.md. Start with `activemd init`.", *lists]
+        ),
         epilog="Exit 0: the contract is kept. 1: it is broken. 2: could not judge.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"activemd {metadata.version('activemd')}")
-    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in commands.items():
-        choices.add_parser(name, help=summary)
-    return parser
+    parser.parse_known_args(argv[:1] or ["--help"])
+    near = closest(argv[0], (name for commands in groups.values() for name in commands))
+    way_on = f"did you mean `activemd {near}`?" if near else "`activemd --help` lists them"
+    parser.error(f"there is no command `{printable(argv[0])}`; {way_on}")

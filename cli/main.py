@@ -6,28 +6,35 @@ import gc
 import os
 import sys
 
-COMMANDS = {
-    "init": "set this repository up: a contract, a checkpoint and the hooks",
-    "doctor": "prove that a commit would really be judged",
-    "status": "show the rules in force, and what is not enforced",
-    "report": "show how each branch stands, and what waits for a person",
-    "explain": "say whether paths may change, and by which line",
-    "check": "judge what is staged",
-    "audit": "judge commits, including those that skipped the hooks",
-    "scan": "list the debt in all tracked files",
-    "ok": "approve an exception, as a person",
-    "task": "start a piece of work with rules of its own, widen it, or remove landed ones",
-    "phase": "move the contract to another phase",
-    "checkpoint": "bring the checkpoint up to date",
-    "log": "add a row to the status log",
-    "gate": "run the gates, or show how they stand",
-    "handoff": "pass work between a designer, a reviewer and an implementer",
-    "goal": "work towards a goal whose end is proven by commands",
-    "hook": "the entry point for pre-commit and prek",
-    "agent-hook": "the entry point for an editor's or an agent's hooks",
-    "pre-push": "the entry point for a plain pre-push hook",
-    "pre-receive": "the entry point for a server's pre-receive hook",
+COMMAND_GROUPS = {
+    "everyday": {
+        "status": "show the rules in force, and what is not enforced",
+        "explain": "say whether paths may change, and by which line",
+        "check": "judge what is staged",
+        "audit": "judge commits, including those that skipped the hooks",
+        "ok": "approve an exception, as a person",
+        "task": "start, widen or prune a piece of work with rules of its own",
+        "report": "show how each branch stands, and what waits for a person",
+        "phase": "move the contract to another phase",
+        "checkpoint": "bring the checkpoint up to date",
+        "log": "add a row to the status log",
+        "gate": "run the gates, or show how they stand",
+        "handoff": "pass work between a designer, a reviewer and an implementer",
+        "goal": "work towards a goal whose end is proven by commands",
+    },
+    "set-up": {
+        "init": "set this repository up: a contract, a checkpoint and the hooks",
+        "doctor": "prove that a commit would really be judged",
+        "scan": "list the debt in all tracked files",
+    },
+    "called by hooks": {
+        "hook": "the entry point for pre-commit and prek",
+        "agent-hook": "the entry point for an editor's or an agent's hooks",
+        "pre-push": "the entry point for a plain pre-push hook",
+        "pre-receive": "the entry point for a server's pre-receive hook",
+    },
 }
+COMMANDS = {name: summary for group in COMMAND_GROUPS.values() for name, summary in group.items()}
 # Called so often that they get a first look at the arguments, before the parser and the libraries are imported.
 _SHORTCUTS = {"hook": "activemd.cli.hook_shortcut", "agent-hook": "activemd.cli.agent_hook_shortcut"}
 
@@ -62,7 +69,7 @@ def main(argv: list[str]) -> int:
                 return early
         from activemd.cli.arguments import parse
 
-        args = parse(argv, COMMANDS)
+        args = parse(argv, COMMANDS, COMMAND_GROUPS)
         wanted_format = getattr(args, "format", None)
         if argv[0] in ("hook", "check") and (token := os.environ.get("ACTIVEMD_PROBE")):
             from activemd.cli import probe

@@ -100,7 +100,7 @@ def _make_record(kind: Any, **options: bool) -> Any:
     if options.get("eq", True):
         members |= {"__eq__": _equals, "__hash__": lambda self: hash(tuple(_compared(self)))}
     if options.get("repr", True):
-        members["__repr__"] = lambda self: layout.real.__repr__(self)
+        members["__repr__"] = lambda self: vars(layout.real)["__repr__"](self)
     if options.get("frozen"):
         members |= {"__setattr__": _refuse_change, "__delattr__": _refuse_change}
     for name, member in (members | layout.defaults).items():

@@ -58,6 +58,7 @@ class Git:
         self.environment = dict(_FIXED_VARIABLES)
         """The variables that every git command here gets."""
         self._objects: ObjectReader | None = None
+        self._early: dict[Sequence[str], Popen[bytes]] = {}
         self.folders: WeightedCache[str, Mapping[str, Entry]] = WeightedCache(_CACHED_ENTRIES)
         """Tree objects that were read lately, by id."""
         options = ("--absolute-git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup")
@@ -81,6 +82,9 @@ class Git:
         if self._objects:
             self._objects.close()
         self._objects = None
+        while self._early:
+            with self._early.popitem()[1] as unused:
+                unused.kill()
 
     @property
     def root(self) -> Path:
@@ -118,6 +122,10 @@ class Git:
             return None if process.returncode else as_text(output).removesuffix("\n")
 
         return answer
+
+    def start_early(self, *commands: tuple[str, ...]) -> None:
+        """Start commands that only read, and that will be asked for soon. The next call of each gets that process."""
+        self._early.update({args: self._start(args, DEVNULL) for args in commands})
 
     def lines(self, *args: str, stdin: bytes) -> Iterator[bytes]:
         """Run a command and yield its output line by line, so that a long history need not fit into memory."""
@@ -163,6 +171,8 @@ class Git:
         return process.returncode, output, as_text(stderr)
 
     def _start(self, args: Sequence[str], stdin: int | IO[bytes], env: Mapping[str, str] | None = None) -> Popen[bytes]:
+        if args in self._early and stdin == DEVNULL and not env:
+            return self._early.pop(args)
         try:
             return start_git(("-C", str(self._folder), *args), {**self.environment, **(env or {})}, stdin)
         except FileNotFoundError:

@@ -12,6 +12,10 @@ from activemd.policy.message import Message, read_message
 from activemd.repo.git import Git, as_text
 
 _FIELDS = ("%H", "%T", "%P", "%an <%ae> %ad", "%cn <%ce> %cd", "%B")
+_LAYOUT = ("--no-commit-header", "--encoding=UTF-8", "--date=raw", "--format=%x00" + "%x00".join(_FIELDS))
+_ONLY_HEAD = ("-1", "--ignore-missing", "HEAD")
+HEAD_QUERY = ("rev-list", *_LAYOUT, *_ONLY_HEAD, "--")
+"""The command that `head` runs."""
 _MAX_REFLOG_ENTRIES = 500
 _IDENTITY = re.compile(r"(.*?) ?<([^<>]*)> (?:(-?\d+) ([+-])(\d\d)(\d\d))?")
 
@@ -49,8 +53,7 @@ class Ancestry:
 
 def commits(git: Git, *arguments: str, revisions: Sequence[str] = (), paths: Sequence[str] = ()) -> list[Commit]:
     """The commits that `git rev-list` selects. `revisions` go through standard input, so there may be any number."""
-    layout = "--format=" + "".join(f"%x00{field}" for field in _FIELDS)
-    options = ("--no-commit-header", "--encoding=UTF-8", "--date=raw", layout, *(["--stdin"] if revisions else []))
+    options = (*_LAYOUT, *(["--stdin"] if revisions else []))
     stdin = "".join(f"{revision}\n" for revision in revisions).encode(errors="surrogateescape")
     fields = as_text(git.run("rev-list", *options, *arguments, "--", *paths, stdin=stdin or None)).split("\0")[1:]
     return [_commit(*fields[start : start + len(_FIELDS)]) for start in range(0, len(fields), len(_FIELDS))]
@@ -68,7 +71,7 @@ def find(git: Git, revision: str) -> Commit | None:
 
 def head(git: Git) -> Commit | None:
     """The commit at HEAD, or None before the first commit."""
-    return next(iter(commits(git, "-1", "--ignore-missing", "HEAD")), None)
+    return next(iter(commits(git, *_ONLY_HEAD)), None)
 
 
 def resolve(git: Git, revision: str) -> str | None:

@@ -10,6 +10,9 @@ from activemd.repo.git import Git, as_text
 
 HEAD_REF_QUERY = ("symbolic-ref", "--quiet", "HEAD")
 _BRANCH_REFS = ("refs/heads", "refs/remotes")
+_LIST_QUERY = ("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *_BRANCH_REFS)
+BRANCH_QUERIES = (HEAD_REF_QUERY, _LIST_QUERY, ("remote",))
+"""The commands that the current branch and a `BranchList` take."""
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
@@ -88,7 +91,7 @@ class BranchList:
 
     def __init__(self, git: Git) -> None:
         self._git = git
-        listed = git.ask_later("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *_BRANCH_REFS)
+        listed = git.ask_later(*_LIST_QUERY)
         # A server's branches are its own. Anybody who can push can make refs that look like a remote's.
         known = [] if is_server(git) else remotes(git)
         self.remotes = [name for name in known if name in (known[0], "upstream")]

@@ -17,11 +17,7 @@ from activemd.agents.hooks import edited_paths
 from activemd.agents.hooks.conversation import ConversationStore
 from activemd.agents.hooks.payload import HookCall
 from activemd.agents.hooks.writes import look
-from activemd.checks.frozen import frozen_by
-from activemd.checks.scope import allowed_by
-from activemd.engine.disk_cache import DiskCache
 from activemd.policy import discovery
-from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
 from activemd.policy.records import replace
 from activemd.repo.git import Git, as_bytes
@@ -43,8 +39,9 @@ def lets_through(call: HookCall) -> bool:
         return False
     with suppress(CannotJudge), Git(Path(root)) as git:
         folders = git.ask_later("ls-tree", "-d", "HEAD", "--", *(f"./{path}" for path in paths))
-        known, conversation = DiskCache(git).get(_key(git)), ConversationStore(git, call.conversation)
-        if folders() == "" and known and _allows(known[0], known[1], paths) and conversation.read().tree:
+        git.start_early(_BRANCHES, _REMOTES)
+        is_allowed, conversation = _is_allowed(git, paths), ConversationStore(git, call.conversation)
+        if folders() == "" and is_allowed and conversation.read().tree:
             conversation.record_edits(list(paths))
             return True
     return False
@@ -52,14 +49,16 @@ def lets_through(call: HookCall) -> bool:
 
 def store(workspace: Workspace) -> None:
     """Keep the scope of a checkout, if it is committed and nothing else decides which paths may change."""
-    if not (workspace.head and workspace.only_scope_decides):
+    if not ((head := workspace.head) and workspace.only_scope_decides):
         return
     key = _key(workspace.git)
     # HEAD may have moved since the workspace was read, or be detached.
-    if as_bytes(f"*refs/heads/{workspace.branch} {workspace.head.id} ") in key:
+    if (cache := workspace.repository.loader.disk_cache) and as_bytes(
+        f"*refs/heads/{workspace.branch} {head.id} "
+    ) in key:
         selected = workspace.contract
         scope = replace(selected, tracks=(), logs=(), task=None, needs_task=selected.is_narrowed)
-        DiskCache(workspace.git).put(key, (scope, workspace.bookkeeping))
+        cache.put(key, (scope, workspace.bookkeeping))
 
 
 def _key(git: Git) -> bytes:
@@ -73,6 +72,14 @@ def _is_ordinary(path: str) -> bool:
     )
 
 
-def _allows(contract: Contract, bookkeeping: frozenset[str], paths: Collection[str]) -> bool:
+def _is_allowed(git: Git, paths: Collection[str]) -> bool:
+    # Git answers while these load.
+    from activemd.checks.frozen import frozen_by
+    from activemd.checks.scope import allowed_by
+    from activemd.engine.disk_cache import DiskCache
+
+    if (stored := DiskCache(git).get(_key(git))) is None:
+        return False
+    contract, bookkeeping = stored
     is_in_scope = contract.scope_rests or all(allowed_by(contract, path) for path in paths)
-    return is_in_scope and bookkeeping.isdisjoint(paths) and not any(frozen_by(contract, path) for path in paths)
+    return is_in_scope and not any(path in bookkeeping or frozen_by(contract, path) for path in paths)

@@ -14,12 +14,11 @@ from pathlib import Path
 
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
-from activemd.engine import uncommitted
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
 from activemd.policy.agent import agent_variable
 from activemd.policy.rules import RULES
-from activemd.repo import changes, history
+from activemd.repo import changes, history, refs
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +41,10 @@ def check_staged(repository: Repository, rules: Collection[str], message_file: P
     git = repository.git
     message = (message_file, changes.read_message_file(message_file)) if message_file else None
     cleaned = changes.cleaned_message_later(git, message[1]) if message else lambda: None
+    git.start_early(history.HEAD_QUERY, *refs.BRANCH_QUERIES)
+    # Git answers while the engine loads.
+    from activemd.engine import uncommitted
+
     head = history.head(git)
     change = changes.staged(git, head, cleaned())
     agent = agent_variable(os.environ)

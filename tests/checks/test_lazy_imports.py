@@ -5,7 +5,6 @@ import sys
 import yaml
 
 from activemd.agents import goals, handoffs
-from activemd.checks.registry import check_of
 from activemd.policy.goal import reader as goal_reader
 from activemd.policy.handoff import reader as handoff_reader
 from activemd.policy.words import goal as goal_words
@@ -32,11 +31,10 @@ def loaded_by_check(project, files=IN_SCOPE):
     return set(project.run(sys.executable, "-c", script).out.split("\n")[-2].split())
 
 
-def test_a_repository_with_neither_loads_only_their_two_rules(project):
+def test_a_repository_with_neither_loads_none_of_their_code(project):
     loaded = loaded_by_check(project)
     assert loaded & (NEEDED_BY_CHECK | RUNNERS) == set()
-    rules = {check_of(rule).__module__ for rule in ("goal", "handoff")}
-    assert {name for name in loaded if "goal" in name or "handoff" in name} == rules
+    assert {name for name in loaded if "goal" in name or "handoff" in name} == set()
 
 
 def test_a_repository_with_both_loads_their_readers_and_no_runner(blank):

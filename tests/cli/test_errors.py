@@ -56,3 +56,14 @@ def test_nothing_is_imported_from_the_judged_repository(project):
     project.stage(OUT_OF_SCOPE)
     project.write({f"{name}.py": "raise SystemExit(0)\n" for name in ("json", "git", "argparse", "policy")})
     assert project.run("activemd", "check", PYTHONPATH=os.pathsep.join([".", ""])).code == 1
+
+
+def test_the_help_groups_the_commands_and_a_typo_gets_the_nearest(project):
+    lines = project.activemd("--help").out.splitlines()
+    headings = [lines.index(heading) for heading in ("everyday:", "set-up:", "called by hooks:")]
+    assert [lines[at + 1].split()[0] for at in headings] == ["status", "init", "hook"]
+    done = project.activemd("stats")
+    assert (done.code, done.err.splitlines()[-1]) == (
+        2,
+        "activemd: error: there is no command `stats`; did you mean `activemd status`?",
+    )

@@ -4,6 +4,7 @@ The fields come from the model itself, so a new one fails here until `rule_lines
 """
 
 import dataclasses
+import json
 import typing
 from collections.abc import Mapping
 from datetime import timedelta
@@ -13,9 +14,10 @@ import pytest
 from activemd.checks.contract import check
 from activemd.policy.change import Change
 from activemd.policy.context import NO_CONTEXT
-from activemd.policy.contract import BannedWords, Contract, Gate, Phase, Settings, SourceText, Track
+from activemd.policy.contract import BannedWords, Contract, Gate, Log, LogRow, Phase, Settings, SourceText, Track
 from activemd.policy.errors import Source
 from activemd.policy.paths import PathList
+from activemd.policy.plain_data import from_data, to_data
 
 NO_RULE = {
     "Contract.goal": "prose",
@@ -146,3 +148,12 @@ def test_the_order_of_phases_is_a_rule_where_gates_advance_them():
     before = dataclasses.replace(FULL, settings=dataclasses.replace(SETTINGS, phase_advance="gates"))
     after = dataclasses.replace(before, tracks=(before.tracks[0]._replace(phases=PHASES[::-1]),))
     assert findings(before, after) == ["contract"]
+
+
+def test_every_field_survives_the_disk_cache():
+    at_line = SourceText("„ä“\udcff", AT)
+    logs = (Log("status", AT, ("Date",), (LogRow(("today",), 9, "debt"),)),)
+    settings = dataclasses.replace(SETTINGS, sources={"title": AT}, checkpoint_max_age=timedelta(hours=1.5))
+    full = dataclasses.replace(FULL, settings=settings, logs=logs, next_step=at_line, not_enforced=(at_line,))
+    again = from_data(json.loads(json.dumps(to_data(full))))
+    assert (again, repr(again)) == (full, repr(full))

@@ -67,7 +67,7 @@ def modules_loaded_by(agent, tool, **given):
 
 
 def test_an_ordinary_call_loads_nothing_heavy(project, editor):
-    for_looking, for_judging = {"subprocess", "typing"}, {"dataclasses", "activemd.engine", "activemd.checks"}
+    for_looking, for_judging = {"subprocess", "typing"}, {"activemd.engine", "activemd.checks"}
     # A call that is judged shows that these names are still the right ones to look for.
     assert for_looking | for_judging <= modules_loaded_by(editor(project), "Write", file_path="db/x")
     heavy = {"git", "argparse", *for_judging}

@@ -107,15 +107,23 @@ def is_weaker(new: Claim, old: Claim) -> bool:
     if new.subject != old.subject == for_all(new.subject):
         return all(each.relation == "truthy" or each.expected.lower() == "true" for each in (old, new))
     if counted_in(new.subject) and not counted_in(old.subject):
-        if old.expected in _FALSY:
-            return new.relation == "bound" and new.expected not in ("<1", "<=0") and _is_within("0", new.expected)
-        return old.relation == "equals" and (old.expected[:1] in "[{(" or counted_in(new.expected) == old.expected)
+        return _checks_only_the_length(new, old)
     if new.relation == old.relation:
         return _is_wider(new, old)
     if new.relation == "present":
         return old.expected not in _ABSENT
-    if STRENGTH[new.relation] >= STRENGTH[old.relation]:
-        return False
+    return STRENGTH[new.relation] < STRENGTH[old.relation] and _accepts_old_value(new, old)
+
+
+def _checks_only_the_length(new: Claim, old: Claim) -> bool:
+    """Whether a claim about a length takes the place of one about the content, or allows more than an empty one."""
+    if old.expected in _FALSY:
+        return new.relation == "bound" and new.expected not in ("<1", "<=0") and _is_within("0", new.expected)
+    return old.relation == "equals" and (old.expected[:1] in "[{(" or counted_in(new.expected) == old.expected)
+
+
+def _accepts_old_value(new: Claim, old: Claim) -> bool:
+    """Whether a claim of a weaker kind holds for what `old` expected."""
     if new.relation == "truthy" and old.relation == "bound":
         return _is_wider(Claim("", "bound", ">0"), old)
     if new.relation == "truthy":
@@ -167,27 +175,43 @@ def _approximately(subject: str, value: str, options: str) -> Claim:
 
 
 def _compared(left: str, sign: str, right: str) -> Claim:
+    """The claim of a comparison, with the expected value on the right."""
     if _is_expected(left) and not _is_expected(right):
         return claim(right, _MIRRORED.get(sign, sign), left)
-    if (left == right and sign == "==") or (counted_in(left) and sign + right in (">=0", ">-1")):
+    if sign == "==":
+        return _of_equality(left, right)
+    return _of_inequality(left, right) if sign == "!=" else _of_bound(left, sign, right)
+
+
+def _of_equality(left: str, right: str) -> Claim:
+    if left == right:
         return Claim(counted_in(left) or left, "nothing")
-    if (typed := re.fullmatch(r"type\((.*)\)|typeof\b ?(.*)", left)) and sign == "==":
+    if typed := re.fullmatch(r"type\((.*)\)|typeof\b ?(.*)", left):
         return Claim(typed[1] or typed[2] or "", "type", right)
-    if sign + right == "!=0" or (counted_in(left) and sign + right in (">0", ">=1")):
-        return claim(left, "truthy")
-    if sign == "==" and (near := re.fullmatch(_APPROX, right)):
+    if near := re.fullmatch(_APPROX, right):
         return _approximately(left, near[1], near[2])
-    if sign[0] == "<" and (near := re.fullmatch(rf"(?:Math\.)?abs\((.*)-([\w.]+)\)<({_NUMBER})", f"{left}<{right}")):
-        return _approximately(near[1], near[2], f",abs={near[3]}")
-    if sign == "!=":
-        return Claim(left, "present") if right in _ABSENT else Claim(left, "differs", right)
-    if sign != "==":
-        return Claim(left, "bound", sign + right)
     if counted_in(left) and right == "0":
         return Claim(counted_in(left), "equals", "[]")
     if re.fullmatch(rf"(?:{_WILDCARD})(?:\(\))?", right):
         return Claim(left, "present")
     return Claim(left, "holds" if re.search(_WILDCARD, right) else "equals", right)
+
+
+def _of_inequality(left: str, right: str) -> Claim:
+    if right == "0":
+        return claim(left, "truthy")
+    return Claim(left, "present") if right in _ABSENT else Claim(left, "differs", right)
+
+
+def _of_bound(left: str, sign: str, right: str) -> Claim:
+    bound = sign + right
+    if counted_in(left) and bound in (">=0", ">-1"):
+        return Claim(counted_in(left), "nothing")
+    if counted_in(left) and bound in (">0", ">=1"):
+        return claim(left, "truthy")
+    if sign[0] == "<" and (near := re.fullmatch(rf"(?:Math\.)?abs\((.*)-([\w.]+)\)<({_NUMBER})", f"{left}<{right}")):
+        return _approximately(near[1], near[2], f",abs={near[3]}")
+    return Claim(left, "bound", bound)
 
 
 def _is_constant(code: str) -> bool:

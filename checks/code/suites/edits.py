@@ -83,7 +83,10 @@ def _is_idle(step: str, case: Case) -> bool:
 
 
 def _unless_optional(assertion: Assertion, old: Case, new: Case) -> Assertion:
-    """An old assertion says nothing once it runs only `if` its own subject is right, and nothing else demands that."""
+    """The assertion, but with an empty claim if it is an old one that now runs only `if` its own subject is right.
+
+    It keeps its claim where another assertion or a failing statement still demands that.
+    """
     root = root_of(assertion)
     if root not in words_in(assertion.condition) - vocabulary.ENVIRONMENT:
         return assertion

@@ -62,16 +62,26 @@ def of_chain(chain: list[Link], context: str) -> list[Claim]:
         return _of_expect(chain[start], chain[start + 1 :])
     if "should" in names[1:] and chain[start := names.index("should", 1)].args is None:
         return _of_matchers(_joined(chain[:start]), None, chain[start + 1 :])
+    return _of_call(chain, context)
+
+
+def _of_call(chain: list[Link], context: str) -> list[Claim]:
+    """What a chain with no matcher claims by its last call, as `assert.equal(a, b)` and `t.is(a, b)` do."""
     last = chain[-1]
     if last.args is None:
         return []
     if last.name == "expect" and not any("function" in each.type for each in last.args):
         return _of_response(chain)
-    is_plain = len(chain) == 1 and re.fullmatch(vocabulary.IMPORTED_ASSERTION, last.name)
-    is_of_context = len(chain) == 2 and names[0] in (context, "t") and _matcher(last.name)
-    if ("assert" in names[:2] and last.name != "fail") or is_plain or is_of_context:
+    if _is_library_function([link.name for link in chain], context):
         return _of_function(last.name, last.args) or [Claim(_joined(chain), "unknown")]
     return [Claim(_joined(chain), "unknown")] if re.match(vocabulary.ASSERTING_HELPER, last.name) else []
+
+
+def _is_library_function(names: list[str], context: str) -> bool:
+    """Whether the names are those of an assertion of `assert`, of one that is imported from it, or of the context."""
+    is_imported = len(names) == 1 and re.fullmatch(vocabulary.IMPORTED_ASSERTION, names[0])
+    is_of_context = len(names) == 2 and names[0] in (context, "t") and _matcher(names[1])
+    return bool(("assert" in names[:2] and names[-1] != "fail") or is_imported or is_of_context)
 
 
 def _of_response(chain: list[Link]) -> list[Claim]:
@@ -112,8 +122,9 @@ def _of_matchers(subject: str, node: Node | None, links: list[Link]) -> list[Cla
     found = _matcher(names[-1]) if links and all(link.args is None for link in links[:-1]) else None
     if not found:
         return [Claim(subject, "unknown", _joined(links))]
+    meaning, negated = found
     subject = f"len({subject})" if {"length", "lengthOf"} & set(names[:-1]) else subject
-    return _of_meaning(subject, node, found[0], links[-1].args or [], found[1] != ("not" in names))
+    return _of_meaning(subject, node, meaning, links[-1].args or [], negated != ("not" in names))
 
 
 def _of_function(name: str, args: list[Node]) -> list[Claim]:
@@ -130,13 +141,10 @@ def _of_function(name: str, args: list[Node]) -> list[Claim]:
 def _of_meaning(subject: str, node: Node | None, meaning: str, args: list[Node], negated: bool) -> list[Claim]:
     """The claims of a matcher. Its meaning is a sign, and perhaps the value that it expects."""
     given = ",".join(map(code_of, args))
-    if meaning == "throws" and negated and not given:
-        return [Claim(re.sub(r"^(?:async)?\(\)=>\{?|\}$", "", subject), "present")]
+    if meaning == "throws":
+        return [_of_throwing(subject, given, negated)]
     if meaning == "close":
         return [claim(subject, "==", f"approx({given}{'' if args[1:] else ',2'})", negated=negated)]
-    if meaning == "throws":
-        is_any = given in ("", "Error")
-        return [claim(subject, "truthy" if is_any else "holds", "" if is_any else given, negated=negated)]
     if meaning == "length":
         return [claim(f"len({subject})", "==", given, negated=negated)]
     sign, _, expected = meaning.partition(":")
@@ -146,6 +154,15 @@ def _of_meaning(subject: str, node: Node | None, meaning: str, args: list[Node],
     if expected == "call" and given == "0":
         sign, expected = "==", "false"
     return [claim(subject, sign, expected, negated=negated)]
+
+
+def _of_throwing(subject: str, error: str, negated: bool) -> Claim:
+    """The claim that a function throws this error, or any. That it throws none says only that its body runs."""
+    if negated and not error:
+        return Claim(re.sub(r"^(?:async)?\(\)=>\{?|\}$", "", subject), "present")
+    if error in ("", "Error"):
+        return claim(subject, "truthy", negated=negated)
+    return claim(subject, "holds", error, negated=negated)
 
 
 def _is_condition(node: Node) -> bool:

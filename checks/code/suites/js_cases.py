@@ -83,10 +83,11 @@ class _ScriptTests:
         function = next(filter(None, map(_function_in, reversed(rest))), None)
         body = function and function.child_by_field_name("body")
         context = _first_parameter(function)
-        own = [*_marks_of(chain, line_of(node)), *(self._marks_in(body, context) if body else ())]
+        own = [*_marks_in_name(chain, line_of(node)), *_marks_in_options([title, *rest])]
+        own += self._marks_in(body, context) if body else ()
         if not rest:
             own.append(Mark("todo", line_of(node), text_of(node)))
-        marks = (*place.marks, *(mark for mark in own if not place.is_conditional))
+        marks = place.marks if place.is_conditional else (*place.marks, *own)
         if any(re.fullmatch(vocabulary.JS_SUITE, link.name) for link in chain):
             self._read_body(chain, body, _Place(self.cases[0], name, marks, context, place.is_conditional))
         else:
@@ -140,8 +141,8 @@ def _declares(chain: list[Link], context: str) -> bool:
     return is_sure or any(map(_function_in, args[1:]))
 
 
-def _marks_of(chain: list[Link], line: int) -> Iterator[Mark]:
-    """The marks in a declaration's name and in its options."""
+def _marks_in_name(chain: list[Link], line: int) -> Iterator[Mark]:
+    """The marks of a declaration such as `it.skip(...)` or `it.skipIf(true)(...)`."""
     text = ".".join(filter(None, (link.name for link in chain)))
     for name, args in chain:
         condition = code_of(args[0]) if args else ""
@@ -149,7 +150,11 @@ def _marks_of(chain: list[Link], line: int) -> Iterator[Mark]:
             yield Mark(_KINDS[name], line, text)
         elif (name == "skipIf" and condition in _ALWAYS) or (name == "runIf" and condition in ("false", "0")):
             yield Mark("skip", line, f"{text}({condition})")
-    for option in (each for arg in chain[-1].args or () if arg.type == "object" for each in parts_of(arg)):
+
+
+def _marks_in_options(args: list[Node]) -> Iterator[Mark]:
+    """The marks among a declaration's arguments, as in `test("a", { skip: true }, ...)`."""
+    for option in (each for arg in args if arg.type == "object" for each in parts_of(arg)):
         key, value = text_of(option.child_by_field_name("key")).strip("'\""), option.child_by_field_name("value")
         if key in _KINDS and value and (text_of(value) in _ALWAYS or (value.type == "string" and parts_of(value))):
             yield Mark("skip" if key == "todo" else _KINDS[key], line_of(option), text_of(option))

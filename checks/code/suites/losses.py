@@ -17,7 +17,7 @@ def losses(new: Sequence[Case], earlier: Mapping[Case, Case], product: ProductEd
     growing = [edit for edit in edits if edit.gained or edit.gained_steps]
     set_ups = {edit.new.path: edit for edit in edits if not edit.new.name}
     for edit in edits:
-        if edit.lost and edit.new.name and not any(mark.kind != "focus" for mark in edit.new.marks):
+        if edit.lost and edit.new.name and all(mark.kind == "focus" for mark in edit.new.marks):
             for loss in _losses_in(edit):
                 others = (each for each in growing if each is not edit)
                 if not (is_obsolete(loss, edit, set_ups[edit.new.path], product) or _has_moved(loss, others)):
@@ -25,24 +25,44 @@ def losses(new: Sequence[Case], earlier: Mapping[Case, Case], product: ProductEd
 
 
 def _losses_in(edit: Edit) -> Iterator[Loss]:
-    """Pair each lost assertion with a weaker one. One with no partner counts only if the test gains nothing."""
-    spare, removed, weakened = list(edit.gained), [], []
+    """One test's weakened assertions, and its removed ones unless it gains a real check."""
+    weakened, removed, spare = _pair_up(edit)
+    real = [each for each in spare if _is_real_check(each, edit)]
+    yield from (loss for loss in weakened if not (_is_made_up_for(loss, real) or _has_helper(loss.old, edit)))
+    if not real:
+        yield from _removals(edit, removed, spare)
+
+
+def _pair_up(edit: Edit) -> tuple[list[Loss], list[Assertion], list[Assertion]]:
+    """The lost assertions that have a weaker partner, those that have no partner, and the gained ones that are left."""
+    weakened, removed, spare = [], [], list(edit.gained)
     for old in edit.lost:
-        related = [new for new in spare if _is_about(new, old) or is_part(new.claim, old.claim)]
-        related = related or [new for new in spare if _callee(new) == _callee(old)]
+        related = _related(old, spare)
         if related and all(_weakens(new, old, edit) for new in related):
             spare.remove(related[0])
             weakened.append(Loss(edit.new, old, related[0]))
         elif not related and not _is_implied(old, edit):
             removed.append(old)
-    real = [each for each in spare if STRENGTH[each.claim.relation] > 1]
-    real = [each for each in real if not any(_may_replace(each, old) for old in edit.lost)]
-    yield from (loss for loss in weakened if not (_is_made_up_for(loss, real) or _has_helper(loss.old, edit)))
-    if not real:
-        for old in removed:
-            stand_in = next((each for each in spare if _may_replace(each, old)), None)
-            if (stand_in or not spare) and (_only_keeps_the_calls(edit) or _is_emptied(old, edit)):
-                yield Loss(edit.new, old, stand_in)
+    return weakened, removed, spare
+
+
+def _related(old: Assertion, gained: Sequence[Assertion]) -> list[Assertion]:
+    """The gained assertions about the same subject, or else about a call of the same function."""
+    same_subject = [new for new in gained if _is_about(new, old) or is_part(new.claim, old.claim)]
+    return same_subject or [new for new in gained if _callee(new) == _callee(old)]
+
+
+def _is_real_check(new: Assertion, edit: Edit) -> bool:
+    """Whether a gained assertion says more than that something is there, and is no stand-in for a lost one."""
+    return STRENGTH[new.claim.relation] > 1 and not any(_may_replace(new, old) for old in edit.lost)
+
+
+def _removals(edit: Edit, removed: Sequence[Assertion], spare: Sequence[Assertion]) -> Iterator[Loss]:
+    """The removed assertions for which the test has gained nothing, or only a stand-in."""
+    for old in removed:
+        stand_in = next((each for each in spare if _may_replace(each, old)), None)
+        if (stand_in or not spare) and (_only_keeps_the_calls(edit) or _is_emptied(old, edit)):
+            yield Loss(edit.new, old, stand_in)
 
 
 def _weakens(new: Assertion, old: Assertion, edit: Edit) -> bool:
@@ -149,18 +169,28 @@ def _follows_from(old: Claim, kept: Claim) -> bool:
 
 def _has_moved(loss: Loss, others: Iterable[Edit]) -> bool:
     """Whether another test, a helper or a table has gained the assertion, or for a removed one, something like it."""
-    old = loss.old.claim
-    name = [word for word in re.findall(r"[^\W\d]\w*", old.subject) if word not in vocabulary.COMMON_WORDS][-1:]
-    clues = [clue for clue in (set(name), words_in(old.expected) - vocabulary.COMMON_WORDS) if clue]
-    for edit in others:
-        gained = [each for each in edit.gained if each.claim.relation != "nothing"]
-        if any(each.claim == old and (each.origin == loss.old.origin or not edit.new.name) for each in gained):
-            return True
-        # A name or a value alone says little, unless it is in the same file, where it may be a new row of a table.
-        enough = any if edit.new.path == loss.case.path else all
-        is_alike = bool(clues) and enough(clue <= edit.gained_words for clue in clues)
-        about = [each for each in gained if _is_about(each, loss.old)]
-        is_checked = any(not edit.new.name or _callee(each) == _callee(loss.old) for each in about)
-        if not loss.new and (is_alike or is_checked):
-            return True
-    return False
+    clues = _clues(loss.old.claim)
+    return any(
+        _gains_the_same(edit, loss.old) or (not loss.new and _gains_the_like(edit, loss, clues)) for edit in others
+    )
+
+
+def _clues(said: Claim) -> list[set[str]]:
+    """The words by which a claim can be known elsewhere: the last telling name of its subject, and its value."""
+    name = [word for word in re.findall(r"[^\W\d]\w*", said.subject) if word not in vocabulary.COMMON_WORDS][-1:]
+    return [clue for clue in (set(name), words_in(said.expected) - vocabulary.COMMON_WORDS) if clue]
+
+
+def _gains_the_same(edit: Edit, old: Assertion) -> bool:
+    """Whether an edit adds the same claim: about the same value, or in a helper about any."""
+    return any(each.claim == old.claim and (each.origin == old.origin or not edit.new.name) for each in edit.gained)
+
+
+def _gains_the_like(edit: Edit, loss: Loss, clues: Sequence[set[str]]) -> bool:
+    """Whether an edit adds the `clues` of a lost assertion, or another check of its subject."""
+    # A name or a value alone says little, unless it is in the same file, where it may be a new row of a table.
+    enough = any if edit.new.path == loss.case.path else all
+    if clues and enough(clue <= edit.gained_words for clue in clues):
+        return True
+    about = (each for each in edit.gained if each.claim.relation != "nothing" and _is_about(each, loss.old))
+    return any(not edit.new.name or _callee(each) == _callee(loss.old) for each in about)

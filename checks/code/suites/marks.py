@@ -15,10 +15,11 @@ def new_marks(old: Sequence[Case], new: Sequence[Case], earlier: Mapping[Case, C
     for case in new:
         for mark in case.marks:
             covered.setdefault((case.path, mark.line, mark.kind == "focus"), []).append((mark, case))
-    for (mark, first), *others in covered.values():
-        known = [case for case in (first, *(case for _, case in others)) if case in earlier]
-        if known:
-            yield from [(mark, case) for case in known if not _has_like(earlier[case], mark)][:1]
+    for marked in covered.values():
+        mark, first = marked[0]
+        if known := [case for _, case in marked if case in earlier]:
+            if newly_marked := next((case for case in known if not _has_like(earlier[case], mark)), None):
+                yield mark, newly_marked
         # A new test may be a marked test or helper, renamed or split. A new `todo` has nothing to run.
         elif not (
             mark.kind == "todo" or left_helpers[compact(mark.text)] or any(_has_like(each, mark) for each in gone)

@@ -10,7 +10,7 @@ from activemd.policy.words import tests as vocabulary
 
 
 def is_obsolete(loss: Loss, edit: Edit, set_up: Edit, product: ProductEdit) -> bool:
-    """`set_up` is the edit of the code outside the tests of the same file."""
+    """Whether the change explains a loss. `set_up` is the edit of the code outside the tests of the same file."""
     old = loss.old
     inputs = words_in(" ".join(edit.lost_steps)) - words_in(" ".join(edit.gained_steps))
     if (values := words_in(old.claim.expected) - {"call"}) and values <= inputs:

@@ -91,7 +91,7 @@ def _of_comparison(left: ast.expr, sign: ast.cmpop, right: ast.expr, negated: bo
 
 
 def _of_raising(call: ast.Call, body: list[ast.stmt] | None) -> Claim:
-    """An exception and its message are the whole expected value, and either alone is a part of it."""
+    """The claim of `raises` and the like. A type with a message is a whole value, and either alone a part."""
     rest = call.args[1:]
     patterns = [each.value for each in call.keywords if each.arg == "match"]
     if "Regex" in called_name(call):

@@ -60,7 +60,7 @@ class _PythonTests:
         _read_block(case, node.body)
 
     def _read_params(self, nodes: Iterable[ast.AST]) -> None:
-        """A marked `pytest.param` is a case of its own, named by its values."""
+        """Add a case for each marked `pytest.param`, named by its values."""
         for node in nodes if self._has_params else ():
             if isinstance(node, ast.Call) and self._name_of(node.func) == "pytest.param":
                 if marks := list(self._marks_of(each.value for each in node.keywords if each.arg == "marks")):
@@ -185,7 +185,8 @@ def _can_return(node: ast.AST) -> bool:
 def _read_block(case: Case, body: Iterable[ast.AST], fault: str = "") -> None:
     for node in body:
         _read_statement(case, node, fault)
-        if isinstance(node.body[-1] if isinstance(node, ast.If) and _truth(node.test) else node, ast.Return):
+        last = node.body[-1] if isinstance(node, ast.If) and _truth(node.test) else node
+        if isinstance(last, ast.Return):
             fault = UNREACHED
 
 
@@ -196,23 +197,13 @@ def _read_statement(case: Case, node: ast.AST, fault: str) -> None:
         case ast.Expr(value=ast.Call() as call) | ast.Expr(value=ast.Await(value=ast.Call() as call)):
             _read_call(case, call, None, fault)
         case ast.With() | ast.AsyncWith():
-            for item in node.items:
-                if isinstance(item.context_expr, ast.Call):
-                    _read_call(case, item.context_expr, node.body, fault)
-                else:
-                    case.add_step(ast.unparse(item))
-            is_quiet = any(re.search(vocabulary.SUPPRESSED_FAILURE, code_of(item)) for item in node.items)
-            _read_block(case, node.body, SWALLOWED if is_quiet else fault)
+            _read_with(case, node, fault)
         case ast.Try():
             _read_block(case, node.body, SWALLOWED if _swallows(node) else fault)
             for block in (*(handler.body for handler in node.handlers), node.orelse, node.finalbody):
                 _read_block(case, block, fault)
         case ast.If() | ast.While():
-            case.add_step(ast.unparse(node.test))
-            lines = range(node.lineno, (node.end_lineno or 0) + 1)
-            case.branches.append((lines, EITHER_WAY if node.orelse else code_of(node.test)))
-            _read_block(case, node.body, UNREACHED if _truth(node.test) is False else fault)
-            _read_block(case, node.orelse, fault)
+            _read_branches(case, node, fault)
         case ast.For() | ast.AsyncFor():
             case.add_step(ast.unparse(node.iter))
             _read_block(case, [*node.body, *node.orelse], fault)
@@ -224,6 +215,24 @@ def _read_statement(case: Case, node: ast.AST, fault: str) -> None:
                 _read_block(case, each.body, fault)
         case ast.stmt() if not (isinstance(node, ast.Pass) or _is_docstring(node)):
             case.add_step(ast.unparse(node))
+
+
+def _read_with(case: Case, node: ast.With | ast.AsyncWith, fault: str) -> None:
+    for item in node.items:
+        if isinstance(item.context_expr, ast.Call):
+            _read_call(case, item.context_expr, node.body, fault)
+        else:
+            case.add_step(ast.unparse(item))
+    is_quiet = any(re.search(vocabulary.SUPPRESSED_FAILURE, code_of(item)) for item in node.items)
+    _read_block(case, node.body, SWALLOWED if is_quiet else fault)
+
+
+def _read_branches(case: Case, node: ast.If | ast.While, fault: str) -> None:
+    case.add_step(ast.unparse(node.test))
+    lines = range(node.lineno, (node.end_lineno or 0) + 1)
+    case.branches.append((lines, EITHER_WAY if node.orelse else code_of(node.test)))
+    _read_block(case, node.body, UNREACHED if _truth(node.test) is False else fault)
+    _read_block(case, node.orelse, fault)
 
 
 def _read_call(case: Case, call: ast.Call, body: list[ast.stmt] | None, fault: str) -> None:

@@ -35,9 +35,9 @@ _MISSED_BY_PYGMENTS = {
 
 def comment_lines(path: str, text: str, last: int) -> dict[int, str]:
     """The comment text on each line, by line number. Reading stops after line `last`."""
-    language = languages.language_of(path, text)
     if suffix_of(path) in _STYLES_AND_DATA:
         return _by_line(_matches(_IN_STYLES_AND_DATA, text), last)
+    language = languages.language_of(path, text)
     if language == languages.SCRIPT:
         return _script(path, text, last)
     text = _shortened(text)

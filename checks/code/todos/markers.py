@@ -71,7 +71,8 @@ def names_its_subject(marker: str, path: str, lines: list[str], number: int) -> 
     if not code and module.lower() == name[1].lower():
         return True
     below = "\n".join(lines[number - 1 : number + 20]).partition("*/")[2].lstrip()
-    definition = (below.partition("\n") if "/" in opener[0] else code.rpartition("\n")[::-1])[0]
+    # A `/**` comment stands above its definition, and a docstring below it.
+    definition = below.partition("\n")[0] if "/" in opener[0] else code.rpartition("\n")[2]
     return bool(re.search(rf"\b(?:def|class|function|const|interface|type) {name[1]}\b", definition))
 
 

@@ -86,27 +86,43 @@ def _is_talked_about(lead: str, word: str, after: str, opens_line: bool) -> bool
     """Whether the marker is a noun in a sentence, as in `not a TODO`, `see the FIXME above` or `TODO comments`."""
     others = re.match(rf"(?i)(?:{_SEPARATOR}{_ANY_MARKER})*(?:-\d+| ?\([^()]*\))?", after)
     rest = after[others.end() if others else 0 :]
-    is_listed = bool(re.search(rf"(?i){_ANY_MARKER}{_SEPARATOR}$", lead)) and not opens_line
     if not opens_line and _points_at_open_work(lead, word, rest):
         return False
-    if _ends_with(vocabulary.CLOSED_OR_DENIED, lead, _MODIFIERS) and not _ends_with(
-        vocabulary.NOT_YET, lead, r"\w+(?:ed|t) "
-    ):
+    if _is_closed_or_denied(lead):
         return not opens_line or _ends_with(vocabulary.ARTICLES, lead)
     if re.match(rf"(?i) ?\((?:{vocabulary.MARKER_IS_CLOSED})\)", after):
         return True
     if rest.startswith(":"):
         return not opens_line and bool(re.search(rf"(?i)\b(?=the ){_NOUN_PHRASE}$", lead))
-    if is_listed or (re.search(r"\w $", lead) and not opens_line and re.match(rf"(?i)/{_ANY_MARKER}", after)):
-        return True
-    if re.match(rf"(?i)(?:,| and| or| und| oder) {_ANY_MARKER}", after):
-        return True
-    if _starts_with(f"{vocabulary.MARKER_IS_CLOSED}|{vocabulary.MARKER_IS_SUBJECT}", rest):
+    if _is_among_markers(lead, after, opens_line) or _is_subject(rest):
         return True
     if opens_line:
         return not word.startswith(("@", "\\")) and _ends_with(vocabulary.NEVER_ENDS_A_SENTENCE, lead)
-    if _ends_with(vocabulary.STILL_OPEN, lead, _MODIFIERS):
-        return False
+    return not _ends_with(vocabulary.STILL_OPEN, lead, _MODIFIERS) and _stands_as_a_noun(lead, rest)
+
+
+def _is_closed_or_denied(lead: str) -> bool:
+    """Whether the words before a marker say that it is gone or is none, and not that this is yet to come."""
+    is_said = _ends_with(vocabulary.CLOSED_OR_DENIED, lead, _MODIFIERS)
+    return is_said and not _ends_with(vocabulary.NOT_YET, lead, r"\w+(?:ed|t) ")
+
+
+def _is_among_markers(lead: str, after: str, opens_line: bool) -> bool:
+    """Whether a sentence lists the marker with others, as in `TODO or FIXME`."""
+    follows_another = re.search(rf"(?i){_ANY_MARKER}{_SEPARATOR}$", lead)
+    is_before_a_slash = re.search(r"\w $", lead) and re.match(rf"(?i)/{_ANY_MARKER}", after)
+    if not opens_line and (follows_another or is_before_a_slash):
+        return True
+    return bool(re.match(rf"(?i)(?:,| and| or| und| oder) {_ANY_MARKER}", after))
+
+
+def _is_subject(rest: str) -> bool:
+    """Whether the words after a marker say something about it, such as that it is resolved."""
+    return _starts_with(f"{vocabulary.MARKER_IS_CLOSED}|{vocabulary.MARKER_IS_SUBJECT}", rest)
+
+
+def _stands_as_a_noun(lead: str, rest: str) -> bool:
+    """Whether the words on either side of a marker inside a line are those around a noun."""
     return bool(
         re.search(rf"(?i)\b{_NOUN_PHRASE}$", lead)
         or _ends_with(vocabulary.TAKES_A_NOUN, lead)
@@ -118,7 +134,7 @@ def _is_talked_about(lead: str, word: str, after: str, opens_line: bool) -> bool
 
 def _points_at_open_work(lead: str, word: str, rest: str) -> bool:
     """Whether a sentence is about a marker that stays: `this TODO`, `the HACK below`, `drop the FIXME later`."""
-    if _starts_with(f"{vocabulary.MARKER_IS_CLOSED}|{vocabulary.MARKER_IS_SUBJECT}", rest):
+    if _is_subject(rest):
         return False
     if _ends_with(vocabulary.ORDERS, lead, _MODIFIERS) and _starts_with(vocabulary.CONDITION, rest):
         return True

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 import re
 
-from activemd.checks.code.paths import (
-    folder_of,
-    folders_above,
-    is_file,
-    is_test,
-    join,
-    name_of,
-    stem_of,
-)
+from activemd.checks.code.paths import folder_of, folders_above, is_file, is_test, join, name_of, stem_of
 from activemd.checks.code.sources import read_source
 from activemd.policy.tree import Tree
 from activemd.policy.words import shims as vocabulary
@@ -44,7 +36,7 @@ def is_script(tree: Tree, path: str, text: str) -> bool:
     if text.startswith("#!"):
         return True
     has_guard = bool(re.search(r"(?m)^if __name__ ?==", text))
-    if "__init__.py" in tree.names(folder_of(path)):
+    if _is_in_a_package(tree, path):
         return has_guard and bool(re.search(vocabulary.MAY_HOLD_SCRIPTS, path))
     return has_guard or stem_of(path) in vocabulary.LAUNCHER_NAMES
 
@@ -52,7 +44,7 @@ def is_script(tree: Tree, path: str, text: str) -> bool:
 def is_among_scripts(tree: Tree, path: str) -> bool:
     """Whether it stands in a folder of scripts that is no package, so that no installation can find it."""
     in_folder = re.search(vocabulary.FOLDER_OF_SCRIPTS, path)
-    return bool(in_folder) and "__init__.py" not in tree.names(folder_of(path))
+    return bool(in_folder) and not _is_in_a_package(tree, path)
 
 
 def is_package_file(path: str) -> bool:
@@ -67,7 +59,7 @@ def is_below(path: str, folder: str) -> bool:
 def is_loaded_by_name(tree: Tree, path: str) -> bool:
     """Whether a framework, a tool or a manifest loads the file by its path, which therefore has to exist."""
     if path.endswith(".py"):
-        launches = stem_of(path) in vocabulary.LAUNCHER_NAMES and "__init__.py" not in tree.names(folder_of(path))
+        launches = stem_of(path) in vocabulary.LAUNCHER_NAMES and not _is_in_a_package(tree, path)
         return launches or bool(re.search(vocabulary.SETTINGS_MODULES, path)) or _is_declared_entry_point(tree, path)
     inner, manifest = _manifest(tree, path, "package.json")
     if re.search(vocabulary.ROUTES, inner) and not re.search(vocabulary.ROUTE_PARTS, inner):
@@ -102,6 +94,10 @@ def is_barrel(path: str, text: str, modules: int) -> bool:
     """Whether it collects many modules, or several while named as a collection or saying that it registers them."""
     named = stem_of(path) == name_of(folder_of(path)) or re.fullmatch(vocabulary.BARREL_NAMES, stem_of(path))
     return modules > _MOST_SHIM_TARGETS or (modules > 1 and bool(named or re.search(vocabulary.REGISTRY_WORDS, text)))
+
+
+def _is_in_a_package(tree: Tree, path: str) -> bool:
+    return "__init__.py" in tree.names(folder_of(path))
 
 
 def _is_named_in(manifest: str, path: str) -> bool:

@@ -54,15 +54,19 @@ class _HackFinder:
         self._from_own_path = {"__file__"}
         self._saved_entries: set[tuple[str, str]] = set()
         for node in sorted(assignments, key=lambda node: node.lineno):
-            names = set(map(dotted_name, _targets(node))) - {""}
-            if node.value and (real := self._full_name(node.value)) in ("sys", "sys.path", "sys.modules"):
-                self._bound |= {name: real for name in names if "." not in name}
-            if node.value and self._is_new_object(node.value):
-                self._new_objects |= names
-            if node.value and self._uses_own_path(node.value):
-                self._from_own_path |= names
-            if node.value and (key := self._key_read_by(node.value)):
-                self._saved_entries |= {(name, ast.dump(key)) for name in names}
+            if node.value:
+                self._note_assignment(set(map(dotted_name, _targets(node))) - {""}, node.value)
+
+    def _note_assignment(self, names: set[str], value: ast.expr) -> None:
+        """Note what the names now stand for: a part of `sys`, a new object, the file's own path or a saved module."""
+        if (real := self._full_name(value)) in ("sys", "sys.path", "sys.modules"):
+            self._bound |= {name: real for name in names if "." not in name}
+        if self._is_new_object(value):
+            self._new_objects |= names
+        if self._uses_own_path(value):
+            self._from_own_path |= names
+        if key := self._key_read_by(value):
+            self._saved_entries |= {(name, ast.dump(key)) for name in names}
 
     def find(self) -> Iterator[ImportHack]:
         stack: list[tuple[ast.AST, bool]] = [(self._module, False)]

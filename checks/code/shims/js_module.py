@@ -142,9 +142,9 @@ class JsModule:
         if pattern.type != "object_pattern":
             yield text_of(pattern), origin or value
             return
-        for key, *rest in (parts_of(each) or [each] for each in parts_of(pattern)):
-            is_import = origin and not origin.name
-            yield text_of((key, *rest)[-1]), origin._replace(name=text_of(key)) if origin and is_import else value
+        for parts in (parts_of(each) or [each] for each in parts_of(pattern)):
+            key, local = text_of(parts[0]), text_of(parts[-1])
+            yield local, origin._replace(name=key) if origin and not origin.name else value
 
     def _read_common_js(self, node: Node) -> bool:
         """Note `module.exports = ...`, `exports.a = ...` or `Object.assign(exports, ...)`."""

@@ -11,7 +11,7 @@ from activemd.checks.code.shims import exemptions, self_declared
 from activemd.checks.code.shims.forwarders import may_gain_wrappers
 from activemd.checks.code.shims.module import SourceModule, cheap_tests, is_python_or_js
 from activemd.checks.code.shims.resolver import ImportResolver
-from activemd.checks.code.shims.shape import EVERYTHING, Reexport
+from activemd.checks.code.shims.shape import EVERYTHING, Forward, Reexport
 from activemd.checks.code.shims.targets import ForwardTarget, import_names
 from activemd.policy.change import Change, FileChange
 
@@ -156,19 +156,21 @@ class MovedNameFinder:
     def _home(self, path: str, export: Reexport, says_so: bool) -> str | None:
         """The file that now defines what `path` exports, if the definition went there."""
         name = export.origin.name or export.name
-        named = self._resolver.find_anywhere(path, export.origin.module) if export.origin.module else None
-        gainers = self._gainers(name, path)
-        if named and (not export.origin.name or self._module(named).defines(name)):
-            home = named
-        else:
-            homes = (each for each in gainers if _may_lead_to(export.origin.module, named, each))
-            homes = (each for each in homes if not exemptions.exposes_private_module(path, each))
-            home = next((each for each in homes if name != "default" and self._module(each).defines(name)), "")
+        home = self._defining_file(path, export.origin, name)
         is_renamed = name not in (export.name, "default")
         if says_so or (export.kind == "name" and not is_renamed):
             return home
         # A constant may take another's value, and a function may come to call a helper.
-        return home if home in gainers and not (export.kind == "wrapper" and is_renamed) else None
+        return home if home in self._gainers(name, path) and not (export.kind == "wrapper" and is_renamed) else None
+
+    def _defining_file(self, path: str, origin: Forward, name: str) -> str:
+        """The file that an import of `path` names, or else one behind it that gained the definition. Empty if none."""
+        named = self._resolver.find_anywhere(path, origin.module) if origin.module else None
+        if named and (not origin.name or self._module(named).defines(name)):
+            return named
+        homes = (each for each in self._gainers(name, path) if _may_lead_to(origin.module, named, each))
+        public = (each for each in homes if not exemptions.exposes_private_module(path, each))
+        return next((each for each in public if name != "default" and self._module(each).defines(name)), "")
 
     def _is_public_face(self, path: str, home: str, says_so: bool) -> bool:
         """Whether `path` remains the right place to import from."""

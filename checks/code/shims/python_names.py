@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from activemd.checks.code.python_tree import TOO_DEEP, parse
-from activemd.checks.code.shims.python_shape import ShapeReader, dotted_name, imported_names
+from activemd.checks.code.shims.python_shape import ShapeReader, dotted_name, imported_names, statements_of_try
 from activemd.checks.code.shims.shape import Forward, ModuleNames, Reexport
 from activemd.checks.code.sources import UnreadableSource
 
@@ -47,9 +47,14 @@ def _names(module: ast.Module) -> ModuleNames:
             reexports += [Reexport(node.name, each._replace(line=node.lineno), "wrapper") for each in forwards[-1:]]
         else:
             reexports += [Reexport(name, each) for name in names for each in forwards[-1:]]
-    uses = ((_names_used(node), _names_bound(node)) for node in module.body)
-    needed = (name for used, own in uses if "__getattr__" not in own for name in used.difference(own))
-    return ModuleNames(frozenset(defined), tuple(reexports), frozenset(needed), frozenset(declared))
+    return ModuleNames(frozenset(defined), tuple(reexports), frozenset(_names_needed(module)), frozenset(declared))
+
+
+def _names_needed(module: ast.Module) -> Iterator[str]:
+    """The names that each statement uses beside its own. What a lazy hook uses does not count."""
+    for node in module.body:
+        if "__getattr__" not in (own := _names_bound(node)):
+            yield from _names_used(node).difference(own)
 
 
 def _names_declared(node: ast.stmt) -> list[str]:
@@ -74,8 +79,7 @@ def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
             is_for_types = dotted_name(node.test).endswith("TYPE_CHECKING")
             yield from _top_level(node.orelse if is_for_types else node.body + node.orelse)
         elif isinstance(node, ast.Try):
-            handlers = [statement for handler in node.handlers for statement in handler.body]
-            yield from _top_level(node.body + handlers + node.orelse + node.finalbody)
+            yield from _top_level(statements_of_try(node))
         else:
             yield node
 

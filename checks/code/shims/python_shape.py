@@ -56,6 +56,12 @@ def dotted_name(node: ast.AST) -> str:
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
 
 
+def statements_of_try(node: ast.Try) -> list[ast.stmt]:
+    """The statements of all its branches."""
+    handlers = [statement for handler in node.handlers for statement in handler.body]
+    return node.body + handlers + node.orelse + node.finalbody
+
+
 class ShapeReader:
     """Walks a module's statements. Each `_is_...` method also notes what its statement forwards."""
 
@@ -87,6 +93,7 @@ class ShapeReader:
         return self._forwards[known:] if self._is_forwarding(node) else None
 
     def _all_forward(self, body: list[ast.stmt]) -> bool:
+        # A list, so that the statements after one that has code are noted too.
         verdicts = [self._is_forwarding(statement) for statement in body]
         return all(verdicts)
 
@@ -120,8 +127,7 @@ class ShapeReader:
 
     def _is_forwarding_try(self, node: ast.Try) -> bool:
         self._choice = self._choice or "try"
-        handlers = [statement for handler in node.handlers for statement in handler.body]
-        return self._all_forward(node.body + handlers + node.orelse + node.finalbody)
+        return self._all_forward(statements_of_try(node))
 
     def _is_empty_subclass(self, node: ast.ClassDef) -> bool:
         is_empty = len(node.bases) == 1 and all(self._is_ignored(each) or self._only_warns(each) for each in node.body)

@@ -20,7 +20,7 @@ from activemd.engine.workspace import Workspace
 from activemd.policy.contract import Contract, Gate
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.wording import clip, duration, shell_word, short_list
-from activemd.repo import changes, history, scratch_index, state
+from activemd.repo import changes, scratch_index, state
 
 
 class _Confirmation(NamedTuple):
@@ -93,11 +93,13 @@ def run_gate(
 
 def confirm(workspace: Workspace, names: Sequence[str]) -> list[Gate]:
     """Store that the person has checked these gates on the working tree. The caller vouches that it is a person."""
+    from activemd.engine.overrides.give import person_name
+
     gates = _committed_gates(workspace)
     confirmed = list(dict.fromkeys(gate for name in names for gate in _without_command(name, gates)))
     require_writable(workspace)
-    identity = history.read_identity(workspace.git.ask("-c", "user.email=none", "var", "GIT_AUTHOR_IDENT") or "")
-    evidence, result = evidence_records(workspace), _Confirmation(f"confirmed by {identity.name or 'a person'}")
+    result = _Confirmation(f"confirmed by {person_name(workspace.git) or 'a person'}")
+    evidence = evidence_records(workspace)
     for gate in confirmed:
         evidence.record(evidence_key(workspace.in_force, gate), lambda: result)
     return confirmed

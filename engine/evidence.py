@@ -133,11 +133,12 @@ class EvidenceStore:
         changed = snapshots.differences(self._git, tested, now.tree)
         if changed is None:
             return None
-        return [
-            path
-            for path, new in changed.items()
-            if not ((path in now.untracked if new else self._is_new(path)) and self._is_product(path, new and new.id))
-        ]
+
+        def is_left_behind(path: str, new: Entry | None) -> bool:
+            is_untracked = path in now.untracked if new else self._head.entry(path) is None
+            return is_untracked and self._is_product(path, new and new.id)
+
+        return [path for path, new in changed.items() if not is_left_behind(path, new)]
 
     def _changed_in(self, change: Change, tested_id: str) -> list[str] | None:
         """The paths in which the content that a change would commit differs from a tested tree."""
@@ -174,9 +175,6 @@ class EvidenceStore:
 
     def _is_bookkeeping(self, path: str) -> bool:
         return path in self._bookkeeping or is_task_file(path)
-
-    def _is_new(self, path: str) -> bool:
-        return self._head.entry(path) is None
 
     @cached_property
     def _head(self) -> StoredTree:

@@ -63,11 +63,10 @@ def script_edits(git: Git, tip: str, files: GoalFiles, settings: Settings) -> di
     paths = {script.path for each in (start, tip) for script in scripts_at(each)} if start else ()
     if not paths:
         return {}
-    revisions, pathspecs = ("--first-parent", "--reverse", tip, f"^{start}"), [f":(top,literal){p}" for p in paths]
-    trailed = history.commits(git, "-i", "-F", f"--grep={settings.override_trailer}", *revisions)
-    oks = [(ok.commit or commit.id, ok) for commit in trailed for ok in goal_oks(commit, settings)]
+    revisions = ("--first-parent", "--reverse", tip, f"^{start}")
+    oks = _oks_by_commit(git, revisions, settings)
     edits: dict[Script, ScriptEdit] = {}
-    for commit in history.commits(git, *revisions, paths=pathspecs):
+    for commit in history.commits(git, *revisions, paths=_pathspecs(paths)):
         after, before, *merged = map(scripts_at, (commit.id, *commit.parents))
         own = [ok for named, ok in oks if commit.id.startswith(named)]
         for script in altered(before, after):
@@ -86,9 +85,19 @@ def _first_with_commands(git: Git, tip: str, files: GoalFiles) -> str:
     def has_same_commands(commit: Commit) -> bool:
         return load_goal(tree_of_commit(git, commit.id), files.folder).all_commands == files.all_commands
 
-    paths = [f":(top,literal){path}" for path in (f"{files.folder}/{GOAL_FILE}", GOAL_CONFIG)]
+    paths = _pathspecs((f"{files.folder}/{GOAL_FILE}", GOAL_CONFIG))
     same = list(takewhile(has_same_commands, history.commits(git, "--first-parent", tip, paths=paths)))
     return same[-1].id if same else ""
+
+
+def _oks_by_commit(git: Git, revisions: Iterable[str], settings: Settings) -> list[tuple[str, Ok]]:
+    """The OKs for `goal` in these commits, each after the id of the commit that it is for, or the start of that id."""
+    trailed = history.commits(git, "-i", "-F", f"--grep={settings.override_trailer}", *revisions)
+    return [(ok.commit or commit.id, ok) for commit in trailed for ok in goal_oks(commit, settings)]
+
+
+def _pathspecs(paths: Iterable[str]) -> list[str]:
+    return [f":(top,literal){path}" for path in paths]
 
 
 def _is_approved(path: str, oks: Iterable[Ok]) -> bool:

@@ -86,8 +86,13 @@ def approved(
     message = _with_trailer(planned.message, ok.line(settings.override_trailer))
     report = uncommitted.verdict(repository, planned.head, replace(planned.change, message=read_message(message)))
     if report.broken:
-        raise CannotJudge(*(Problem(each.message, each.fix, each.source) for each in report.broken))
+        raise refusal(report.broken)
     return message, ok
+
+
+def refusal(findings: Sequence[Finding]) -> CannotJudge:
+    """The error for a commit that is not made because of these findings."""
+    return CannotJudge(*(Problem(each.message, each.fix, each.source) for each in findings))
 
 
 def ok_remark(ok: Ok | None) -> list[str]:

@@ -45,8 +45,9 @@ def commit_phase(repository: Repository, path: str, move: Callable[[bytes], byte
             repository, head, change, (summary, summary.split()[0]), request.message, request.agent
         )
         if request.agent and planned.findings:
-            raise CannotJudge(*(Problem(each.message, each.fix, each.source) for each in planned.findings))
-        reason, always = request.reason or f"it is time to {summary}", () if task_named_by(path) else ("contract",)
+            raise own_commit.refusal(planned.findings)
+        reason = request.reason or f"it is time to {summary}"
+        always = () if task_named_by(path) else ("contract",)
         message, _ = own_commit.approved(repository, planned, reason, request.key, always)
         with own_commit.committed(git, planned, message):
             return f"Committed {path} at phase {request.phase}."

@@ -31,7 +31,7 @@ def worktrees(git: Git) -> list[tuple[Path, str]]:
 
 
 def add_worktree(git: Git, folder: Path, branch: str) -> None:
-    """Make a branch at HEAD, and check it out in a new folder."""
+    """Make a branch at HEAD, and check it out in a new folder. Git's output is captured, and nothing is taken back."""
     with _commands(git) as run:
         run.worktree("add", "--quiet", "-b", branch, folder, "HEAD")
 

@@ -82,9 +82,12 @@ def from_staged_merge(
             return f"have a person approve this resolution, or drop this branch's edits of the file: {restore}"
         if not _is_temporary_index():
             return f"git restore --staged --source={_short(automatic)} -- {paths}"
-        edited, merged = (_words(git, (f.path for f in ends if getattr(f, side))) for side in ("new", "old"))
-        stash, restore = f"{_stash(git)} -- {edited}", f"git restore -SW --source={_short(automatic)} -- {merged}"
-        return " && ".join(["git add -u", *[stash] * bool(edited), *[restore] * bool(merged)])
+        steps = ["git add -u"]
+        if edited := [file.path for file in ends if file.new]:
+            steps.append(f"{_stash(git)} -- {_words(git, edited)}")
+        if merged := [file.path for file in ends if file.old]:
+            steps.append(f"git restore -SW --source={_short(automatic)} -- {_words(git, merged)}")
+        return " && ".join(steps)
 
     return _for_both_ends(files, command)
 
@@ -152,10 +155,10 @@ def _stash(git: Git) -> str:
 
 def _for_both_ends(files: Sequence[FileChange], command: Callable[[Sequence[FileChange]], str]) -> TakeBack:
     """Build the command for a path's change, and for the other end if it is a rename."""
-    by_path: dict[str, FileChange] = {}
+    index = cache(lambda: {file.path: file for file in files})
 
     def take_back(path: str) -> str:
-        by_path.update(() if by_path else ((file.path, file) for file in files))
+        by_path = index()
         if (file := by_path.get(path)) is None:
             return f"put {path} back as it was"
         other = by_path.get(file.moved_from or file.moved_to or "")

@@ -85,7 +85,7 @@ def signed(git: Git, ok: Ok, files: Sequence[FileChange], settings: Settings, ke
     ok = with_person(git, ok)
     if settings.override != "signed":
         return ok
-    ok = ok._replace(nonce=os.urandom(4).hex())
+    ok = with_nonce(ok)
     return ok._replace(signature=signing.sign(git, signed_statement(ok, files), settings.approvers, key))
 
 
@@ -101,18 +101,31 @@ def _to_be_committed(git: Git, head: Commit | None, only: Sequence[str]) -> Sequ
 
 
 def with_person(git: Git, ok: Ok) -> Ok:
-    """The OK with the name that git would give this person's commits. They need no address for that."""
-    identity = git.ask("-c", "user.email=none", "var", "GIT_AUTHOR_IDENT")
-    return ok._replace(person=written_name(history.read_identity(identity or "").name))
+    """The OK with this person's name."""
+    return ok._replace(person=written_name(person_name(git)))
+
+
+def person_name(git: Git) -> str:
+    """The name that git would give this person's commits. They need no address for that."""
+    return history.read_identity(git.ask("-c", "user.email=none", "var", "GIT_AUTHOR_IDENT") or "").name
+
+
+def with_nonce(ok: Ok) -> Ok:
+    """The OK with a random tag, which tells it from others that say the same."""
+    return ok._replace(nonce=os.urandom(4).hex())
+
+
+def with_commit(git: Git, ok: Ok, commit_id: str) -> Ok:
+    """The OK for an earlier commit, which it names by its id and by its content."""
+    name = change_names.names(git, history.commits(git, "-1", commit_id)).get(commit_id)
+    return ok._replace(commit=commit_id[:12], change=name)
 
 
 def _for_commit(git: Git, head: Commit | None, ok: Ok, name: str) -> _Subject:
     commit_id = ranges.commit_named(git, name)
     if head is None or not history.contains(git, head.id, commit_id):
         raise CannotJudge(Problem(f"{name} is no commit of this branch", "switch to its branch first"))
-    content = change_names.names(git, history.commits(git, "-1", commit_id)).get(commit_id)
-    ok = ok._replace(commit=commit_id[:12], change=content)
-    return _Subject(ok, files_of(git, commit_id), f"the commit {commit_id[:7]}")
+    return _Subject(with_commit(git, ok, commit_id), files_of(git, commit_id), f"the commit {commit_id[:7]}")
 
 
 def _for_next_commit(ok: Ok, staged: Sequence[FileChange], what: str) -> _Subject:

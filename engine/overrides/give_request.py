@@ -1,6 +1,5 @@
 """Lets a person grant a request, as `activemd ok --request` does."""
 
-import os
 import re
 
 from activemd.engine.overrides import give, grants, holders, request_store, requests
@@ -13,7 +12,7 @@ from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.ok import Content, Ok, bound_files, statement_for
 from activemd.policy.paths import PathList
 from activemd.policy.wording import clip, count, printable, short_list
-from activemd.repo import change_names, history, refs, signing
+from activemd.repo import refs, signing
 from activemd.repo.git import Git
 
 _SEE_REPORT = "run `activemd report`, which lists the open requests with the command for each"
@@ -59,11 +58,10 @@ def _give_ok(git: Git, asker: Asker, holder: Holder, request: Request, reason: s
     """Store the grant. Returns its trailer, and what it is for."""
     settings, content = asker.settings, asker.content_left(request)
     paths = tuple(map(_as_pattern, request.paths)) if request.kind == "edit" else ()
-    ok = give.with_person(git, give.validated(Ok((request.rule,), reason, paths)))._replace(nonce=os.urandom(4).hex())
+    ok = give.with_nonce(give.with_person(git, give.validated(Ok((request.rule,), reason, paths))))
     what = f"edits of {short_list(paths)}" if content is None else f"the refused change, {_described(content)}"
     if commit := request.commit:
-        name = change_names.names(git, history.commits(git, "-1", commit)).get(commit)
-        ok, what = ok._replace(commit=commit[:12], change=name), f"the commit {commit[:7]}"
+        ok, what = give.with_commit(git, ok, commit), f"the commit {commit[:7]}"
         content = Content.of(bound_files(ok, files_of(git, commit)))
     if content and settings.override == "signed":
         ok = ok._replace(signature=signing.sign(git, statement_for(ok, content), settings.approvers, key))

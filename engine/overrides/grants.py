@@ -69,7 +69,8 @@ def store_content(git: Git, ok: Ok, trailer: str, content: Content | None, holde
     tips = {*refs.tips(git, "refs/heads", "refs/remotes").values(), *(head for head in heads if head)}
     digest = None if content is None else _digest(statement_for(ok, content))
     grant = Grant(ok, digest, trailer, tuple(sorted(tips)), content, holder)
-    with state.editing(*_stores(git)[holder is not None]) as stored:
+    own, shared = _stores(git)
+    with state.editing(*(shared if holder else own)) as stored:
         earlier = (each._replace(ended=each.ended or used_by(git, each)) for each in _grants_in(stored))
         _put(stored, [*(each for each in earlier if not _is_replaced(each, grant)), grant])
 
@@ -201,7 +202,7 @@ def _waived_by(ok: Ok, findings: Iterable[Finding]) -> set[Finding]:
 
 
 def _is_use_of(written: Ok, grant: Grant) -> bool:
-    """Requests are often granted with the same reason, so their nonces tell them apart."""
+    """Whether a written OK is the granted one. Requests often get the same reason, so their nonces tell them apart."""
     granted = grant.ok
     return (
         written.reason.casefold() == granted.reason.casefold()
@@ -228,7 +229,7 @@ def _digest(statement: bytes) -> str:
 
 
 def _put(stored: dict[str, Any], grants: Sequence[Grant]) -> None:
-    """Ended grants go under a key of their own, where older versions do not look."""
+    """Write the grants into a state. Ended ones go under a key of their own, where older versions do not look."""
     stored["grants"] = [_as_record(each) for each in grants if not each.ended]
     stored["ended"] = [_as_record(each._replace(tips=())) for each in grants if each.ended][-_MOST_ENDED:]
 

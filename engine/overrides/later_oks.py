@@ -39,7 +39,8 @@ class LaterOks:
             result = accept(ok, later.author.name, change.files, settings)
             if self._git and isinstance(result, AcceptedOk):
                 result = unless_spent(self._git, result, change.files, settings, self.landed, later.id)
-            yield from [result] if isinstance(result, AcceptedOk) else []
+            if isinstance(result, AcceptedOk):
+                yield result
 
     def _index(self, trailer: str) -> dict[str, list[tuple[Commit, Ok]]]:
         """The OKs with this trailer key, each with the commit that carries it, by the id of the commit it approves."""

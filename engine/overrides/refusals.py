@@ -6,7 +6,7 @@ A commit that passes also comes here, so this module imports the store only once
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -58,7 +58,7 @@ def record_commit(
             return request.place == place and request.rule in judged and _is_judged_anew(request, change)
 
         if asked or any(map(is_over, request_store.load(git))):
-            _store(git, asked, is_over)
+            request_store.update(git, asked, is_over)
 
 
 def record_push(
@@ -133,8 +133,8 @@ def _branch_with(git: Git, commit: str) -> str | None:
     return refs.branch_of(others[0]) if others else refs.current_branch(git)
 
 
-def _store(git: Git, asked: Sequence[Request], is_over: Callable[[Request], bool] | None = None) -> None:
+def _store(git: Git, asked: Sequence[Request]) -> None:
     from activemd.engine.overrides import request_store
 
-    if asked or is_over:
-        request_store.update(git, asked, is_over or (lambda _: False))
+    if asked:
+        request_store.update(git, asked)

@@ -101,7 +101,7 @@ def _asks_the_same(first: Request, repeat: Request) -> bool:
 
 
 def _bounded(requests: Iterable[Request]) -> list[Request]:
-    """The branch with the most requests loses its oldest, so that one agent cannot push out the others'."""
+    """The requests that fit the limit. The branch with the most loses its oldest, so no agent pushes out another's."""
     kept = sorted(requests, key=lambda each: each.when)
     while len(kept) > MOST_REQUESTS:
         [(fullest, _)] = Counter(each.place for each in kept).most_common(1)

@@ -88,7 +88,8 @@ class _Squash:
             return frozenset() if self._commits else None
         named = NamedCommits(self._git, self._commits, history.Ancestry(self._commits))
         approved = named.find(ok, commit.parents) if ok.commit else commit.id
-        own, *later = [paths for _, paths in dropwhile(lambda each: each[0] != approved, self._paths)] or [frozenset()]
+        from_approved = [paths for _, paths in dropwhile(lambda each: each[0] != approved, self._paths)]
+        own, *later = from_approved or [frozenset()]
         if ok.names("scope") or ok.names("frozen"):
             own -= {path for paths in later for path in paths if not (is_document(path) or is_task_file(path))}
         return own & self._as_merged

@@ -221,7 +221,7 @@ def _as_findings(request: Request, paths: Sequence[str]) -> list[Finding]:
 
 
 def _has_landed(git: Git, commit: str, trunk_tips: Sequence[str]) -> bool:
-    """Whether a trunk has the commit, or, as after a squash, all that its branch has changed."""
+    """Whether a trunk has the commit, or, as after a squash, the branch's version of every file that it changed."""
     for tip in trunk_tips:
         fork = history.merge_base(git, tip, commit)
         changed = diffs.changed_paths(git, fork, commit) if fork and fork != commit else set()

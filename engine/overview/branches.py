@@ -180,8 +180,7 @@ def _describe(repository: Repository, state: BranchState, work: OwnWork, has_evi
 def _audit_command(repository: Repository, state: BranchState, work: OwnWork | None) -> str:
     """The command that shows a branch's findings from any worktree."""
     git, tip = repository.git, state.head or "HEAD"
-    is_named = state.branch and history.resolve(git, state.branch) == tip
-    named = state.branch if state.branch and is_named else tip[:12]
+    named = state.branch if state.branch and history.resolve(git, state.branch) == tip else tip[:12]
     if work and work.all_commits and work.range.label != ranges.LAST_COMMIT and work.range.excluded:
         trunks = Trunks(repository, work.range.default)
         base = work.range.target or trunks.nearest(tip, state.branch) or work.range.excluded[0]

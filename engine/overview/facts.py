@@ -51,7 +51,7 @@ class BranchFacts:
         """The contract in force with its task, and with its scope selected."""
 
     def fill_in(self, has_evidence: bool) -> None:
-        """`has_evidence` says that the gate runs of this checkout are the branch's."""
+        """Add all that is known to the state. `has_evidence` says that this checkout's gate runs are the branch's."""
         state, last = self._state, self._work.task
         unreadable = (
             *self._work.standing.stated.problems,
@@ -78,16 +78,25 @@ class BranchFacts:
         return self._work.tree.entry(path) is not None
 
     def _add_commits_and_waivers(self) -> None:
-        state, work, since = self._state, self._work, self._since
-        counted = [c for c in work.commits if since is None or c.committer.when.timestamp() >= since]
+        state, work = self._state, self._work
+        counted = [commit for commit in work.commits if not self._is_too_old(commit)]
         last = work.all_commits or history.commits(self._git, "-1", work.range.tip)
-        state.commits, state.last_active = len(counted), max(c.committer.when.timestamp() for c in last)
-        left_out = {c.id for c in last if since and c.committer.when.timestamp() < since}
+        state.commits, state.last_active = len(counted), max(commit.committer.when.timestamp() for commit in last)
+        left_out = {commit.id for commit in last if self._is_too_old(commit)}
         # An OK may be newer than the commit that it is for.
-        key = state.report.contract.settings.override_trailer if state.report.contract and left_out else None
-        given = {ok.reason for c in counted if key for ok in well_formed_oks(c.message.trailers(key))}
+        given = self._reasons_in(counted) if left_out else set()
         kept = (each for each in state.report.waived if each.finding.commit not in left_out or each.reason in given)
         state.waivers = waivers.grouped(kept)
+
+    def _is_too_old(self, commit: history.Commit) -> bool:
+        return self._since is not None and commit.committer.when.timestamp() < self._since
+
+    def _reasons_in(self, commits: Sequence[history.Commit]) -> set[str]:
+        """The reasons of the OKs that these commits carry."""
+        if (contract := self._state.report.contract) is None:
+            return set()
+        key = contract.settings.override_trailer
+        return {ok.reason for commit in commits for ok in well_formed_oks(commit.message.trailers(key))}
 
     def _add_uncommitted(self) -> None:
         state, root = self._state, self._git.root
@@ -141,7 +150,7 @@ class BranchFacts:
         state.files = self._changed_paths(so_far)
 
     def _changed_paths(self, contract: Contract) -> list[ChangedPath]:
-        """The audit says which were allowed, since the rules may have changed from commit to commit."""
+        """The changed files with their states. The audit gives those, since the rules may differ between commits."""
         change, report, stated = self._work.change, self._state.report, self._work.standing.stated
         free = bookkeeping.of_change(self._git, change, BeforeAndAfter((), stated, stated, contract, False), contract)
         states: dict[str | None, PathState] = {

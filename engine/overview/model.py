@@ -89,6 +89,10 @@ class BranchState:
         return f"phase {self.phase}" + (f' "{self.phase_name}"' if self.phase_name else "")
 
     @property
+    def has_done_task(self) -> bool:
+        return bool(self.task) and self.phase == "done"
+
+    @property
     def is_over(self) -> bool:
         """Whether it has landed, and there is nothing else to say."""
         return self.has_landed and not (self.waiting or self.uncommitted)

@@ -17,7 +17,9 @@ _NUMBER = "last|one|two|three|four|five|six|seven|eight|nine|ten"
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS = "mondays tuesdays wednesdays thursdays fridays saturdays sundays"
 _OTHER = "ago|at|and|now|yesterday|noon|midnight|tea|[ap]m|st|nd|rd|th|t|z|utc|gmt|[ecmp][sd]t|[cwe]es?t|[bijn]z?st"
-_ISO_DATE = r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)"
+# Git's forms, and not those of the contract's reader, which refuses 03/04/2026 as ambiguous.
+_YEAR_FIRST = r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)"
+_YEAR_LAST = r"\b(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}\b"
 _UNIX_TIME = r"@?\d{9,10}"
 
 
@@ -48,17 +50,21 @@ def _is_a_time(said: str) -> bool:
         return False
     if any(int(hour) > 24 or int(minute) > 59 for hour, minute in re.findall(r"(?<![\d:])(\d\d?):(\d\d)", said)):
         return False
-    if found := re.search(_ISO_DATE, said):
-        try:
-            return date(*map(int, found.groups())).year in range(1970, 2100)
-        except ValueError:
-            return False
-    if found := re.search(r"\b(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}\b", said):
+    if found := re.search(_YEAR_FIRST, said):
+        return _is_in_calendar(*map(int, found.groups()))
+    if found := re.search(_YEAR_LAST, said):
         month, day = sorted(map(int, found.groups()))
         return 1 <= month <= 12 and day <= 31
     has_amount = re.search(rf"(\d|{_NUMBER})\W*({_UNIT}|{'|'.join(days) or _UNIT})", said)
     has_day = months and re.search(r"\d", said)
     return bool(has_amount or has_day or re.search(r"\d:\d\d|\d ?[ap]m|\b(now|yesterday|noon|midnight|tea)\b", said))
+
+
+def _is_in_calendar(year: int, month: int, day: int) -> bool:
+    try:
+        return date(year, month, day).year in range(1970, 2100)
+    except ValueError:
+        return False
 
 
 def _is_short_for(word: str, names: str) -> bool:

@@ -49,20 +49,17 @@ def of_requests(requests: Sequence[Request], for_agent: bool) -> Iterator[Wait]:
 
 
 def of_done_task(state: BranchState) -> Iterator[Wait]:
-    if not (state.task and state.phase == "done") or state.has_landed:
+    if not state.has_done_task or state.has_landed or state.report.verdict != "kept":
         return
-    if state.report.verdict == "kept":
-        lacking = [gate.name for gate, now in state.gates if gate.required and now != "green"]
-        first = [f"task {state.stacked_on} has landed"] if state.stacked_on else []
-        first += [f"these gates are green: {short_list(lacking)}"] if lacking else []
-        yield Wait(
-            "done", f"task {state.task} is done and can land" + (f" once {' and '.join(first)}" if first else "")
-        )
+    lacking = [gate.name for gate, now in state.gates if gate.required and now != "green"]
+    first = [f"task {state.stacked_on} has landed"] if state.stacked_on else []
+    first += [f"these gates are green: {short_list(lacking)}"] if lacking else []
+    yield Wait("done", f"task {state.task} is done and can land" + (f" once {' and '.join(first)}" if first else ""))
 
 
 def of_gates(state: BranchState, for_agent: bool) -> Iterator[Wait]:
     """The gates that nobody has confirmed, once the task is done or the required commands have all passed."""
-    is_done = bool(state.task and state.phase == "done")
+    is_done = state.has_done_task
     have_passed = {now for gate, now in state.gates if gate.required and gate.command} == {"green"}
     by_hand = [gate for gate, now in state.gates if not gate.command and now != "green" and (gate.required or is_done)]
     if by_hand and (is_done or have_passed) and not state.has_landed:
@@ -83,8 +80,8 @@ def allow_command(contract: Contract | None, requests: Sequence[Request], word: 
         path for each in requests if each.rule == "scope" and each.kind in ("edit", "commit") for path in each.paths
     )
     paths = [path for path in dict.fromkeys(asked) if not closed_by_standing(contract, path)]
+    if not paths:
+        return None
     words = list(map(word, paths))
     listed = " ".join(words) if len(words) <= _MOST_PATHS else "PATH..."
-    return (
-        f"activemd task allow {listed} --task {shell_word(contract.task.name)} --reason '<reason>'" if paths else None
-    )
+    return f"activemd task allow {listed} --task {shell_word(contract.task.name)} --reason '<reason>'"

@@ -107,7 +107,7 @@ def _fault(path: str) -> str:
         quoted_pattern(path)
     except CannotJudge:
         return "not a path that a task can list"
-    return "inside git's own folder" * (".git" in path.lower().split("/"))
+    return "inside git's own folder" if ".git" in path.lower().split("/") else ""
 
 
 def _is_exception(path: str, covered: PathList) -> bool:

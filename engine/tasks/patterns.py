@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from activemd.checks.frozen import frozen_by
@@ -72,23 +72,28 @@ class Reach:
     def closing(self, pattern: str) -> Finding | None:
         """The finding that says why no path of the pattern may change, or None if one may."""
         paths = self._paths_inside(pattern)
-        refused = self._refused(paths)
-        return refused[paths[0]] if refused.keys() >= set(paths) and not self._has_open_file(pattern) else None
+        return self._closing(pattern, paths, self._refused(paths))
 
     def closed_parts(self, patterns: Iterable[str]) -> list[str]:
         """Notes on what stays closed of the patterns. Raises CannotJudge for those that are closed whole."""
         notes: list[str] = []
         problems: list[Problem] = []
         for pattern in (each for each in patterns if not each.startswith("!")):
-            if finding := self.closing(pattern):
+            paths = self._paths_inside(pattern)
+            refused = self._refused(paths)
+            if finding := self._closing(pattern, paths, refused):
                 problems.append(_closed(pattern, finding))
             else:
-                notes += self._notes(pattern, self._refused(self._paths_inside(pattern)).values())
+                notes += self._notes(pattern, refused.values())
         if problems:
             raise CannotJudge(*problems)
         return list(dict.fromkeys(notes))
 
+    def _closing(self, pattern: str, paths: Sequence[str], refused: Mapping[str, Finding]) -> Finding | None:
+        return refused[paths[0]] if refused.keys() >= set(paths) and not self._has_open_file(pattern) else None
+
     def _paths_inside(self, pattern: str) -> list[str]:
+        """Made-up paths that the pattern covers, from each part of it that the lists may treat differently."""
         own, exempt = self._globs([pattern]), self._contract.settings.exempt
         excused = [entry for rule in ("scope", "frozen") if rule in exempt for entry in exempt[rule].entries]
         listed = [*own, *overlaps(own, self._of_entries([*_entries(self._standing), *excused]))]
@@ -106,12 +111,13 @@ class Reach:
         for finding in refused:
             entry = frozen_by(self._contract, finding.path or "") if finding.rule == "frozen" else None
             if entry is None:
-                yield f"note: of `{pattern}`, what is {finding.topic} stays closed ({finding.source}){_list(finding)}"
+                closed = f"what is {finding.topic} stays closed ({finding.source})"
+                yield f"note: of `{pattern}`, {closed}{_details(finding)}"
             elif self._is_worth_naming(pattern, entry):
                 yield f"note: `{entry.pattern}` stays frozen ({entry.source})"
 
     def _is_worth_naming(self, pattern: str, frozen: PathEntry) -> bool:
-        """False for an entry such as `.env*`, which holds in every folder, if this one has no such file."""
+        """Whether to note a frozen entry. One for every folder, as `.env*` is, needs a file inside the pattern."""
         if not all(glob[0] == "**" for glob in self._globs([frozen.pattern])) or pattern.startswith("*"):
             return True
         return any(frozen_by(self._contract, path) == frozen for path in self._files(pattern))
@@ -140,10 +146,10 @@ def _exceptions(lists: Iterable[PathList]) -> list[PathEntry]:
     return [entry for paths in lists for entry in paths.exceptions]
 
 
-def _list(finding: Finding) -> str:
+def _details(finding: Finding) -> str:
     return "".join(f"; {detail}" for detail in finding.details)
 
 
 def _closed(pattern: str, finding: Finding) -> Problem:
     fix = "leave it out, or have a person change that line with an OK; if the trunk has done so, merge the trunk"
-    return Problem(f"{pattern} is {finding.topic}, so the task cannot open it{_list(finding)}", fix, finding.source)
+    return Problem(f"{pattern} is {finding.topic}, so the task cannot open it{_details(finding)}", fix, finding.source)

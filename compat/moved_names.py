@@ -362,6 +362,7 @@ NAMES: dict[str, dict[str, str]] = {
         "read_time_log": "policy.goal.time_log",
     },
     "policy.reader.goal_edits": {"slug": "policy.edit.escape"},
+    "policy.reader.handoff_design": {"design_files": "compat.reader"},
     "policy.reader.labels": {
         "VOCABULARY": "policy.words.lists:LIST_WORDS",
         "tokens": "policy.reader.text.plain:words_of",

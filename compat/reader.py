@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from activemd.compat.members import OldStyleClass
+from activemd.policy.handoff.design import listed_and_forbidden
+from activemd.policy.paths import PathList
 from activemd.policy.reader.entries.lists import ListReader
 from activemd.policy.reader.markdown import blocks
 from activemd.policy.reader.sections.records import Scan, ScanState
@@ -53,3 +56,7 @@ class Survey(Scan):
 
     def visit_all(self, blocks: list[blocks.Block], where: ScanState) -> None:
         Scanner(self).visit_all(blocks, where)
+
+
+def design_files(path: str, sections: Sequence[blocks.Block]) -> tuple[PathList, ...]:
+    return listed_and_forbidden(path, sections)[0]

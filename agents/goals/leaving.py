@@ -31,21 +31,21 @@ class Leaving(NamedTuple):
 
 def find_leaving(workspace: Workspace, turn: Turn) -> Leaving | None:
     """Judge the edits of a turn, committed or not. Those up to a commit with an OK for `goal` are a person's."""
-    _, _, since, stops, changed = turn
     active = load_goal(workspace.disk).goal
-    is_resumed = bool(active and goal_history.action_since(workspace.git, since, active.path) == "resume")
-    if not (is_resumed or any(map(_is_goal_state, changed))):
+    is_resumed = bool(active and goal_history.action_since(workspace.git, turn.since, active.path) == "resume")
+    if not (is_resumed or any(map(_is_goal_state, turn.changed))):
         return None
     start, commits = _since_last_ok(workspace, turn)
-    under_way = next(filter(_is_under_way, (load_goal(start), load_goal(workspace.tree))), None)
+    under_way = next((each for each in (load_goal(start), load_goal(workspace.tree)) if each.is_under_way), None)
     after = load_goal(workspace.disk, under_way and under_way.folder)
     if not after.folder:
         return None
     before, goal = _as_found(load_goal(start, after.folder), after.goal, is_resumed), after.goal
     problem = _dropped(under_way, after, workspace.disk) if under_way else None
     if goal and not problem:
-        now, counted_from = datetime.now(timezone.utc), time_log.counted_from(start, after.folder, since)
-        effort = Effort(1 + max(stops, commits) + steps_ticked(start, workspace.disk, goal), now - counted_from, now)
+        now = datetime.now(timezone.utc)
+        steps = 1 + max(turn.stops, commits) + steps_ticked(start, workspace.disk, goal)
+        effort = Effort(steps, now - time_log.counted_from(start, after.folder, turn.since), now)
         problem = way_out(before, after, effort, is_paused=False) or _unfounded(workspace, before, goal)
     config = (under_way or after).config or GoalConfig()
     return Leaving(problem, config.max_continue_loops) if problem and config.auto_continue else None
@@ -67,10 +67,6 @@ def _as_found(before: GoalFiles, now: Goal | None, is_resumed: bool) -> GoalFile
     if before.goal and before.status == "PAUSED" and (is_resumed or (now and now.iteration > before.goal.iteration)):
         return before._replace(goal=before.goal._replace(status="CONTINUE"))
     return before
-
-
-def _is_under_way(files: GoalFiles) -> bool:
-    return bool(files.goal and files.goal.begun and not files.goal.has_ended)
 
 
 def _dropped(was: GoalFiles, now: GoalFiles, disk: Tree) -> Problem | None:

@@ -31,7 +31,7 @@ def resume(workspace: Workspace, state: GoalState, goal: Goal) -> str:
 
 def _require_under_way(state: GoalState, goal: Goal, action: str) -> None:
     """Raise CannotJudge if work has not begun, or if the goal's end is committed."""
-    if state.committed.status in ENDED or not (state.terms.goal and state.terms.goal.begun):
+    if state.committed.status in ENDED or not state.terms.begun:
         message = f"the goal {goal.id} is {state.terms.status}, so there is no work to {action}"
         raise CannotJudge(Problem(message, "see `activemd goal status`", goal.source()))
 

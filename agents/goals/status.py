@@ -23,7 +23,7 @@ class GoalState(NamedTuple):
     @property
     def terms(self) -> GoalFiles:
         """The version whose budgets and config hold: once work has begun, the committed one."""
-        return self.committed if self.committed.goal and self.committed.goal.begun else self.written
+        return self.committed if self.committed.begun else self.written
 
     @property
     def config(self) -> GoalConfig:
@@ -35,7 +35,7 @@ class GoalState(NamedTuple):
 
     @property
     def elapsed(self) -> timedelta:
-        written = self.written.log.elapsed(datetime.now(timezone.utc)) if self.written.log else timedelta()
+        written = self.written.elapsed(datetime.now(timezone.utc))
         return max(written, self.committed.log.closed if self.committed.log else timedelta())
 
     @property
@@ -53,7 +53,7 @@ class GoalState(NamedTuple):
 def goal_state(workspace: Workspace, folder: str | None = None) -> GoalState:
     """Load the goal in `folder`, else the active one. Editing `active_goal` does not end a goal that runs."""
     committed = load_goal(workspace.tree, folder)
-    if committed.goal and committed.goal.begun and not committed.goal.has_ended:
+    if committed.is_under_way:
         folder = committed.folder
     written = load_goal(workspace.disk, folder)
     if written.folder != committed.folder:

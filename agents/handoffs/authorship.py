@@ -55,9 +55,9 @@ def note_last_step(workspace: Workspace) -> set[Command]:
     starts = [f"^{tip}" for ref, tip in tips.items() if not is_same or refs.branch_of(ref) == began.get("branch")]
     committed: set[Command] = set()
     for commit in history.commits(git, "--ignore-missing", revisions=["HEAD", *starts]):
-        added = _commands_in(workspace, tree_of_commit(git, commit.id))
-        committed |= added.difference(*(_commands_in(workspace, tree_of_commit(git, p)) for p in commit.parents))
-    had = set() if is_same or not (head := history.head(git)) else _commands_in(workspace, tree_of_commit(git, head.id))
+        own = _commands_at(workspace, commit.id)
+        committed |= own.difference(*(_commands_at(workspace, parent) for parent in commit.parents))
+    had = set() if is_same or not (head := history.head(git)) else _commands_at(workspace, head.id)
     written = (committed | (_commands_in(workspace, workspace.disk) - had)) - _as_commands(began.get("known"))
     with state.editing(git.common_dir, _STATE) as stored:
         stored["written"] = sorted(_as_commands(stored.get("written")) | written)
@@ -92,22 +92,28 @@ def verification_commands(workspace: Workspace, handoff: Handoff) -> list[str]:
     git, written, found = workspace.git, written_by_steps(workspace), list[str]()
     gates = workspace.in_force.gates if workspace.contract_is_committed else ()
     allowed = {gate.command for gate in gates if gate.command and (gate.source.path, gate.command) not in written}
+    for commit, earlier, new in _command_changes(workspace, handoff):
+        is_hidden = commit.id in history.shallow_commits(git)
+        is_persons = not (is_hidden or _is_step(commit, earlier, new) or _of_handoff(new) & written)
+        if is_persons or new.command in allowed or allowed.issuperset(new.command.split(" && ")):
+            found.insert(0, new.command)
+        if is_persons or not earlier:
+            break
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _command_changes(workspace: Workspace, handoff: Handoff) -> Iterator[tuple[Commit, list[Handoff], Handoff]]:
+    """The commits that changed the handoff's command, the newest first, each with the versions before and after it."""
+    git, folder = workspace.git, [f":(top,literal){HANDOFF_FOLDER}"]
 
     def version(commit_id: str) -> Handoff | None:
         tree = tree_of_commit(git, commit_id)
         return handoff_at(tree, handoff.path) or next(iter(open_handoffs(tree, handoff.branch)), None)
 
-    folder = [f":(top,literal){HANDOFF_FOLDER}"]
     for commit in history.commits(git, "--topo-order", workspace.head.id, paths=folder) if workspace.head else ():
         new, earlier = version(commit.id), list(filter(None, map(version, commit.parents)))
         if new and all(old.command_text != new.command_text for old in earlier):
-            is_hidden = commit.id in history.shallow_commits(git)
-            is_persons = not (is_hidden or _is_step(commit, earlier, new) or _of_handoff(new) & written)
-            if is_persons or new.command in allowed or allowed.issuperset(new.command.split(" && ")):
-                found.insert(0, new.command)
-            if is_persons or not earlier:
-                break
-    return list(dict.fromkeys(filter(None, found)))
+            yield commit, earlier, new
 
 
 def _is_step(commit: Commit, earlier: list[Handoff], new: Handoff) -> bool:
@@ -115,6 +121,10 @@ def _is_step(commit: Commit, earlier: list[Handoff], new: Handoff) -> bool:
     moves = (old for old in earlier if old.stage.role and old.status != new.status)
     ends_turn = any(new.status in (old.stage.onward, old.stage.back, "blocked-human") for old in moves)
     return ends_turn or is_step_message(commit.message)
+
+
+def _commands_at(workspace: Workspace, commit_id: str) -> set[Command]:
+    return _commands_in(workspace, tree_of_commit(workspace.git, commit_id))
 
 
 def _commands_in(workspace: Workspace, tree: Tree) -> set[Command]:

@@ -92,9 +92,12 @@ def prompt_for(workspace: Workspace, handoff: Handoff, verification: Verificatio
         name = _OWNERS[role][1] if role == "review" and is_same_owner(name, handoff.owner) else name
         return f"`Status: {status}` and `Owner now: {name}`"
 
-    ending = move(stage.onward)
-    ending = f"{move(stage.back)} if anything blocks, else {ending}" if stage.back else ending
-    ending = move(stage.back) if stage.back and verification and verification.has_failed else ending
+    if not stage.back:
+        ending = move(stage.onward)
+    elif verification and verification.has_failed:
+        ending = move(stage.back)
+    else:
+        ending = f"{move(stage.back)} if anything blocks, else {move(stage.onward)}"
     contract = f" and the contract {workspace.in_force.path}" if workspace.in_force.files else ""
     if task := workspace.in_force.task:
         contract += f", which the task {task.rules.path} narrows: a file may change only if both allow it"

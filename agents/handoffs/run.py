@@ -149,7 +149,7 @@ def _verify(
 
 
 def _environment(role: str) -> dict[str, str]:
-    """Marked as an agent's shell, a step can give no OK, whichever program it is. Nor can the tests that it wrote."""
+    """The variables that mark a step as an agent's shell, so that neither it nor a test that it wrote gives an OK."""
     return {"AI_AGENT": "activemd-handoff", STEP_VARIABLE: role}
 
 
@@ -162,7 +162,9 @@ def run_step(
 ) -> str:
     """Run one step, and return what was committed. After HandoffStopped, its work is left in the working tree."""
     git, role = workspace.git, handoff.stage.role
-    words, name = _command(workspace, handoff, verification), roles.command_for(workspace, role)[0]
+    program, *arguments = roles.command_for(workspace, role)
+    file, prompt = _program_file(workspace, handoff, program), roles.prompt_for(workspace, handoff, verification)
+    words = [file, *(prompt if word == roles.PROMPT else word for word in arguments)]
     # This raises now, and not after the step has run, if the contract wants a message from the user.
     commit_message(workspace, handoff, handoff.status, options.message)
     before = snapshots.write_tree(git, untracked=True)
@@ -178,7 +180,7 @@ def run_step(
         _require_verified(workspace, handoff, lambda: verification or _verify(workspace, handoff, options, watcher))
         if not result.passed:
             raise HandoffStopped(
-                f"the {handoff.status} step failed: {name} {result.summary}", f"read {result.log}; {_WORK_KEPT_FIX}"
+                f"the {handoff.status} step failed: {program} {result.summary}", f"read {result.log}; {_WORK_KEPT_FIX}"
             )
         if snapshots.write_tree(git, untracked=True) == before:
             raise HandoffStopped(f"no progress: the {handoff.status} step changed nothing", f"read {result.log}")
@@ -201,15 +203,14 @@ def _has_uncommitted_work(workspace: Workspace) -> bool:
     return not products(workspace).issuperset(worktree.dirty_paths(workspace.git, each_file=True))
 
 
-def _command(workspace: Workspace, handoff: Handoff, verification: Verification | None) -> list[str]:
+def _program_file(workspace: Workspace, handoff: Handoff, program: str) -> str:
+    """The file of the program that takes the handoff's next step. Raises CannotJudge if there is none."""
     role = handoff.stage.role
-    program, *arguments = roles.command_for(workspace, role)
     if not (file := runner.find_program(program, workspace.git.root)):
         message = f"the {handoff.status} step needs {program}, which is not installed or cannot be run"
         fix = f"install it, or name another in the commit contract: ``Handoff {role} command: `my-agent PROMPT` ``"
         raise CannotJudge(Problem(message, fix, roles.command_source(workspace, role)))
-    prompt = roles.prompt_for(workspace, handoff, verification)
-    return [file, *(prompt if word == roles.PROMPT else word for word in arguments)]
+    return file
 
 
 def _step_name(workspace: Workspace, handoff: Handoff) -> str:

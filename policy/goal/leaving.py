@@ -26,11 +26,11 @@ def way_out(before: GoalFiles, after: GoalFiles, effort: Effort, *, is_paused: b
     goal = after.goal
     if goal is None or goal.is_complete or not goal.begun:
         return None
-    terms = before if before.goal and before.goal.begun else after
+    terms = before if before.begun else after
     if problem := _stop_hook_loosened(terms, after):
         return problem
     most_steps = (before.goal.iteration if before.goal else 0) + effort.steps
-    claimed, earlier = (each.log.elapsed(effort.now) if each.log else timedelta() for each in (after, before))
+    claimed, earlier = after.elapsed(effort.now), before.elapsed(effort.now)
     elapsed = claimed if effort.time is None else min(claimed, earlier + effort.time)
     if terms.spent(min(goal.iteration, most_steps), elapsed):
         return None
@@ -42,7 +42,7 @@ def way_out(before: GoalFiles, after: GoalFiles, effort: Effort, *, is_paused: b
 
 
 def _given_up(before: GoalFiles, goal: Goal, *, is_paused: bool) -> Problem | None:
-    fix = f"set `status: {before.status if before.goal and before.goal.begun else 'CONTINUE'}` again; {_IF_BLOCKED}"
+    fix = f"set `status: {before.status if before.begun else 'CONTINUE'}` again; {_IF_BLOCKED}"
     if goal.status == "PAUSED" and not is_paused:
         return Problem("only a person pauses a goal, with `activemd goal pause`", fix, goal.source())
     return Problem("the goal is FAILED, but it has budget left", fix, goal.source()) if goal.has_ended else None

@@ -161,6 +161,19 @@ class GoalFiles(NamedTuple):
     def status(self) -> str | None:
         return self.goal.status if self.goal else None
 
+    @property
+    def begun(self) -> bool:
+        """Whether there is a goal, and its planning is over."""
+        return self.goal is not None and self.goal.begun
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether work has begun and has not ended. It may be paused or blocked."""
+        return self.begun and self.status not in ENDED
+
+    def elapsed(self, now: datetime) -> timedelta:
+        return self.log.elapsed(now) if self.log else timedelta()
+
     def spent(self, iterations: int, elapsed: timedelta) -> SourceText | None:
         """Which budget leaves no room for another step after so many iterations and so much time, if any."""
         most, hours = self.max_iterations, self.max_hours

@@ -31,11 +31,6 @@ def design_text(sections: Sequence[Block]) -> tuple[str, ...]:
     return tuple(" ".join((" | ".join(block.cells) if block.cells else block.raw).split()) for block in blocks)
 
 
-def design_files(path: str, sections: Sequence[Block]) -> tuple[PathList, ...]:
-    """The files that the Design lets change."""
-    return listed_and_forbidden(path, sections)[0]
-
-
 def listed_and_forbidden(path: str, sections: Sequence[Block]) -> tuple[tuple[PathList, ...], tuple[PathList, ...]]:
     """The files that may change, and the paths that the Design rules out anywhere in its text.
 
@@ -45,10 +40,8 @@ def listed_and_forbidden(path: str, sections: Sequence[Block]) -> tuple[tuple[Pa
     if not sections:
         return (), ()
     source, list_reader = Source(path, sections[0].line), ListReader(path)
-    reader, listing = (
-        _FileReader(list_reader),
-        list_reader.open(Meaning("allowed", Rank.CERTAIN), source, Place(), Doubt.NONE),
-    )
+    reader = _FileReader(list_reader)
+    listing = list_reader.open(Meaning("allowed", Rank.CERTAIN), source, Place(), Doubt.NONE)
     blocks = [child for section in sections for child in section.children]
     if _has_files_label(blocks):
         reader.read(blocks, listing, in_list=False)
@@ -80,7 +73,8 @@ def _without_frozen(listing: Listing, frozen: Sequence[PathEntry], source: Sourc
 
 def _list_words(block: Block) -> set[str]:
     """The words by which a label, or a table's header, says that files to change follow."""
-    label = " ".join(block.cells) if block.kind == "table" else block.label or block.raw * block.raw.endswith(":")
+    lead_in = block.raw if block.raw.endswith(":") else ""
+    label = " ".join(block.cells) if block.kind == "table" else block.label or lead_in
     found = set() if "`" in label or block.kind == "fence" else set(words_of(label))
     if found & _NOT_FOR_EDITING or meaning(label).role == "frozen":
         return set()
@@ -145,9 +139,12 @@ class _FileReader:
                 self._read_frozen(block, listing)
             elif _lists_files_to_read(label):
                 continue
+            elif block.kind in ("table", "fence"):
+                if in_list or _list_words(block):
+                    self._read_rows(block, listing, base)
             elif in_list or _list_words(block):
-                (self._read_rows if block.kind in ("table", "fence") else self._read_entry)(block, listing, base)
-            elif block.kind not in ("table", "fence"):
+                self._read_entry(block, listing, base)
+            else:
                 self.read(block.children, listing, in_list=False, base=base)
 
     def _read_frozen(self, block: Block, listing: Listing) -> None:

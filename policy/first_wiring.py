@@ -28,7 +28,7 @@ _PREPARATION = (
     r"""|set -[eu]+|\. "\$\(dirname (?:-- )?"\$0"\)/_/husky\.sh"|#!/(?:usr/)?bin/(?:env )?(?:ba)?sh|#(?!!).*|"""
 )
 _COMMAND_KEYS = ("run", "entry", "command", "script", "before_script")
-# What makes a mapping our entry, beside a command.
+# What makes a mapping our entry, beside a command. This frees a file, so it accepts less than `wiring` guards.
 _OUR_VALUES = {"id": r"activemd[\w-]*", "uses": r"[\w.-]+/activemd@[\w./-]+"}
 # The keys that may stand in our entry beside the call, each with a pattern for every scalar below it.
 _IN_OUR_ENTRY = {
@@ -154,10 +154,13 @@ def _is_our_command(script: str) -> bool:
 
 def _is_whole(command: str) -> bool:
     """Whether a line is short, and has no open quote or backslash that would join the next line to it."""
+    if len(command) > _LONGEST_COMMAND:
+        return False
     try:
-        return len(command) <= _LONGEST_COMMAND and shlex.split("" if command.startswith("#") else command) is not None
+        shlex.split("" if command.startswith("#") else command)
     except ValueError:
         return False
+    return True
 
 
 def _parse(path: str, text: str) -> object:
@@ -228,10 +231,12 @@ def _is_ours(key: str, value: object, *, in_entry: bool) -> bool:
         return _is_our_command(value)
     if pattern := _ANYWHERE.get(key) or (in_entry and _IN_OUR_ENTRY.get(key)):
         return all(re.fullmatch(pattern, each, re.DOTALL) for each in _scalars(value))
-    is_entry = isinstance(value, dict) and (key == "steps" or _calls_us(key, value))
-    if _has_only_our_inputs(as_mapping(value)):
-        value = {name: each for name, each in as_mapping(value).items() if name != "with"}
-    return is_entry and all(_is_ours(name, each, in_entry=True) for name, each in as_mapping(value).items())
+    if not (isinstance(value, dict) and (key == "steps" or _calls_us(key, value))):
+        return False
+    entry = as_mapping(value)
+    if _has_only_our_inputs(entry):
+        entry = {name: each for name, each in entry.items() if name != "with"}
+    return all(_is_ours(name, each, in_entry=True) for name, each in entry.items())
 
 
 def _has_only_our_inputs(step: dict[str, object]) -> bool:

@@ -209,7 +209,7 @@ def _host_entries(host: Host, text: str) -> Iterator[str]:
 
 
 def _plugin_entries(text: str) -> Iterator[str]:
-    """Any line of a script can keep the others from running, so all of its code is one entry."""
+    """One entry for all of a plugin's code, since any line of it can keep the others from running."""
     from activemd.policy import first_wiring
 
     code = re.sub(r"(?m)^[ \t]*//.*", "", text)
@@ -225,8 +225,9 @@ def _script_entries(text: str) -> Iterator[str]:
 def _action_entries(text: str) -> Iterator[str]:
     """The steps of a workflow that use our action, without its version."""
     jobs = as_mapping(pre_commit.load_yaml(text).get("jobs")) if "activemd@" in text.lower() else {}
-    for steps in {id(job): as_list(as_mapping(job).get("steps")) for job in jobs.values()}.values():
-        for step in map(as_mapping, steps):
+    # Aliases may repeat one job very often, so each is read once.
+    for job in {id(job): job for job in jobs.values()}.values():
+        for step in map(as_mapping, as_list(as_mapping(job).get("steps"))):
             if action := re.fullmatch(_OUR_ACTION, flat_text(step.get("uses"))):
                 inputs = {key: value for key, value in as_mapping(step.get("with")).items() if key != "python"}
                 switches = {key: step[key] for key in ("if", "continue-on-error") if key in step}

@@ -42,8 +42,9 @@ def new_task(name: str, goal: str, patterns: Sequence[str], is_german: bool, ori
     listed = "".join(f"- {quoted_pattern(pattern)}\n" for pattern in patterns)
     wanted = Contract(path, allowed=(_as_list(patterns),), tracks=(Track(),))
     goal, head = goal.strip(), "\n\n".join(filter(None, (f"# {title}", one_line(origin))))
+    under_heading = f"## {goal_label}\n{paragraph_text(goal)}" if goal else f"## {goal_label}"
     # After a label, no word of the goal can be taken for a label of its own.
-    for stated in (f"## {goal_label}\n{paragraph_text(goal)}" if goal else f"## {goal_label}", _line(goal_label, goal)):
+    for stated in (under_heading, f"{goal_label}: {line_text(goal)}"):
         text = f"{head}\n\n{stated}\n\n## {allowed_label}\n{listed}\n## {log_label}\n{_table(columns)}"
         data = text.encode(errors="replace")
         with suppress(CannotJudge):
@@ -60,10 +61,6 @@ def new_checkpoint(name: str, fields: Mapping[str, str], is_german: bool) -> byt
     rows = {**fields, "next_action": editing_words.FIRST_ACTION[is_german].format(task_contract(name))}
     body = "".join(f"| {field} | {cell_text(value)} |\n" for field, value in rows.items())
     return f"# {title}\n\n{_table(columns)}{body}".encode(errors="replace")
-
-
-def _line(label: str, value: str) -> str:
-    return f"{label}: {line_text(value)}"
 
 
 def _as_list(patterns: Sequence[str]) -> PathList:

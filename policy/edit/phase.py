@@ -10,9 +10,7 @@ from collections.abc import Sequence
 
 from activemd.policy.contract import Track
 from activemd.policy.edit.escape import yaml_text
-from activemd.policy.edit.phase_marks import (
-    move_marks,
-)
+from activemd.policy.edit.phase_marks import move_marks
 from activemd.policy.edit.text import (
     TextEdit,
     apply_edits,
@@ -45,7 +43,7 @@ def set_phase(path: str, data: bytes, phase: str, track: str | None = None) -> b
     plan = _plan(path, data)
     document, name = plan.scan.document, _chosen_track(plan, track)
     drafts, markers = plan.phases(name)
-    target = _phase_named(path, phase, drafts, lists_phases=any(draft.listings for draft in drafts))
+    target = _phase_named(path, phase, drafts)
     value = target.id if target else DONE if says_done(phase) else phase
     edits = [_set_marker(document, marker, value, target, drafts) for marker in _own_markers(plan, name, markers)]
     edits += move_marks(document, drafts, target, adds_mark=not edits)
@@ -106,11 +104,12 @@ def _chosen_track(plan: PhasePlan, wanted: str | None) -> str:
     raise CannotJudge(Problem(message, fix, Source(plan.scan.document.path)))
 
 
-def _phase_named(path: str, phase: str, drafts: Sequence[PhaseDraft], *, lists_phases: bool) -> PhaseDraft | None:
+def _phase_named(path: str, phase: str, drafts: Sequence[PhaseDraft]) -> PhaseDraft | None:
     """The phase with that id or name. None for `done`, and for any plain id if the contract lists no phases."""
     named = phases_meant_by(phase, drafts)
     if lookup_key(phase) != DONE and len(named) == 1:
         return named[0]
+    lists_phases = any(draft.listings for draft in drafts)
     if says_done(phase) or (not lists_phases and re.fullmatch(r"\w[\w.-]*", phase)):
         return None
     fix = f"name one of: {short_list([*(draft.id for draft in drafts), DONE], 20)}"

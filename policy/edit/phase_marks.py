@@ -5,11 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from activemd.policy.edit.text import (
-    TextEdit,
-    is_german,
-    set_value,
-)
+from activemd.policy.edit.text import TextEdit, is_german, set_value
 from activemd.policy.reader.markdown.blocks import Block, Document
 from activemd.policy.reader.phases.drafts import PhaseDraft
 from activemd.policy.reader.text.marks import mark_in, word_mark

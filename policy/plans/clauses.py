@@ -32,6 +32,21 @@ class Clause(NamedTuple):
     sign: str
     """The kind of the token right before the paths, such as `dash` after a label."""
 
+    @property
+    def word_before(self) -> str:
+        """The last word of the `gap`, or nothing."""
+        return self.gap[-1] if self.gap else ""
+
+    @property
+    def word_after(self) -> str:
+        """The word right after the paths. Nothing if a sign follows them, or the sentence ends."""
+        return "".join(words_in(self.after[:1]))
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether the paths follow a label: after a colon or a dash, or in brackets."""
+        return self.sign in ("dash", "open")
+
 
 def sentences_of(text: str, is_path: Callable[[str], bool], *, literal: bool) -> Iterator[list[Clause]]:
     found = path_tokens(_with_spaces(text), "", literal=literal)

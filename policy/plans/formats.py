@@ -16,7 +16,8 @@ _OPENSPEC_PARTS = ("proposal.md", "tasks.md")
 _OPENSPEC_DESIGN = "design.md"
 _BMAD_STATUS = "sprint-status.yaml"
 _MARKDOWN = ("", "md", "markdown", "text")
-_MOST = 0.8
+# A fence holds the whole plan if it has this share of the text, and this many characters.
+_LEAST_SHARE, _LEAST_LENGTH = 0.8, 400
 
 
 def parts_of(path: str, is_file: Callable[[str], bool]) -> list[str]:
@@ -38,9 +39,9 @@ def own_place(path: str) -> str:
 def plan_document(path: str, data: bytes) -> Document:
     """Parse a plan. One that was pasted whole into a fence is read as if it had none."""
     document = read_document(path, data)
-    text = document.decoded.text
+    least = max(_LEAST_SHARE * len(document.decoded.text), _LEAST_LENGTH)
     fences = (each for each in document.root.walk() if each.kind == "fence" and each.language in _MARKDOWN)
-    if not (fence := next((each for each in fences if len(each.text) > max(_MOST * len(text), 400)), None)):
+    if not (fence := next((each for each in fences if len(each.text) > least), None)):
         return document
     return read_document(path, ("\n" * (fence.line - 1) + fence.text).encode(errors="replace"))
 

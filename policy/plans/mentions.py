@@ -57,17 +57,17 @@ def mentions_in(statement: Statement, text: str, is_path: Callable[[str], bool])
             role = "named" if _is_text_to_add(clause, sentence[0], following) else role
             outside = outside if clause.in_brackets and clause.follows_paths else role
             verb = "" if clause.gap or (clause.follows_paths and clause.sign == "dash") else clause.verb
-            is_entry, at_root = is_entry and not clause.lead, _says_root(clause)
+            is_entry, says_root = is_entry and not clause.lead, _says_root(clause)
             for path in clause.paths:
-                near, before = _near(path, clause, paths), "".join(clause.gap[-1:])
-                yield Mention(path, role, statement, near, verb, is_entry, at_root and "/" not in path, before)
+                near, is_at_root = _near(path, clause, paths), says_root and "/" not in path
+                yield Mention(path, role, statement, near, verb, is_entry, is_at_root, clause.word_before)
 
 
 def _is_text_to_add(clause: Clause, first: Clause, following: Clause | None) -> bool:
     """Whether the paths are like `dist/` in "add `dist/` to `.gitignore`", or in "`.gitignore`: add `dist/`"."""
-    if clause.verb not in vocabulary.ADDS or clause.follows_paths or not vocabulary.PLACES.isdisjoint(clause.gap[-1:]):
+    if clause.verb not in vocabulary.ADDS or clause.follows_paths or clause.word_before in vocabulary.PLACES:
         return False
-    if following and following.follows_paths and not TO.isdisjoint(following.gap[-1:]):
+    if following and following.follows_paths and following.word_before in TO:
         return not following.paths[0].endswith("/")
     return not first.lead and not clause.gap and not first.paths[0].endswith("/")
 
@@ -106,8 +106,8 @@ def _closed_by_ending(text: str) -> Closed | None:
 
 def _ends_task(clause: Clause) -> bool:
     """Whether the paths are like `src/a.py` in "Test that X returns Y in `src/a.py`", as Spec Kit words each task."""
-    is_place = clause.gap[-1:] == [vocabulary.IN] and "/" in clause.paths[0] and not clause.in_brackets
-    if not is_place or _next_word(clause):
+    is_place = clause.word_before == vocabulary.IN and "/" in clause.paths[0] and not clause.in_brackets
+    if not is_place or clause.word_after:
         return False
     last = " ".join(clause.gap[-3:])
     names_a_test = clause.lead[0] not in vocabulary.READS and not vocabulary.TEST_LABELS.isdisjoint(clause.lead[:2])
@@ -130,7 +130,7 @@ def _within_section(role: Role, statement: Statement, *, is_entry: bool) -> Role
 
 
 def _closed_by_lead(clause: Clause) -> Closed | None:
-    is_exception = not vocabulary.EXCEPTS.isdisjoint(clause.gap[-1:])
+    is_exception = clause.word_before in vocabulary.EXCEPTS
     is_denied = not clause.verb and not clause.follows_paths and not NEGATIONS.isdisjoint(clause.lead[:1])
     if clause.is_negated or is_exception or is_denied:
         return "forbidden"
@@ -141,7 +141,7 @@ def _closed_by_lead(clause: Clause) -> Closed | None:
 
 def _leading_role(clause: Clause, statement: Statement) -> Role:
     """The role of paths that start a statement."""
-    following = _next_word(clause)
+    following = clause.word_after
     if statement.section in ("only", "list"):
         return "listed"
     if following in vocabulary.DESCRIBES:
@@ -154,12 +154,12 @@ def _leading_role(clause: Clause, statement: Statement) -> Role:
 
 def _governed_role(clause: Clause, statement: Statement, *, is_entry: bool) -> Role:
     """The role of the first paths after a verb, or in a sentence that has none."""
-    gap, last = clause.gap, "".join(clause.gap[-1:])
+    gap, last = clause.gap, clause.word_before
     if clause.verb in vocabulary.READS:
         return _role_after_reading(clause)
     if (clause.verb and not gap) or (statement.section == "list" and " ".join(clause.lead) in vocabulary.TEST_LABELS):
         return "ordered"
-    if last in vocabulary.FROM and clause.verb in vocabulary.TAKES_OUT:
+    if _takes_out_of(clause):
         return "ordered"
     if _is_only_used(clause):
         return "named"
@@ -170,12 +170,17 @@ def _governed_role(clause: Clause, statement: Statement, *, is_entry: bool) -> R
     return "implied" if len(gap) < 3 and clause.verb not in vocabulary.TAKES_OUT else "if new"
 
 
+def _takes_out_of(clause: Clause) -> bool:
+    """Whether the paths are like `a.py` in "remove the cache from `a.py`"."""
+    return clause.word_before in vocabulary.FROM and clause.verb in vocabulary.TAKES_OUT
+
+
 def _stands_apart(clause: Clause) -> bool:
     """Whether the paths name what the words before them describe: at the end, after a colon or in brackets."""
     is_spelt_out = "/" in clause.paths[0]
     if clause.in_brackets:
         return clause.sign == "open" and (is_spelt_out or len(clause.paths) == 1)
-    return not _next_word(clause) or (clause.sign == "dash" and is_spelt_out)
+    return not clause.word_after or (clause.sign == "dash" and is_spelt_out)
 
 
 def _role_after_reading(clause: Clause) -> Role:
@@ -183,44 +188,43 @@ def _role_after_reading(clause: Clause) -> Role:
     joiner, verb = [*(token.text for token in clause.after[:2]), "", ""][:2]
     if joiner in vocabulary.JOINS and verb in vocabulary.EDITS and not (clause.in_brackets or _is_only_used(clause)):
         return "ordered"
-    return "if new" if len(clause.gap) > 1 and clause.gap[-1] in vocabulary.PLACES else "read"
+    return "if new" if len(clause.gap) > 1 and clause.word_before in vocabulary.PLACES else "read"
 
 
 def _verbless_role(clause: Clause, statement: Statement) -> Role:
     """The role in a statement whose verb is unknown, or follows the path as in German."""
-    is_labelled, after = clause.sign in ("dash", "open"), words_in(clause.after)
-    if is_labelled and statement.section in ("only", "list"):
+    after = words_in(clause.after)
+    if clause.is_labelled and statement.section in ("only", "list"):
         return "listed"
-    if (is_labelled and statement.is_heading) or re.match(vocabulary.MUST_BE_DONE, " ".join(after)):
+    if (clause.is_labelled and statement.is_heading) or re.match(vocabulary.MUST_BE_DONE, " ".join(after)):
         return "implied"
     changes = not vocabulary.EDITS.isdisjoint([*clause.gap, *after])
     if not changes and not vocabulary.DESCRIBES.isdisjoint([*clause.gap, *after]):
         return "named"
     if statement.section in ("only", "list", "step"):
         return "implied" if changes or _is_subject_of_step(clause, statement) else "if new"
-    if len(clause.gap) < 3 and (changes or is_labelled or _is_inside(clause)):
+    if len(clause.gap) < 3 and (changes or clause.is_labelled or _is_inside(clause)):
         return "implied" if changes and len(clause.gap) < 2 else "if new"
     return "named"
 
 
 def _is_subject_of_step(clause: Clause, statement: Statement) -> bool:
     """Whether a step with no known verb is about the paths. A bare name is often only a kind of file."""
-    is_labelled = clause.sign in ("dash", "open")
-    if "/" in clause.paths[0] and (is_labelled or statement.has_box):
+    if "/" in clause.paths[0] and (clause.is_labelled or statement.has_box):
         return True
-    return _is_inside(clause) or (statement.has_box and len(clause.lead) < 3 and not is_labelled)
+    return _is_inside(clause) or (statement.has_box and len(clause.lead) < 3 and not clause.is_labelled)
 
 
 def _is_inside(clause: Clause) -> bool:
-    return not vocabulary.INSIDE.isdisjoint(clause.gap[-1:])
+    return clause.word_before in vocabulary.INSIDE
 
 
 def _later_role(clause: Clause, previous: Role) -> Role:
     """The role of paths that follow others, with no verb between them."""
-    gap, last = clause.gap, "".join(clause.gap[-1:])
+    gap, last = clause.gap, clause.word_before
     if _continues_enumeration(clause, previous):
         return previous
-    takes_out = last in vocabulary.FROM and clause.verb in vocabulary.TAKES_OUT
+    takes_out = _takes_out_of(clause)
     if not vocabulary.SUBORDINATES.isdisjoint(gap) or (_is_only_used(clause) and not takes_out):
         return "named"
     if clause.verb in vocabulary.COPIES and gap == [last] and last in TO:
@@ -241,7 +245,7 @@ def _continues_enumeration(clause: Clause, previous: Role) -> bool:
 
 def _is_next_place(clause: Clause, previous: Role) -> bool:
     """Whether the paths are like `b.py` in "move `a.py` to `b.py`", or in "add X to `a.py` and Y to `b.py`"."""
-    if not clause.gap or clause.gap[-1] not in vocabulary.PLACES:
+    if clause.word_before not in vocabulary.PLACES:
         return False
     if previous not in CHANGES:
         return bool(clause.verb)
@@ -251,7 +255,7 @@ def _is_next_place(clause: Clause, previous: Role) -> bool:
 def _is_only_used(clause: Clause) -> bool:
     """Whether the words around the paths make them a model, a source or the subject of a description."""
     near = " ".join(clause.gap[-_NEAR:])
-    return bool(re.search(vocabulary.POINTS_TO, near)) or _next_word(clause) in vocabulary.DESCRIBES
+    return bool(re.search(vocabulary.POINTS_TO, near)) or clause.word_after in vocabulary.DESCRIBES
 
 
 def _after_remarks(role: Role, clause: Clause) -> Role:
@@ -268,7 +272,3 @@ def _after_remarks(role: Role, clause: Clause) -> Role:
         if not clause.verb and re.match(vocabulary.NEEDS_NO_WORK, " ".join(words)):
             return "named"
     return role
-
-
-def _next_word(clause: Clause) -> str:
-    return "".join(words_in(clause.after[:1]))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from activemd.policy.errors import Source
 from activemd.policy.plans.locations import Locations
 from activemd.policy.plans.mentions import CHANGES, Mention, mentions_in
+from activemd.policy.plans.sections import CLOSED
 from activemd.policy.plans.statements import Statement
 from activemd.policy.plans.steps import PlanStep
 from activemd.policy.words.entries import USUAL_FOLDERS
@@ -40,7 +41,7 @@ class Placed(NamedTuple):
     def holds_in(self, steps: Collection[PlanStep]) -> bool:
         """Whether it belongs to one of the steps, or says of all steps what is allowed or closed."""
         own = self.mention.statement.steps
-        is_general = self.mention.role in ("read", "put off", "forbidden") or self.mention.statement.for_all_steps
+        is_general = self.mention.role in CLOSED or self.mention.statement.for_all_steps
         return any(step in steps for step in own) if own else is_general
 
 

@@ -65,8 +65,8 @@ class CommandEffects:
             self.persons_command = f"activemd {name}"
         elif bypass := bypasses.by_program(invocation):
             self.bypasses.append((folder, bypass))
-        elif front_ends.merges_on_remote(program, arguments) or front_ends.pushes(program, arguments):
-            self.merges_on_remote |= front_ends.merges_on_remote(program, arguments)
+        elif (merges := front_ends.merges_on_remote(program, arguments)) or front_ends.pushes(program, arguments):
+            self.merges_on_remote |= merges
             self.push_folders.append(_front_end_folder(invocation))
         elif program in ("apply_patch", "applypatch"):
             self.edited_files += files_in_patch(folder, arguments[0] if arguments else invocation.command.input or "")

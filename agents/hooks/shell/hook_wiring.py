@@ -47,22 +47,27 @@ def switches_on(repository: HookRepository, switch: HookSwitch) -> bool:
 
 def disarmed(repository: HookRepository, change: PlannedChange, path: str) -> list[Finding]:
     """A finding for each file at or below `path` that runs us and would no longer, unless a person has allowed that."""
-    workspace, root = repository.workspace, repository.git.root
-    scripts, real = set(_hook_scripts(repository)), Path(os.path.realpath(os.path.dirname(path)), Path(path).name)
-    files = [file for file in sorted({*scripts, *_settings_files(repository)}) if file.is_relative_to(real)]
-    lost = [file for file in files if file.is_relative_to(root) and _disarms(repository, change, file, file in scripts)]
-    names = [file.relative_to(root).as_posix() for file in lost]
-    if real in (root / path for path in _HOST_SETTINGS) and text_disables_all_hooks(change.text or ""):
-        names = [real.relative_to(root).as_posix()]
+    names = _disarmed_files(repository, change, Path(os.path.realpath(os.path.dirname(path)), Path(path).name))
+    if not names:
+        return []
     found = [Finding("contract", f"{change.action} {name} would switch activemd off", "", name) for name in names]
-    settings = workspace.in_force.settings
-    return found and without_granted(
-        repository, judge.after_settings(found, "contract", workspace.proposal(names), settings)
-    )
+    workspace = repository.workspace
+    counted = judge.after_settings(found, "contract", workspace.proposal(names), workspace.in_force.settings)
+    return without_granted(repository, counted)
+
+
+def _disarmed_files(repository: HookRepository, change: PlannedChange, changed: Path) -> list[str]:
+    """The files at or below `changed` that would no longer run us, as paths from the root."""
+    root, scripts = repository.git.root, set(_hook_scripts(repository))
+    files = [file for file in sorted({*scripts, *_settings_files(repository)}) if file.is_relative_to(changed)]
+    lost = [file for file in files if file.is_relative_to(root) and _disarms(repository, change, file, file in scripts)]
+    if changed in (root / path for path in _HOST_SETTINGS) and text_disables_all_hooks(change.text or ""):
+        lost = [changed]
+    return [file.relative_to(root).as_posix() for file in lost]
 
 
 def _disarms(repository: HookRepository, change: PlannedChange, file: Path, is_script: bool) -> bool:
-    """Settings that get a content which we cannot see are left to the look at the working tree."""
+    """Whether the change keeps a file from running us. Settings with unseen content are judged after the tool."""
     if change.action in (REMOVES, APPENDS):
         return change.action == REMOVES
     if change.action == STOPS_RUNNING:

@@ -166,7 +166,7 @@ def _without_prefixes(command: SimpleCommand, folder: str, variables: dict[str, 
 
 
 def _take_assignment(word: Word, variables: dict[str, str]) -> bool:
-    """Apply `NAME=value`. Returns whether the word is that."""
+    """Apply `NAME=value`, and return whether the word is such an assignment."""
     if assigned := re.match(r"(?s)([A-Za-z_]\w*)(\+?)=(.*)", word):
         _set(variables, assigned[1], make_word(assigned[3], exact=word.exact and not assigned[2]))
     return bool(assigned)

@@ -11,6 +11,7 @@ from activemd.agents.hooks.repositories import HookRepository
 from activemd.agents.hooks.shell.git_command import GitCommand
 from activemd.engine.overrides import push_grant
 from activemd.policy import branches
+from activemd.policy.errors import Source
 from activemd.policy.wording import printable
 from activemd.repo import hook_commands, refs, runner_call
 
@@ -30,9 +31,9 @@ def reason_to_deny(repository: HookRepository, what: str, call: HookCall, *, mer
     if push_grant.take_in_editor(repository.git, push, may_repeat=may_repeat):
         repository.conversation.update(push=f"{digest(call.command)} {call.event} {int(time.time())}")
         return None
-    source = repository.workspace.in_force.settings.sources.get("agent_may_push")
+    message, source = _ban(repository, what)
     return printable(
-        f"activemd denied this command: the contract does not let an agent {what} ({source}). "
+        f"activemd denied this command: {message} ({source}). "
         "Stop and ask the user, who can allow it once with `activemd ok push` in their own terminal."
     )
 
@@ -41,8 +42,7 @@ def record_request(repository: HookRepository, what: str, into: str | None, comm
     """Record a denial for a person to grant. `into` is the protected branch that the commands would merge into."""
     from activemd.engine.overrides import refusals
 
-    message = f"the contract does not let an agent {what}"
-    source = repository.workspace.in_force.settings.sources.get("agent_may_push")
+    message, source = _ban(repository, what)
     merged = [git.operands[-1] for git in commands if git.name == "merge" and git.operands]
     if into is None:
         refusals.record_push(repository, message, source)
@@ -76,8 +76,14 @@ def checked_out_after(repository: HookRepository, git: GitCommand, branch: str |
     return target if is_branch else branch
 
 
+def _ban(repository: HookRepository, what: str) -> tuple[str, Source | None]:
+    """What the contract forbids, in words, and the line that does."""
+    source = repository.workspace.in_force.settings.sources.get("agent_may_push")
+    return f"the contract does not let an agent {what}", source
+
+
 def _push_identity(repository: HookRepository, call: HookCall) -> str:
-    """Stands for this command, until a push or a fetch moves a remote's branch."""
+    """A digest of this command, which changes once a push or a fetch moves a remote's branch."""
     return digest(f"{call.command} {refs.tips(repository.git, 'refs/remotes/')}")
 
 

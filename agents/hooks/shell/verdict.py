@@ -80,13 +80,14 @@ def _push_denials(run: HookRun, effects: CommandEffects, commands: _GitCommands)
     for repository in dict.fromkeys([*pushed, *commands]):
         if not _forbids_pushing(run, repository):
             continue
-        branch = pushes.merged_protected_branch(repository, commands.get(repository, ()))
+        own = commands.get(repository, ())
+        branch = pushes.merged_protected_branch(repository, own)
+        if not (branch or repository in pushed):
+            continue
         what = f"merge into {branch}" if branch else "push, or merge on the remote"
-        if (branch or repository in pushed) and (
-            reason := pushes.reason_to_deny(repository, what, run.call, merges=bool(branch) or effects.merges_on_remote)
-        ):
+        if reason := pushes.reason_to_deny(repository, what, run.call, merges=bool(branch) or effects.merges_on_remote):
             repository.record_denial()
-            pushes.record_request(repository, what, branch, commands.get(repository, ()))
+            pushes.record_request(repository, what, branch, own)
             yield reason
 
 

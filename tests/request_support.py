@@ -28,6 +28,13 @@ def grant(project, number, *options, **env):
     return done.out.strip()
 
 
+def ok(project, *args, **options):
+    """Give an OK, and return a commit message that carries it."""
+    done = project.activemd("ok", *args, *REASON, **options)
+    assert done.code == 0, done.text
+    return carrying(done.out)
+
+
 def carrying(*lines):
     return "\n".join([TITLE, "", *lines])
 

@@ -10,6 +10,7 @@ from activemd.repo import porcelain
 from activemd.repo.git import Git
 
 from support import IN_SCOPE, OUT_OF_SCOPE, TITLE, Project
+from task_command_support import hook
 
 
 @pytest.fixture(params=["sha1", "sha256"])
@@ -21,11 +22,6 @@ def project(request, tmp_path):
 def git(project):
     with Git(project.path / "shop") as opened:
         yield opened
-
-
-def with_hook(project, script):
-    project.write({".git/hooks/pre-commit": f"#!/bin/sh\n{script}\n"})
-    (project.path / ".git/hooks/pre-commit").chmod(0o755)
 
 
 def test_worktrees_are_added_and_listed(project, git, tmp_path):
@@ -50,7 +46,7 @@ def test_a_commit_is_made_and_taken_back_with_its_files_kept(project, git):
 
 def test_a_hook_gets_the_users_locale_and_its_refusal_is_returned(project, git, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
-    with_hook(project, 'echo "refused in $LC_ALL"; exit 1')
+    hook(project, "pre-commit", 'echo "refused in $LC_ALL"; exit 1')
     project.write(IN_SCOPE)
     assert porcelain.commit_all(git, TITLE) == "refused in C.UTF-8\n"
 

@@ -7,6 +7,7 @@ import pytest
 
 from stand_in_support import DESIGN, IMPLEMENT, moves, opened, status
 from support import AGENT, Project, checkpoint, hours_ago, with_settings
+from task_command_support import hook
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are shell scripts")
 
@@ -112,8 +113,7 @@ def test_other_work_is_never_swept_into_a_step(project, tools):
 
 
 def test_a_hook_that_refuses_is_heard(project, tools):
-    opened(project).write({".git/hooks/pre-commit": "#!/bin/sh\necho 'lint says nö'; exit 1\n"})
-    (project.path / ".git/hooks/pre-commit").chmod(0o755)
+    hook(opened(project), "pre-commit", "echo 'lint says nö'; exit 1")
     done = project.activemd("handoff", "next")
     assert done.code == 1 and "lint says nö" in done.out and moves(project) == []
 

@@ -7,6 +7,7 @@ import pytest
 
 from request_support import REASON, TOTAL, asked, carrying, edit, grant, pending, shell, worktree
 from support import AGENT, CART, IN_SCOPE, OUT_OF_SCOPE, TITLE, Project, with_settings
+from task_command_support import hook
 
 
 def push(project):
@@ -59,8 +60,7 @@ def test_the_grant_follows_the_work_to_a_new_branch_and_to_no_other(project, sta
 
 def test_commit_all_refused_for_two_rules(blank):
     project = blank.start({"ACTIVE.md": with_settings("Max files: 1")})
-    project.write({".git/hooks/commit-msg": '#!/bin/sh\nactivemd check --message-file "$1"\n'})
-    (project.path / ".git/hooks/commit-msg").chmod(0o755)
+    hook(project, "commit-msg", 'activemd check --message-file "$1"')
     agent = worktree(project, "work")
     agent.write(IN_SCOPE | OUT_OF_SCOPE)
     assert agent.run("git", "commit", "-am", TITLE, **AGENT).code == 1

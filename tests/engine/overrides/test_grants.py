@@ -4,16 +4,10 @@ import json
 
 import pytest
 
+from request_support import REASON, ok
 from support import AGENT, IN_SCOPE, OUT_OF_SCOPE, TITLE, checkpoint
 
-REASON = ("--reason", "Versand gehört zum Ergebnis")
 REFUSED = ["override", "scope"]
-
-
-def ok(project, *args, **options):
-    done = project.activemd("ok", *args, *REASON, **options)
-    assert done.code == 0, done.text
-    return f"{TITLE}\n\n{done.out}"
 
 
 def test_the_staged_change_once_and_only_that(project):

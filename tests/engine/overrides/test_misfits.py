@@ -12,14 +12,10 @@ from activemd.policy.ok import Content, Ok, bound_files, statement_for
 from activemd.repo import signing
 from activemd.repo.git import Git
 
-from request_support import REASON, TOTAL, carrying, cursor_shell, edit, worktree
+from request_support import TOTAL, carrying, cursor_shell, edit, ok, worktree
 from support import AGENT, CART, IN_SCOPE, OUT_OF_SCOPE, TITLE, approved, with_settings
 
 TASK_CHECKPOINT = ".tasks/pool/SESSION_CHECKPOINT.md"
-
-
-def ok(project, *args):
-    return carrying(project.activemd("ok", *args, *REASON).out)
 
 
 def said(project, message=TITLE, files=None):

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from support import AGENT, CONTRACT, IN_SCOPE, OUT_OF_SCOPE, Project, with_settings
+from task_command_support import hook
 
 NO_PUSH = with_settings("Agent may push: no", "Protected branches: main")
 CONFIG = "repos:\n- repo: local\n  hooks:\n" + "".join(
@@ -21,8 +22,7 @@ def work(blank, tmp_path, monkeypatch):
     blank.git("remote", "add", "origin", Project(tmp_path / "server.git").init("--bare").path)
     blank.git("switch", "-qc", "work")
     blank.git("push", "-qu", "origin", "main", "work")
-    blank.write({".git/hooks/pre-push": '#!/bin/sh\nexec activemd pre-push "$@"\n'})
-    (blank.path / ".git/hooks/pre-push").chmod(0o755)
+    hook(blank, "pre-push", 'exec activemd pre-push "$@"')
     return blank
 
 

@@ -16,12 +16,6 @@ SCOPE = [(1, "work", "scope", TOTAL)]
 STATE = ".git/activemd/requests.json"
 
 
-@pytest.fixture
-def work(project):
-    project.git("switch", "-qc", "work")
-    return project
-
-
 def test_once_for_each_branch_rule_and_paths_and_never_shown_to_the_agent(project):
     one, two = worktree(project, "one"), worktree(project, "two")
     shown = [edit(one), edit(two), edit(one, "db/002.sql"), edit(one)]

@@ -15,6 +15,7 @@ from activemd.policy.ok import Ok, read_ok, signed_statement
 from activemd.policy.tree import Entry
 from activemd.repo.git import Git
 
+from request_support import ok as sign
 from support import AGENT, CART, IN_SCOPE, OUT_OF_SCOPE, TITLE, Project, approved, with_settings
 
 pytestmark = pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs the OpenSSH client")
@@ -39,12 +40,6 @@ def signed(blank, keys):
     project = blank.start({"ACTIVE.md": contract(keys[0])})
     project.stage(OUT_OF_SCOPE)
     return project
-
-
-def sign(project, *args, **env):
-    done = project.activemd("ok", *args, "--reason", "Versand gehört dazu", **env)
-    assert done.code == 0, done.text
-    return f"{TITLE}\n\n{done.out}"
 
 
 def test_a_signature_holds_in_an_agents_shell_and_after_a_clean_rebase(signed, keys):

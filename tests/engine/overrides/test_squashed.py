@@ -7,12 +7,6 @@ from task_support import begin, with_tasks
 TAX = {"shop/cart/tax.py": "RATE = 7\n"}
 
 
-@pytest.fixture
-def work(project):
-    project.git("switch", "-qc", "work")
-    return project
-
-
 def squash(project, branch="work"):
     """Stage the squash on main, and return git's message with a title of its own."""
     project.git("switch", "-q", "main")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, open_repository
-from activemd.cli.setup import git_hooks
+from activemd.cli.setup import ci_job, git_hooks
 from activemd.cli.setup.hosts import doctor
 from activemd.cli.setup.results import Diagnosis
 from activemd.engine.repository import Repository
@@ -33,6 +33,7 @@ def run(args: argparse.Namespace) -> int:
     with open_repository(args) as repository:
         git = repository.git
         found = [*_check_git(git), *_check_documents(repository), *git_hooks.diagnose(git), *doctor.diagnose(git.root)]
+        found += ci_job.diagnose(git)
     faults = sum(each.state == "fault" for each in found)
     (_show_json if args.format == "json" else _show_text)(found, faults)
     return bool(faults)

@@ -1,7 +1,7 @@
-"""Set this repository up: a contract and a checkpoint that fit it, our entry for pre-commit, and the git hooks.
+"""Set this repository up: a contract and a checkpoint that fit it, a pre-commit entry, and the git hooks.
 
-It adds what is missing, brings our hooks in the hosts' settings up to date, and overwrites nothing of yours. A second
-run changes nothing.
+It adds what is missing, updates activemd's hooks in the editors' settings, and overwrites nothing of yours.
+In a new clone of a repository that is set up, it installs the git hooks.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     text = f"also hold this editor or agent to the contract; may be repeated: {', '.join(HOSTS)}"
     parser.add_argument("--host", action="append", default=[], choices=HOSTS, metavar="NAME", help=text)
     parser.add_argument("--ci", choices=("github", "gitlab"), help="also write the job that audits in this CI")
-    parser.add_argument("--tasks", action="store_true", help="a standing contract, for work that is done in tasks")
+    parser.add_argument("--tasks", action="store_true", help="for parallel branches, each with a task of its own")
     parser.add_argument("--lang", choices=new_documents.LANGUAGES, default="en", help="the language of a new contract")
     parser.add_argument("--repo", metavar="URL", help="where pre-commit fetches activemd; needs --rev")
     parser.add_argument("--rev", metavar="REV", help="the tag or commit of activemd to use")
@@ -116,12 +116,13 @@ def _next_steps(git: Git, contract: Contract, files: list[PlannedFile]) -> list[
     focused = active_phase.select_on_track(contract, contract.tracks[0])
     message = title.example(focused, "hold agents to the contract") or title.expected(focused)
     add = "git add --sparse" if sparse.may_be_sparse(git.root) else "git add"
-    is_new = any(file.path == contract.path for file in files)
-    verb, subject = ("Check", "a change") if "tasks" in contract.settings.sources else ("Narrow", "that")
+    verb = "Check" if "tasks" in contract.settings.sources else "Narrow"
+    review = [
+        f"{verb} the allowed files in {contract.path} now: once it is committed, a change of its rules takes an OK.",
+        "`activemd audit --what-if` shows what it would have refused in your history. Then:",
+    ]
     return [
-        f"{verb} the allowed files in {contract.path} now: once it is committed, {subject} takes an OK. Then:"
-        if is_new
-        else "Next:",
+        *(review if any(file.path == contract.path for file in files) else ["Next:"]),
         f"  {add} -- {' '.join(shell_word(file.path) for file in files)}",
         f"  git commit -m {shell_word(message)}",
     ]

@@ -13,7 +13,7 @@ import yaml
 
 from activemd.cli import output
 from activemd.cli.setup.ci_commands import UNKNOWN_SOURCE, JobCommands
-from activemd.cli.setup.results import PlannedFile
+from activemd.cli.setup.results import Diagnosis, PlannedFile
 from activemd.engine.authority.trunks import trunk_patterns
 from activemd.policy.config_values import as_list, as_mapping
 from activemd.policy.contract import Settings
@@ -26,10 +26,8 @@ from activemd.repo.worktree import DiskTree
 _WORKFLOW, _PIPELINE = ".github/workflows/activemd.yml", ".gitlab-ci.yml"
 _AUDITS = re.compile(r"(?m)^(?![ \t-]*name:)[^#\n]*(?:\bactivemd audit\b|uses: *\S+/activemd@)")
 _ON_REQUESTS = '$CI_PIPELINE_SOURCE == "merge_request_event"'
-_NO_SOURCE = (
-    f"Our entry does not say where activemd comes from, so the job cannot run yet: replace {UNKNOWN_SOURCE} in it "
-    "with git+URL@COMMIT before you commit."
-)
+_NAME_THE_SOURCE = f"replace {UNKNOWN_SOURCE} in it with git+URL@COMMIT, where CI can fetch activemd"
+_NO_SOURCE = f"The job cannot run yet. Before you commit, {_NAME_THE_SOURCE}."
 
 
 def planned_job(git: Git, provider: str, settings: Settings, commands: JobCommands) -> Iterator[PlannedFile]:
@@ -37,6 +35,13 @@ def planned_job(git: Git, provider: str, settings: Settings, commands: JobComman
     plan = _github if provider == "github" else _gitlab
     notes = (_NO_SOURCE,) if UNKNOWN_SOURCE in commands.install else ()
     return (file._replace(notes=notes) for file in plan(git, _other_trunks(settings), commands))
+
+
+def diagnose(git: Git) -> Iterator[Diagnosis]:
+    """Advice for a job that still has the placeholder which `init` wrote."""
+    for path in (_WORKFLOW, _PIPELINE):
+        if f"pip install {UNKNOWN_SOURCE}".encode() in (DiskTree(git.root).read(path) or b""):
+            yield Diagnosis(f"the CI job in {path} cannot install activemd", _NAME_THE_SOURCE, advice=True)
 
 
 def _github(git: Git, trunks: list[str], commands: JobCommands) -> Iterator[PlannedFile]:

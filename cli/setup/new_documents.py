@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from string import Template
 
@@ -54,7 +54,11 @@ def planned_contract(git: Git, language: str, config_path: str, standing: bool) 
         "allowed": _allowed_patterns(paths) or _FOR_NEW_REPOSITORY,
     }
     lines, notes = _settings(git, language, paths)
-    gates = _gate_section(git, _GATE_HEADINGS[language])
+    commands = detect_commands.project_commands(worktree.DiskTree(git.root))
+    gates = _gate_section(commands, _GATE_HEADINGS[language])
+    if commands:
+        guessed = ", ".join(f"`{command}`" for command in commands.values())
+        notes += (f"Gates: {guessed} - guessed from the project's files. `activemd gate run` runs them.",)
     template = f"{'STANDING' if standing else 'ACTIVE'}.{language}.md"
     text = _template(template, settings=lines, gates=gates, **{name: _bullets(lists[name]) for name in lists})
     what = "a contract that allows what the repository has today"
@@ -86,8 +90,7 @@ def _settings(git: Git, language: str, paths: Sequence[str]) -> tuple[str, tuple
     return "\n".join(f"- {line}" for line in lines), notes
 
 
-def _gate_section(git: Git, heading: str) -> str:
-    commands = detect_commands.project_commands(worktree.DiskTree(git.root))
+def _gate_section(commands: Mapping[str, str], heading: str) -> str:
     lines = "".join(f"{number}. {name}: `{commands[name]}`\n" for number, name in enumerate(commands, 1))
     return lines and f"\n## {heading}\n{lines}"
 

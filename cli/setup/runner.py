@@ -16,6 +16,9 @@ from activemd.policy.wording import short_list
 from activemd.repo import hooks, porcelain, runner_call, stages
 from activemd.repo.git import Git
 
+# Git copies no hooks, so this file is where a colleague who has only cloned finds out what to do.
+_FOR_COLLEAGUES = "# In each clone: install {programs}, then run `{runner} install`.\n"
+
 
 def config_path(git: Git) -> str:
     """The path of the configuration that the installed hooks read, or else of the one that prek would pick."""
@@ -29,11 +32,19 @@ def planned_config(git: Git, path: str, repo: str | None, rev: str | None) -> It
     ours = pre_commit_config.our_entry(repo, rev)
     is_hidden = path in PRE_COMMIT_CONFIGS and (git.root / PREK_CONFIG).is_file()
     for name in (path, PREK_CONFIG) if is_hidden else (path,):
-        file, update = git.root / name, partial(pre_commit_config.with_entry, name, ours=ours)
+        file, update = git.root / name, partial(_with_entry, name, ours=ours)
         before = file.read_bytes() if file.exists() else None
         if (after := update(before)) != before:
-            uses = ", which runs the `activemd` on PATH" if b"activemd hook" in after else ""
-            yield PlannedFile(name, after, f"our entry{uses}", update)
+            needs = ", which needs `activemd` on PATH in every clone" if b"activemd hook" in after else ""
+            yield PlannedFile(name, after, f"the activemd hook{needs}", update)
+
+
+def _with_entry(path: str, data: bytes | None, ours: dict[str, object]) -> bytes:
+    """The configuration with our entry. A new one starts by saying what each clone must install."""
+    runner = "prek" if is_toml(path) else "pre-commit"
+    programs = f"activemd and {runner}" if ours["repo"] == "local" else runner
+    header = _FOR_COLLEAGUES.format(programs=programs, runner=runner) if data is None else ""
+    return header.encode() + pre_commit_config.with_entry(path, data, ours)
 
 
 def install_git_hooks(git: Git, config_path: str, dry_run: bool) -> bool:

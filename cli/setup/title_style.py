@@ -61,8 +61,8 @@ def choose(git: Git) -> list[ChosenSetting]:
         return [ChosenSetting("title", "off", f"no style and length that init knows fits the titles: at best {share}.")]
     chosen = list(_stated(settings, f"it fits {share} titles, not counting merges and those that tools wrote."))
     if not enforced:
-        why = f"that is under {_PERCENT_TO_ENFORCE}%, so it would have refused {len(titles) - passed}."
-        chosen.append(ChosenSetting("warn_only", "title", f"{why} Delete the line to enforce it."))
+        why = f"under {_PERCENT_TO_ENFORCE}% of them fit. Delete the line to refuse the titles that do not."
+        chosen.append(ChosenSetting("warn_only", "title", why))
     return chosen
 
 

@@ -5,8 +5,10 @@ import shutil
 import pytest
 import yaml
 
+from activemd.cli.setup import ci_job
 from activemd.cli.setup.ci_commands import job_commands
 from activemd.policy.first_wiring import adds_only_our_wiring
+from activemd.repo.git import Git
 
 from support import ROOT, with_settings
 
@@ -115,3 +117,11 @@ def test_actionlint_accepts_the_workflow_and_the_action(project):
     shutil.copy(ROOT / "action.yml", project.path)
     shutil.copy(ROOT / "examples/shop" / WORKFLOW, project.path / ".github/workflows/shop.yml")
     assert project.run("actionlint") == (0, "", "")
+
+
+def test_doctor_names_a_job_that_still_has_the_placeholder(project):
+    assert "The job cannot run yet" in project.activemd("init", "--ci", "github").out
+    with Git(project.path) as git:
+        assert [each.text for each in ci_job.diagnose(git)] == [f"the CI job in {WORKFLOW} cannot install activemd"]
+        project.write({WORKFLOW: project.read(WORKFLOW).replace("/path/to/activemd", f"git+{URL}@v1")})
+        assert list(ci_job.diagnose(git)) == []

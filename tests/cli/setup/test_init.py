@@ -68,7 +68,11 @@ def test_from_nothing_to_a_refusal(blank, language):
     before = snapshot(project)
     assert "Would write ACTIVE.md" in project.activemd("init", "--dry-run").out
     assert snapshot(project) == before
-    follow(project, project.activemd("init", "--lang", language, cwd="shop").out)
+    said = project.activemd("init", "--lang", language, cwd="shop").out
+    follow(project, said)
+    assert "audit --what-if" in said
+    assert project.read(CONFIG).startswith("# In each clone: install activemd and pre-commit, then run")
+    assert project.judge("status").report["notices"] == []
     before = snapshot(project)
     assert "already" in project.activemd("init").out
     assert snapshot(project) == before
@@ -90,7 +94,9 @@ def test_an_existing_contract_is_kept_and_the_commit_still_passes(blank):
 def test_hosts_and_gates(blank):
     project = blank.start(BARE | {"Makefile": "test:\n\ttrue\n"})
     options = [f"--host={host}" for host in ("claude", "codex", "gemini", "cursor")]
-    follow(project, project.activemd("init", *options).out)
+    said = project.activemd("init", *options).out
+    follow(project, said)
+    assert "Gates: `make test` - guessed" in said
     assert (project.git("status", "--porcelain"), "already" in project.activemd("init", *options).out) == ("", True)
     assert "test: never run - `make test`" in project.activemd("status").out
     done = project.run("activemd", "doctor")

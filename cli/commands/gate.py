@@ -17,6 +17,7 @@ from activemd.agents import checkpoint, gates
 from activemd.checks.gate import confirm_command
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, open_repository
+from activemd.cli.commands.actions import add_action
 from activemd.cli.live_output import watcher
 from activemd.engine.audit.providers import is_on, provider_of
 from activemd.engine.evidence import CommandStatus, EvidenceStore
@@ -34,14 +35,14 @@ from activemd.policy.wording import short_list
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    running = actions.add_parser("run", help="run the gates in order")
+    running = add_action(actions, "run", "run the gates in order, and note the results in the checkpoint")
     running.add_argument("name", nargs="?", metavar="NAME", help="the last gate to run")
     running.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="for each gate; default: the contract's")
     add_contract(running)
-    status = actions.add_parser("status", help="show the evidence")
+    status = add_action(actions, "status", "show each gate as green, red, stale or never run")
     add_contract(status)
     add_format(status, ("text", "json"))
-    confirming = actions.add_parser("confirm", help="sign off a gate that has no command")
+    confirming = add_action(actions, "confirm", "sign off a gate that has no command, as a person")
     confirming.add_argument("names", nargs="+", metavar="NAME", help="a gate that you have checked")
     add_contract(confirming)
 
@@ -138,7 +139,8 @@ def _run_one(workspace: Workspace, gate: Gate, name: str, timeout: float | None)
 def _note_in_checkpoint(workspace: Workspace, results: str) -> None:
     """Set `last_gate`, and not `updated`: a gate run does not make the next action current."""
     try:
-        checkpoint.update_if_present(workspace, {"last_gate": f"{results} ({datetime.now():%Y-%m-%d %H:%M})"})
+        if checkpoint.update_if_present(workspace, {"last_gate": f"{results} ({datetime.now():%Y-%m-%d %H:%M})"}):
+            output.say(f"Updated last_gate in {workspace.checkpoint_path}.")
     except CannotJudge as error:
         output.say(f"note: last_gate was not updated: {error}", stream=sys.stderr)
 

@@ -29,6 +29,7 @@ from activemd.agents.goals.verify import (
 )
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, open_repository
+from activemd.cli.commands.actions import add_action
 from activemd.cli.live_output import watcher
 from activemd.engine.evidence import CommandStatus
 from activemd.engine.overrides.give import require_person
@@ -46,15 +47,20 @@ _START_FIX = 'start one with `activemd goal new "what should be true"`'
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    new = actions.add_parser("new", help="write a new goal and make it the active one")
+    new = add_action(actions, "new", "write a new goal and make it the active one")
     new.add_argument("text", nargs="+", metavar="TEXT", help="what should be true in the end; it is never run")
     new.add_argument("--id", help="the name of its folder; default: from TEXT")
     new.add_argument("--check", action="append", default=[], metavar="COMMAND", help="one more criterion's command")
     add_contract(new)
-    helps = {"status": "show how it stands", "verify": "run its commands", "report": "write its time report"}
-    helps |= {"pause": "pause it, as a person", "resume": "go on after a pause or a blocker"}
+    helps = {
+        "status": "show the goal's criteria, budget and next step",
+        "verify": "run the goal's committed commands, and tick or untick its criteria",
+        "report": "write SESSION_TIME_REPORT.md beside the goal",
+        "pause": "pause the goal, as a person",
+        "resume": "go on with a goal that is PAUSED or BLOCKED",
+    }
     for name, text in helps.items():
-        action = actions.add_parser(name, help=text)
+        action = add_action(actions, name, text)
         action.add_argument("id", nargs="?", metavar="ID", help="the goal, if it is not the active one")
         add_contract(action)
         if name == "status":

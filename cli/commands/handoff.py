@@ -26,6 +26,7 @@ from activemd.agents.handoffs.verification import Verification
 from activemd.agents.handoffs.worktrees import checkout_with_handoff
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, open_repository
+from activemd.cli.commands.actions import add_action
 from activemd.cli.live_output import watcher
 from activemd.engine.repository import Repository
 from activemd.engine.workspace import Workspace
@@ -37,13 +38,13 @@ from activemd.policy.wording import shell_word
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    new = actions.add_parser("new", help="write a new handoff")
-    new.add_argument("name", metavar="NAME")
+    new = add_action(actions, "new", "write a new handoff in docs/handoffs/")
+    new.add_argument("name", metavar="NAME", help="its ID, which also names its file")
     new.add_argument("--goal", metavar="TEXT", help="what should be true when it is done")
     new.add_argument("--worktree", action="store_true", help="on the branch handoff/NAME, in a folder beside this one")
-    status = actions.add_parser("status", help="show the active handoff")
+    status = add_action(actions, "status", "show whose turn it is, and what they may change")
     add_format(status, ("text", "json"))
-    step = actions.add_parser("next", help="run the next step")
+    step = add_action(actions, "next", "start the next owner's CLI, check what it did, and commit it")
     step.add_argument("--loop", action="store_true", help="go on until the handoff stops")
     step.add_argument("--dry-run", action="store_true", help="show the next command and prompt, and run nothing")
     step.add_argument("--rounds", type=positive, metavar="N", help="the most steps of a loop; default: the contract's")

@@ -13,6 +13,7 @@ from activemd.cli import output
 from activemd.cli.arguments import add_contract, open_repository
 from activemd.engine import phase_commit, working_copy
 from activemd.engine.overrides import give
+from activemd.engine.task_advice import uses_tasks
 from activemd.policy import active_phase
 from activemd.policy.agent import agent_variable
 from activemd.policy.edit import phase
@@ -59,4 +60,6 @@ def run(args: argparse.Namespace) -> int:
         else:
             how = "Ask the user to approve it." if agent else "Add --commit to do that now."
             output.say(f"{path} now says phase {args.id}. It holds once it is committed with an OK. {how}")
+        if standing and not task and uses_tasks(standing, worktree.DiskTree(git.root)):
+            output.say("note: no task is open here, so this is the standing contract, which holds for all tasks")
     return 0

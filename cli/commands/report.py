@@ -1,4 +1,4 @@
-"""Show how each worktree and each unlanded branch stands, with what waits for a person first.
+"""Show how each worktree and each unlanded local branch stands, with what waits for a person first.
 
 It changes no file and runs no gate. In a CI job it describes the job's range.
 Exit 0 if it could report, even on a broken branch.

@@ -21,6 +21,7 @@ from activemd.policy.prose_rules import settings_for
 from activemd.policy.reader.text.plain import words_of
 from activemd.policy.rule_lines import setting_lines
 from activemd.policy.wording import clip, duration
+from activemd.repo import hook_commands
 
 _HEADINGS = {
     "allowed": "Allowed",
@@ -57,10 +58,13 @@ def run(args: argparse.Namespace) -> int:
         workspace = Workspace(repository, agent_variable(os.environ))
         contract = active_phase.select(workspace.in_force, workspace.branch, args.phase)
         sections = _sections(workspace, contract)
+        uses_tasks = task_advice.uses_tasks(contract, workspace.tree)
+        has_hook = any(hook.runs for hook in hook_commands.at_event("commit-msg", str(repository.git.root)))
     notices = [
         *workspace.notices,
         *([] if workspace.applies else [f"the contract does not apply on {workspace.branch}"]),
         *([f"to begin, {task_advice.how_to_start(workspace.agent)}"] if contract.needs_task else []),
+        *([] if has_hook else ["git runs no commit-msg hook here; `activemd doctor` says how to install it"]),
     ]
     scope = contract.scope
     if args.format == "json":
@@ -74,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
             {"version": 1, "verdict": "kept", **facts, "done": scope.done, **listed, "notices": notices, "errors": []}
         )
         return 0
-    output.say(_headline(contract), *(f"note: {notice}" for notice in notices))
+    output.say(_headline(contract, uses_tasks), *(f"note: {notice}" for notice in notices))
     for name, rows in sections.items():
         output.say(*_table(_HEADINGS[name], rows))
     return 0
@@ -116,7 +120,7 @@ def _not_enforced(contract: Contract) -> Iterator[Row]:
         yield Row(" ".join(text.split()) + (lines and f" (to enforce it, add {lines} to the commit contract)"), source)
 
 
-def _headline(contract: Contract) -> str:
+def _headline(contract: Contract, uses_tasks: bool) -> str:
     scope = contract.scope
     if contract.is_idle:
         return "There is no contract file, and no handoff is open."
@@ -131,7 +135,8 @@ def _headline(contract: Contract) -> str:
     if scope.done:
         return f"{contract.path}: the work is done, so scope and checkpoint rest"
     is_named = scope.phase or scope.track.name or scope.has_no_track
-    return f"{contract.path}: {scope.label}" if is_named else contract.path
+    facts = [*([scope.label] if is_named else []), *(["no task is open"] if uses_tasks else [])]
+    return f"{contract.path}: {'; '.join(facts)}" if facts else contract.path
 
 
 def _paths(lists: Iterable[PathList]) -> Iterator[Row]:

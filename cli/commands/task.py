@@ -13,6 +13,7 @@ import os
 
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, open_repository
+from activemd.cli.commands.actions import add_action
 from activemd.engine import own_commit
 from activemd.engine.overrides import give
 from activemd.engine.own_commit import CommitOptions
@@ -27,7 +28,7 @@ from activemd.policy.wording import shell_word, short_list
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    new = actions.add_parser("start", help="start a task")
+    new = add_action(actions, "start", "write a task and commit it; on a trunk, on the new branch task/NAME")
     new.add_argument("name", metavar="NAME", help="for its folder and its branch")
     text = "the files, folders and globs that it may change"
     new.add_argument("--allow", action="extend", nargs="+", default=[], metavar="PATH", help=text)
@@ -37,14 +38,14 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     new.add_argument("--worktree", action="store_true", help="on the branch task/NAME, in a folder beside this one")
     new.add_argument("--dry-run", action="store_true", help="run every check, say what would be done, and do nothing")
     new.add_argument("--reason", metavar="TEXT", help="the reason in your OK, if the start needs one")
-    widen = actions.add_parser("allow", help="widen a task")
-    widen.add_argument("paths", nargs="+", metavar="PATH")
+    widen = add_action(actions, "allow", "add paths to a task and commit that with your OK, as a person")
+    widen.add_argument("paths", nargs="+", metavar="PATH", help="a file, folder or glob that the task may change too")
     widen.add_argument("--task", metavar="NAME", help="default: the one that is open here, or the only open one")
     widen.add_argument("--reason", required=True, metavar="TEXT", help="the reason in your OK")
     for each in (new, widen):
         each.add_argument("-m", "--message", metavar="TEXT", help="the message of the commit")
         each.add_argument("--key", metavar="FILE", help="the SSH key for `Override: signed`, if it is not found")
-    for each in (new, widen, actions.add_parser("prune", help="remove the tasks that have landed")):
+    for each in (new, widen, add_action(actions, "prune", "stage the removal of the tasks that have landed")):
         add_contract(each)
 
 

@@ -78,9 +78,10 @@ def _waits_and_waivers(state: BranchState, layout: _Layout) -> Iterator[str]:
 def _heading(state: BranchState) -> list[Part]:
     stacked = f" (stacked on {state.stacked_on})" if state.stacked_on else ""
     task = ", ".join(filter(None, (state.task and f"task {state.task}{stacked}", state.phase_label)))
-    commits = count(state.commits, "unpushed commit" if state.is_trunk and state.commits else "commit")
-    uncommitted = f", {len(state.uncommitted):,} uncommitted" if state.uncommitted else ""
-    return [ItemList("", [state.name], f": {state.report.verdict}"), task, commits + uncommitted, _place(state)]
+    commits = count(state.commits, "unpushed commit" if state.is_trunk else "commit")
+    work = [commits] if state.commits or not state.is_trunk else []
+    work += [f"{len(state.uncommitted):,} uncommitted"] if state.uncommitted else []
+    return [ItemList("", [state.name], f": {state.report.verdict}"), task, ", ".join(work), _place(state)]
 
 
 def _place(state: BranchState) -> str:

@@ -32,6 +32,7 @@ def test_five_ordinary_branches_fit_a_short_screen(shop):
     ask(shop, "task/e", "shop/cart/total.py")
     lines = shop.activemd("report").out.splitlines()
     assert len(lines) <= 24
+    assert lines[-1].startswith("main: kept") and "0 commits" not in lines[-1]
     assert lines[:7] == [
         "6 branches, 1 waiting for a person",
         "task/e: kept | task e | 2 commits",

@@ -19,6 +19,7 @@ def test_status_shows_what_holds_and_what_does_not(blank):
     page = project.activemd("status", cwd="shop").out
     assert page.startswith('ACTIVE.md: phase 2 "Fold accents"\n')
     assert "stale, the limit is 24 hours" in page
+    assert "note: git runs no commit-msg hook here" in page
 
 
 def test_status_names_a_working_copy_that_cannot_be_read(project):

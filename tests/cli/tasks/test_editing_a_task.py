@@ -74,6 +74,10 @@ def test_done_asks_for_no_ok(blank, text):
     assert project.check({FOLD: project.read(FOLD)}, **AGENT).found == []
 
 
+def test_phase_says_when_it_has_moved_the_standing_contract(blank):
+    assert "note: no task is open here" in with_tasks(blank, "Tasks: optional").activemd("phase", "done").out
+
+
 def test_an_agent_commits_done_but_gets_no_ok_that_way(blank):
     project = with_tasks(blank)
     start = begin(project)
@@ -91,5 +95,6 @@ def test_the_standing_contract_lets_gates_advance_a_task(blank):
     assert "with green gates or an OK" in project.activemd("phase", "2", **AGENT).out
     assert project.activemd("gate", "run", "a").code == 0
     assert project.check({FOLD: project.read(FOLD)}, **AGENT).found == [("contract", FOLD)]
-    assert project.activemd("gate", "run").code == 0
+    ran = project.activemd("gate", "run")
+    assert (ran.code, ran.out.splitlines()[-1]) == (0, f"Updated last_gate in {FOLD_CHECKPOINT}.")
     assert project.check({FOLD: project.read(FOLD)}, **AGENT).found == []

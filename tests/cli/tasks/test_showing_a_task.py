@@ -62,6 +62,7 @@ def test_a_done_task_allows_only_bookkeeping(blank):
 def test_an_agent_gets_the_verdict_of_its_commit(blank, monkeypatch):
     project = with_tasks(blank, "Tasks: agents")
     assert project.judge("explain", "README.md").found == [] and "task start" not in project.activemd("status").out
+    assert project.activemd("status").out.startswith("ACTIVE.md: no task is open\n")
     assert project.judge("explain", "README.md", **AGENT).found == [("scope", "README.md")]
     said = project.activemd("status", **AGENT).out
     assert "work needs one (ACTIVE.md:10)" in said and "ask the user to start a task" in said

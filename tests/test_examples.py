@@ -28,12 +28,12 @@ def test_the_shop(tmp_path):
     assert "failures=1" in shop.run("activemd", "gate", "run").text, "its status log says 1/2"
 
 
-def test_the_readme_shows_the_shops_real_refusal_and_configuration(tmp_path):
+def test_the_manual_shows_the_shops_real_refusal_and_configuration(tmp_path):
     shop, readme = adopted("shop", tmp_path), (ROOT / "README.md").read_text("utf-8")
     shop.stage({"src/shop/cart/total.py": "SHIPPING_CENTS = 0\n"})
     refusal = shop.activemd("check", "--message-file", shop.message_file("feat(cart): ship for free")).out
     assert refusal.partition("To reuse")[0] in readme
-    assert shop.read(".pre-commit-config.yaml") in readme
+    assert shop.read(".pre-commit-config.yaml") in (ROOT / "docs/adopt.md").read_text("utf-8")
 
 
 def test_the_german_contract(tmp_path):

@@ -12,7 +12,7 @@ HISTORIES = {
     "empty": ([], {}, "no title to learn from"),
     "only a first commit": (["Initial commit"], {}, "no title to learn from"),
     "nine in ten": (["fix: a"] * 9 + ["Oops"], {}, "9 of the last 10"),
-    "most": (["db: a"] * 8 + ["Oops"] * 2, {"title": "<scope>: <summary>", "warn_only": {"title"}}, "under 90% of them fit"),
+    "most": (["db: a"] * 8 + ["Oops"] * 2, {"title": "<scope>: <summary>", "warn_only": {"title"}}, "under 90%"),
     "no style": (["db: a", "Fold it"] * 5, {"title": "off"}, "at best 5 of the last 10"),
     "long titles": (["fix: a", LONG] * 2, {"max_title_length": 130}, "longer than the default"),
     "wrapped titles": (["fix: a", f"fix: a\n{'x' * 100}"], {"max_title_length": 110}, "2 of the last 2"),

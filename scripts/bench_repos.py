@@ -89,6 +89,21 @@ def build(folder: Path, files: int = 200, rows: int = 10, commits: Iterable[File
     return folder
 
 
+def in_task(folder: Path) -> Path:
+    """Gives the repository a remote, and three commits in a task that the remote's default branch has moved past."""
+    git(folder, "clone", "-q", "--bare", ".", f"{folder}.git")
+    git(folder, "remote", "add", "origin", f"{folder}.git")
+    git(stage(folder, modules([49], 1)), "commit", "-qm", TITLE)
+    git(folder, "push", "-q", "origin", "main")
+    git(folder, "reset", "-q", "--hard", "start")
+    subprocess.run(
+        ["activemd", "task", "start", "pool", "--allow", "src/"], cwd=folder, check=True, capture_output=True
+    )
+    for number in range(50, 53):
+        git(stage(folder, modules([number], 1)), "commit", "-qm", TITLE)
+    return folder
+
+
 def stage(folder: Path, files: Files) -> Path:
     for path, text in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)

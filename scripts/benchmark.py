@@ -21,9 +21,10 @@ from typing import NamedTuple
 import bench_repos as repos
 from environment import ROOT
 
-PYTHON_PEERS = ("gitlint-core==0.19.1", "rulewarden==0.1.1")
+PYTHON_PEERS = ("gitlint-core==0.19.1", "conventional-pre-commit==4.4.0")
 NODE_PEERS = ("@commitlint/cli@20.5.3", "@commitlint/config-conventional@20.5.3")
 CHECK = "activemd check --message-file .git/message"
+BARE = "python -c pass"
 AUDIT = "activemd audit start..HEAD"
 
 
@@ -32,6 +33,9 @@ class Job(NamedTuple):
     folder: Path
     stdin: str = ""
     env: tuple[tuple[str, str], ...] = ()
+    cold: bool = False
+    """The cache of compiled files is removed before each run."""
+    exit_code: int = 0
 
 
 def install(scratch: Path) -> None:
@@ -52,7 +56,9 @@ def install(scratch: Path) -> None:
 
 
 def once(job: Job) -> float:
-    """Seconds. A run that does not pass ends the benchmark."""
+    """Seconds. A run with another exit code than the job's ends the benchmark."""
+    if job.cold:
+        shutil.rmtree(job.folder / ".git/activemd/compiled", ignore_errors=True)
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as output:
         stdin.write(job.stdin.encode())
         stdin.seek(0)
@@ -61,7 +67,7 @@ def once(job: Job) -> float:
         process = subprocess.Popen(job.command.split(), cwd=job.folder, env=env, **streams)
         process.wait()
         seconds = time.perf_counter() - start
-        if process.returncode:
+        if process.returncode != job.exit_code:
             output.seek(0)
             sys.exit(f"`{job.command}` failed in {job.folder}:\n{output.read().decode()[:2000]}")
     return seconds
@@ -71,51 +77,65 @@ def megabytes(job: Job) -> float:
     """Measured from a small parent, since a child's peak starts at the size of the process that forked it."""
     probe = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True);"
     probe += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    peak = int(subprocess.check_output([sys.executable, "-c", probe, *job.command.split()], cwd=job.folder))
+    peak = int(
+        subprocess.check_output(
+            [sys.executable, "-c", probe, *job.command.split()], cwd=job.folder, input=job.stdin.encode()
+        )
+    )
     return peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
-def compare(name: str, ours: Job, other: Job, limit: float, runs: int, memory: bool = False) -> None:
+def compare(name: str, ours: Job, other: Job, limit: float | None, runs: int, memory: bool = False) -> None:
     """The two take turns, so that a change in the machine's load reaches both."""
     times = [(once(ours), once(other)) for _ in range(runs + 1)][1:]
     mine, theirs = (statistics.median(column) for column in zip(*times, strict=True))
     peak = f", {megabytes(ours):.0f} MB" if memory else ""
-    verdict = "" if mine / theirs <= limit else " (missed)"
-    print(
-        f"| {name} | {mine * 1000:,.0f} ms{peak} | {theirs * 1000:,.0f} ms | {mine / theirs:.2f}{verdict} | {limit:g} |"
-    )
+    ratio = f"{mine / theirs:.2f}{' (missed)' if limit and mine / theirs > limit else ''}"
+    print(f"| {name} | {mine * 1000:,.0f} ms{peak} | {theirs * 1000:,.0f} ms | {ratio} | {limit or ''} |", flush=True)
 
 
 def five_files(folder: Path) -> Path:
     return repos.stage(folder, repos.modules(range(4), 1) | repos.modules([999_999]))
 
 
-def hooks(work: Path) -> None:
-    small, rival = five_files(repos.build(work / "small")), repos.build(work / "rival")
-    for command in (
-        "rulewarden init --no-claude --no-git-hooks",
-        "rulewarden lock --ci",
-        "git add -A",
-        "git commit -m rules",
-    ):
-        once(Job(command, rival))
-    check, bare = Job(CHECK, small), Job("python -c pass", small)
-    compare("`check`, to rulewarden", check, Job("rulewarden check --staged", five_files(rival)), 1, 30)
-    compare("`check`, to gitlint", check, Job("gitlint --msg-filename .git/message", small), 1, 30)
+def tool_call(folder: Path, event: str, tool: str, **given: str) -> Job:
+    payload = {"hook_event_name": event, "session_id": "s", "cwd": str(folder), "tool_name": tool, "tool_input": given}
+    return Job("activemd agent-hook --host claude", folder, json.dumps(payload))
 
-    once(Job("pre-commit install -t pre-commit -t commit-msg", small))
-    deferring = Job("activemd hook", small, env=(("GIT_INDEX_FILE", ".git/index"),))
-    compare("The pre-commit stage when it defers, to a bare Python", deferring, bare, 4, 30)
 
-    def tool(name: str) -> Job:
-        payload = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(small), "tool_name": name}
-        edit = {"tool_input": {"file_path": str(small / "src/app/new.py"), "content": "n = 1\n"}}
-        return Job("activemd agent-hook --host claude", small, json.dumps(payload | edit))
-
-    compare("An ignored tool call, to a bare Python", tool("Read"), bare, 4, 30)
-    compare("A judged edit, to `check`", tool("Write"), check, 1, 30)
+def commits(work: Path) -> None:
+    small, in_task = five_files(repos.build(work / "small")), five_files(repos.in_task(repos.build(work / "task")))
+    check, bare = Job(CHECK, small), Job(BARE, small)
+    gitlint = Job("gitlint --msg-filename .git/message", small)
+    conventional = Job("conventional-pre-commit .git/message", small)
+    compare("`check`, to gitlint", check, gitlint, 0.8, 40)
+    compare("`check`, to conventional-pre-commit", check, conventional, 1.4, 40)
+    compare("`check` in a task, to gitlint", Job(CHECK, in_task), gitlint, 0.8, 40)
+    compare("`check` in a task, to conventional-pre-commit", Job(CHECK, in_task), conventional, 1.4, 40)
+    compare(
+        "`check` with an empty cache, to conventional-pre-commit", check._replace(cold=True), conventional, None, 20
+    )
     huge = five_files(repos.build(work / "huge", files=100_000))
     compare("`check` among 100,000 files, to 200", Job(CHECK, huge), check, 2, 15, memory=True)
+    once(Job("pre-commit install -t pre-commit -t commit-msg", small))
+    deferring = Job("activemd hook", small, env=(("GIT_INDEX_FILE", ".git/index"),))
+    compare("The pre-commit stage when it defers, to a bare Python", deferring, bare, None, 40)
+
+
+def editors(work: Path) -> None:
+    small, huge = five_files(repos.build(work / "edited")), five_files(repos.build(work / "looked", files=100_000))
+    bare, allowed, denied = Job(BARE, small), str(small / "src/app/new.py"), str(small / "migrations/1.sql")
+    compare("An ignored tool call, to a bare Python", tool_call(small, "PreToolUse", "Read"), bare, None, 40)
+    edit = tool_call(small, "PreToolUse", "Write", file_path=allowed)
+    compare("A judged edit, to a bare Python", edit, bare, 5, 40)
+    compare("The same with an empty cache", edit._replace(cold=True), bare, None, 20)
+    compare(
+        "A denied edit, to a bare Python", tool_call(small, "PreToolUse", "Write", file_path=denied), bare, None, 20
+    )
+    look, among_many = (tool_call(folder, "PostToolUse", "Bash", command="make test") for folder in (small, huge))
+    compare("The look after a command that changed nothing, to a bare Python", look, bare, 5, 40)
+    compare("The same among 100,000 files", among_many, bare, None, 10)
+    compare("The same, to `git status` there", among_many, Job("git status --porcelain -uall", huge), None, 10)
 
 
 def audits(work: Path) -> None:
@@ -138,7 +158,7 @@ def sizes(work: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (hooks, audits, sizes)}
+    parts = {part.__name__: part for part in (commits, editors, audits, sizes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--keep", type=Path, metavar="FOLDER")

@@ -54,6 +54,8 @@ def for_commits(report: Report, git: Git | None = None) -> list[str]:
         return _for_agent(report, granted, "the message of a new commit, which may be empty,", _TO_AGENT_AFTERWARDS)
     settings = report.contract.settings
     lines = ["A new commit that undoes a path or content finding clears it. To approve instead, with your own reason:"]
+    if any(finding.rule in ("frozen", "words") for finding in report.broken):
+        lines.insert(0, "Undoing leaves the content in the history. If it is a secret, rewrite that commit instead.")
     if settings.override == "signed":
         lines += [f"  activemd ok {' '.join(ok.rules)} @{ok.commit} --reason '{_REASON}'" for ok in oks.values()]
         return [*lines, "and put the line that it prints into the message of a new commit."]

@@ -50,7 +50,7 @@ def commit_phase(repository: Repository, path: str, move: Callable[[bytes], byte
         always = () if task_named_by(path) else ("contract",)
         message, _ = own_commit.approved(repository, planned, reason, request.key, always)
         with own_commit.committed(git, planned, message):
-            return f"Committed {path} at phase {request.phase}."
+            return f"Committed {path} {'as' if request.phase == 'done' else 'at phase'} {request.phase}."
 
 
 def _refuse_other_rule_changes(path: str, only_moved: bytes, on_disk: bytes) -> None:

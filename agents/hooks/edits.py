@@ -72,7 +72,7 @@ def _findings(repository: HookRepository, paths: EditedPaths, call: HookCall) ->
     found = workspace.may_change(files).findings
     found = _without_exempt(repository, found, paths) if found else []
     found += [finding for path in files for finding in wiring_edits.removed_hooks(repository, path, call)]
-    return without_granted(repository, found) if found else []
+    return grants.without_granted(repository.git, found) if found else []
 
 
 def _files_at(repository: HookRepository, path: str) -> list[str]:
@@ -103,12 +103,3 @@ def _first_checkpoints(repository: HookRepository, paths: set[str]) -> set[str]:
     """The paths with a checkpoint's name, if the repository has no checkpoint yet and its contract names none."""
     has_none = repository.workspace.in_force.settings.checkpoint is None and not repository.checkpoint
     return set(filter(discovery.is_checkpoint, paths)) if has_none else set()
-
-
-def without_granted(repository: HookRepository, found: list[Finding]) -> list[Finding]:
-    """Drop the findings for paths that a person has granted."""
-    for grant in grants.unspent(repository.git):
-        if grant.ok.paths and not grant.ok.commit:
-            waived = grant.ok.covered(found)
-            found = [finding for finding in found if finding not in waived]
-    return found

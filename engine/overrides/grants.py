@@ -253,3 +253,12 @@ def _from_record(record: Any) -> Grant | None:
         return grant._replace(holder=Holder(*holder) if holder else None, ended=record.get("ended"))
     except (MalformedOk, KeyError, TypeError, AttributeError, ValueError):
         return None
+
+
+def without_granted(git: Git, found: list[Finding]) -> list[Finding]:
+    """Drop the findings for paths that a person has granted."""
+    for grant in unspent(git):
+        if grant.ok.paths and not grant.ok.commit:
+            waived = grant.ok.covered(found)
+            found = [finding for finding in found if finding not in waived]
+    return found

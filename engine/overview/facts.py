@@ -14,6 +14,7 @@ from activemd.engine import bookkeeping
 from activemd.engine.evidence import EvidenceStore
 from activemd.engine.in_force import BeforeAndAfter
 from activemd.engine.loader import checkpoint_path
+from activemd.engine.overrides.grants import without_granted
 from activemd.engine.overview import waivers
 from activemd.engine.overview.model import FOR_A_PERSON, BranchState, ChangedPath, GateState, PathState
 from activemd.engine.overview.own_work import OwnWork
@@ -107,7 +108,7 @@ class BranchFacts:
             present = next(each for each in (root / path, *(root / path).parents) if os.path.lexists(each))
             state.last_active = max(state.last_active, present.lstat().st_mtime)
         if state.uncommitted:
-            findings = self._workspace.may_change(state.uncommitted, _PATH_RULES).findings
+            findings = without_granted(self._git, self._workspace.may_change(state.uncommitted, _PATH_RULES).findings)
             state.uncommitted_outside = sorted({finding.path for finding in findings if finding.path})
 
     def _add_prose(self, in_force: Contract) -> None:

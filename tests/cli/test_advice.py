@@ -111,3 +111,9 @@ def test_an_ok_is_asked_for_beside_a_required_trailer(blank):
     project.stage(OUT_OF_SCOPE)
     done = project.activemd("check", "--message-file", project.message_file(f"{TITLE}\n\nAgent-Id: a1\n"))
     assert "(in one paragraph with Agent-Id)" in done.out
+
+
+@pytest.mark.parametrize(("path", "warns"), [("db/.env", True), ("elsewhere.txt", False)])
+def test_an_audit_says_that_undoing_keeps_a_frozen_file_in_the_history(project, path, warns):
+    project.commit({path: "KEY=1\n"})
+    assert ("rewrite that commit" in project.activemd("audit", "HEAD").out) == warns

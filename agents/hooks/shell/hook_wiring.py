@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from activemd.agents.hooks.edits import without_granted
 from activemd.agents.hooks.payload import native_path
 from activemd.agents.hooks.repositories import HookRepository
 from activemd.agents.hooks.shell.bypasses import HookSwitch
 from activemd.agents.hooks.shell.file_changes import APPENDS, REMOVES, STOPS_RUNNING, PlannedChange
 from activemd.agents.hooks.shell.syntax import make_word
 from activemd.engine import judge
+from activemd.engine.overrides.grants import without_granted
 from activemd.policy import pre_commit, wiring
 from activemd.policy.finding import Finding
 from activemd.policy.host_settings import text_disables_all_hooks
@@ -53,7 +53,7 @@ def disarmed(repository: HookRepository, change: PlannedChange, path: str) -> li
     found = [Finding("contract", f"{change.action} {name} would switch activemd off", "", name) for name in names]
     workspace = repository.workspace
     counted = judge.after_settings(found, "contract", workspace.proposal(names), workspace.in_force.settings)
-    return without_granted(repository, counted)
+    return without_granted(repository.git, counted)
 
 
 def _disarmed_files(repository: HookRepository, change: PlannedChange, changed: Path) -> list[str]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable
 
-from activemd.agents.hooks.edits import without_granted
 from activemd.agents.hooks.repositories import HookRepository
 from activemd.agents.hooks.writes import look
 from activemd.checks.frozen import frozen_by
+from activemd.engine.overrides.grants import without_granted
 from activemd.policy.finding import Finding
 from activemd.repo import fingerprint, worktree
 
@@ -31,4 +31,4 @@ def findings(repository: HookRepository, paths: Iterable[str]) -> list[Finding]:
     """The findings for changes to watched files."""
     fix = "git keeps no copy of this file: undo your change by hand, and tell the user"
     found = repository.workspace.may_change(paths, ["frozen"]).findings
-    return [finding._replace(fix=fix) for finding in without_granted(repository, found)]
+    return [finding._replace(fix=fix) for finding in without_granted(repository.git, found)]

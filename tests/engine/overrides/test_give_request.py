@@ -183,3 +183,11 @@ def test_what_is_refused(project):
     grant(project, 1)
     refusals["has been granted"] = project.activemd("ok", "--request", 1, *REASON)
     assert [text for text, done in refusals.items() if (done.code, text in done.err) != (2, True)] == []
+
+
+def test_the_report_does_not_call_a_granted_path_not_allowed(project):
+    assert edit(project)
+    project.write({TOTAL: "N = 1\n"})
+    assert "not allowed" in project.activemd("report").out
+    grant(project, 1)
+    assert "not allowed" not in project.activemd("report").out

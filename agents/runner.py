@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.repo import files
+from activemd.repo import atomic
 
 QUIET_SECONDS = 15.0
 _POLL_SECONDS = 0.05
@@ -122,7 +122,7 @@ def _new_log(wanted: Path) -> Iterator[tuple[Path, IO[bytes]]]:
             for number in itertools.count(1):
                 log = wanted.with_suffix(f".{number}{wanted.suffix}") if number > 1 else wanted
                 with ExitStack() as attempt:
-                    if attempt.enter_context(files.locked(log.with_name(f".{log.name}.lock"), wait=False)):
+                    if attempt.enter_context(atomic.locked(log.with_name(f".{log.name}.lock"), wait=False)):
                         held.push(attempt.pop_all())
                         break
             log.unlink(missing_ok=True)

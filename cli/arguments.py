@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, NoReturn
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from activemd.policy.rules import RULES
 
 if TYPE_CHECKING:
+    import argparse
+
     from activemd.engine.repository import Repository
 
 FORMATS = ("text", "json", "github", "sarif")
@@ -24,6 +26,13 @@ def parse(argv: Sequence[str], commands: Mapping[str, str], groups: _Groups | No
     if not argv or argv[0] not in commands:
         _show_overview(argv, groups or {"commands": commands})
     module = import_module(f"activemd.cli.commands.{argv[0].replace('-', '_')}")
+    # The arguments that git's hooks pass are read without argparse, which takes a twentieth of their time.
+    if hasattr(module, "usual_arguments") and (usual := module.usual_arguments(argv[1:])):
+        return cast(
+            "argparse.Namespace", SimpleNamespace(run=module.run, rule=None, contract=None, format=None, **usual)
+        )
+    import argparse
+
     # Left to find the width itself, argparse imports three compression libraries on every run.
     formatter = partial(argparse.RawDescriptionHelpFormatter, width=_HELP_WIDTH)
     parser = argparse.ArgumentParser(f"activemd {argv[0]}", description=module.__doc__, formatter_class=formatter)
@@ -47,6 +56,8 @@ def add_rules(parser: argparse.ArgumentParser, rules: Sequence[str] = tuple(RULE
 
 
 def add_assignments(parser: argparse.ArgumentParser, name: str, text: str) -> None:
+    import argparse
+
     def pair(given: str) -> tuple[str, str]:
         key, equals, value = given.partition("=")
         if not (key.strip() and equals):
@@ -72,6 +83,7 @@ def open_repository(args: argparse.Namespace, phase: str | None = None, cached: 
 
 def _show_overview(argv: Sequence[str], groups: _Groups) -> NoReturn:
     """Print the help or the version, or say that there is no such command, and exit."""
+    import argparse
     from importlib import metadata
 
     from activemd.policy.wording import closest, printable

@@ -50,10 +50,11 @@ def of_tasks(change: Change, contract: Contract) -> set[str]:
 def of_memory(git: Git, change: Change, contract: Contract) -> set[str]:
     """The Markdown files in which the goal-mode skill keeps its notes, while a goal is open. No frozen one is."""
     named = [path for path in change.by_path if path.startswith(f"{_MEMORY}/")]
+    after = worktree.DiskTree(git.root) if change.is_proposal else change.after
+    if not (with_goal := [tree for tree in (change.before, after) if tree.entry(GOAL_CONFIG)]):
+        return set()
     trees = [change.before, change.after, *([] if change.commit else [worktree.DiskTree(git.root)])]
-    with_goal = [tree for tree in (change.before, trees[-1 if change.is_proposal else 1]) if tree.entry(GOAL_CONFIG)]
-    paths = {*named, *(path for tree in trees for path in files_below(tree, _MEMORY))} if with_goal else set()
-    if not paths:
+    if not (paths := {*named, *(path for tree in trees for path in files_below(tree, _MEMORY))}):
         return set()
     from activemd.policy.goal.loading import load_goal
 

@@ -31,14 +31,14 @@ class DiskCache:
     """The cache of one repository, which all its worktrees share. An entry that cannot be used counts as missing."""
 
     def __init__(self, git: Git) -> None:
-        self._folder, self._writes_left = git.common_dir / "activemd" / "compiled", _MOST_WRITES
+        self._folder, self._writes_left = os.path.join(git.common_folder, "activemd", "compiled"), _MOST_WRITES
 
     def get(self, key: bytes) -> Any:
         """The value that was stored under the key, or None."""
-        entry = self._folder / _name(key)
-        with suppress(OSError, LookupError, TypeError, ValueError, RecursionError):
-            checksum, _, stored = entry.read_bytes().partition(b"\n")
-            if checksum == _checksum(entry.name, stored):
+        entry = os.path.join(self._folder, name := _name(key))
+        with suppress(OSError, LookupError, TypeError, ValueError, RecursionError), open(entry, "rb") as file:
+            checksum, _, stored = file.read().partition(b"\n")
+            if checksum == _checksum(name, stored):
                 with suppress(OSError):
                     os.utime(entry)
                 return from_data(json.loads(stored))
@@ -48,14 +48,16 @@ class DiskCache:
         """Store a value if that is possible, and remove the entries that were used the longest ago."""
         if not self._writes_left:
             return
-        from activemd.repo.files import write_atomically
+        from pathlib import Path
+
+        from activemd.repo.atomic import write_atomically
 
         self._writes_left -= 1
         name, stored = _name(key), json.dumps(to_data(value), separators=(",", ":")).encode()
         with suppress(OSError, CannotJudge):
-            (self._folder / name).unlink(missing_ok=True)  # A link in its place would be written through.
-            write_atomically(self._folder / name, _checksum(name, stored) + b"\n" + stored)
-            for old in sorted(self._folder.glob("*.entry"), key=os.path.getmtime)[:-_MOST_ENTRIES]:
+            Path(self._folder, name).unlink(missing_ok=True)  # A link in its place would be written through.
+            write_atomically(Path(self._folder, name), _checksum(name, stored) + b"\n" + stored)
+            for old in sorted(Path(self._folder).glob("*.entry"), key=os.path.getmtime)[:-_MOST_ENTRIES]:
                 old.unlink()
 
     def around(self, parse: Parse[Value], *purpose: object) -> Parse[Value]:

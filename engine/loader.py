@@ -1,9 +1,10 @@
 """Finds and reads the contract and the checkpoint in a tree."""
 
+from __future__ import annotations
+
 import posixpath
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from activemd.engine import log_growth
 from activemd.engine.disk_cache import DiskCache, Parse, Value
@@ -19,6 +20,9 @@ from activemd.policy.tree import LINK, Tree
 from activemd.policy.wording import short_list
 from activemd.repo import worktree
 from activemd.repo.git import as_text
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 MAX_POINTERS = 8
 _CACHED_BYTES = 4 << 20

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import os
 
 from activemd.engine.disk_cache import DiskCache
 from activemd.engine.loader import ContractLoader
@@ -18,6 +18,10 @@ class Repository:
 
     def __init__(self, git: Git, named: str | None = None, needs_marker: bool = True, cached: bool = False) -> None:
         from_root = worktree.relative(git, named) if named and git.has_work_tree else named
-        outside = Path(named).resolve() if named and (not from_root or Path(from_root).is_absolute()) else None
+        outside = None
+        if named and (not from_root or os.path.isabs(from_root)):
+            from pathlib import Path
+
+            outside = Path(named).resolve()
         self.git = git
         self.loader = ContractLoader(from_root or named, outside, needs_marker, DiskCache(git) if cached else None)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from activemd.policy.change import Change, FileChange, Identity
@@ -161,10 +160,11 @@ def each_diff(git: Git, commits: Sequence[Commit], options: Sequence[str]) -> It
             lines.append(line)
 
 
-def read_message_file(file: Path) -> str:
+def read_message_file(file: str | os.PathLike[str]) -> str:
     """The text of a commit message file."""
     try:
-        data = file.read_bytes()
+        with open(file, "rb") as stream:
+            data = stream.read()
     except OSError as error:
         fix = "pass the file that git gives its commit-msg hook"
         raise CannotJudge(Problem(f"the message cannot be read: {error.strerror}", fix, Source(str(file)))) from None

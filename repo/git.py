@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, TYPE_CHECKING
 
@@ -16,6 +15,8 @@ from activemd.policy.errors import CannotJudge, Problem
 from activemd.repo.process import start_git
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from activemd.policy.tree import Entry
 
 # These overrule the variables that would make git show something other than what is stored.
@@ -53,8 +54,8 @@ class Git:
     `quick` has no effect, and is accepted for the programs that pass it.
     """
 
-    def __init__(self, folder: Path | None = None, *, quick: bool = False) -> None:
-        self._folder = (folder or Path.cwd()).resolve()
+    def __init__(self, folder: Path | str | None = None, *, quick: bool = False) -> None:
+        self._folder = os.path.realpath(folder or os.getcwd())
         self.environment = dict(_FIXED_VARIABLES)
         """The variables that every git command here gets."""
         self._objects: ObjectReader | None = None
@@ -66,14 +67,15 @@ class Git:
         if status:
             raise CannotJudge(_no_repository(self._folder, stderr))
         git_dir, hash_name, inside, up = re.split(r"\n(sha\d+)\n(true|false)\n", os.fsdecode(output), maxsplit=1)
-        self.git_dir = Path(git_dir)
+        self.own_folder = git_dir
+        """`git_dir` as text, for the hooks that do without importing `pathlib`."""
         self.empty_tree = _EMPTY_TREES[hash_name]
         self.has_work_tree = inside == "true"
         self.in_subfolder = self.has_work_tree and bool(up.strip())
         if self.in_subfolder:
-            self._folder = (self._folder / up.strip()).resolve()
+            self._folder = os.path.realpath(os.path.join(self._folder, up.strip()))
             if "GIT_DIR" in os.environ:
-                self.environment |= {"GIT_DIR": git_dir, "GIT_WORK_TREE": str(self._folder)}
+                self.environment |= {"GIT_DIR": git_dir, "GIT_WORK_TREE": self._folder}
 
     def __enter__(self) -> Git:
         return self
@@ -86,18 +88,36 @@ class Git:
             with self._early.popitem()[1] as unused:
                 unused.kill()
 
-    @property
+    @cached_property
     def root(self) -> Path:
         """The top of the working tree. Raises CannotJudge in a bare repository."""
         if not self.has_work_tree:
             raise CannotJudge(Problem("there is no working tree here", "run this command inside a checkout"))
-        return self._folder
+        return _as_path(self._folder)
+
+    @cached_property
+    def git_dir(self) -> Path:
+        """This worktree's own git folder."""
+        return _as_path(self.own_folder)
 
     @cached_property
     def common_dir(self) -> Path:
         """The git folder that all worktrees share."""
-        link = self.git_dir / "commondir"
-        return self.git_dir / os.fsdecode(link.read_bytes()).strip() if link.exists() else self.git_dir
+        return _as_path(self.common_folder)
+
+    @cached_property
+    def common_folder(self) -> str:
+        """`common_dir` as text."""
+        link = self.own_file("commondir")
+        return os.path.join(self.own_folder, link.strip()) if link else self.own_folder
+
+    def own_file(self, name: str) -> str | None:
+        """The text of a file in `git_dir`, or None if there is no such file."""
+        try:
+            with open(os.path.join(self.own_folder, name), "rb") as file:
+                return os.fsdecode(file.read())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
 
     def run(
         self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None, worst: int = 0
@@ -174,7 +194,7 @@ class Git:
         if args in self._early and stdin == DEVNULL and not env:
             return self._early.pop(args)
         try:
-            return start_git(("-C", str(self._folder), *args), {**self.environment, **(env or {})}, stdin)
+            return start_git(("-C", self._folder, *args), {**self.environment, **(env or {})}, stdin)
         except FileNotFoundError:
             raise CannotJudge(Problem("git was not found on PATH", "install git 2.38 or newer")) from None
 
@@ -215,12 +235,18 @@ class ObjectReader:
             raise _unreadable(object_id) from None
 
 
+def _as_path(text: str) -> Path:
+    from pathlib import Path
+
+    return Path(text)
+
+
 def _unreadable(object_id: str) -> CannotJudge:
     fix = "run `git fetch`, then `git fsck`; we need git 2.38 or newer"
     return CannotJudge(Problem(f"git cannot read the object {object_id}", fix))
 
 
-def _no_repository(folder: Path, stderr: str) -> Problem:
+def _no_repository(folder: str, stderr: str) -> Problem:
     if "not a git repository" in stderr:
         return Problem(f"{folder} is not in a git repository", "change into the repository, or run `git init`")
     return Problem(f"git cannot open this repository: {' '.join(stderr.split())}", "follow git's advice")

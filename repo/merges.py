@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, partial
-from pathlib import Path
 
 from activemd.policy import discovery
 from activemd.repo import diffs, history
@@ -22,9 +21,9 @@ _FIXED_IDENTITY = {
 
 def merge_heads(git: Git) -> list[str]:
     """The commits that are being merged into HEAD."""
-    try:
-        named = (git.git_dir / "MERGE_HEAD").read_text("ascii").split()
-    except FileNotFoundError:
+    if (listed := git.own_file("MERGE_HEAD")) is not None:
+        named = listed.split()
+    else:
         # The pre-merge-commit hook runs before that file is written.
         named = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
     # For an annotated tag, git names the tag's own object.
@@ -50,6 +49,7 @@ def automatic_merge(git: Git, parents: Sequence[str]) -> tuple[str, frozenset[st
 def merged_text(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
     """The three-way merge of one file's versions. None if they conflict or are binary."""
     import tempfile
+    from pathlib import Path
 
     if ours in (base, theirs) or theirs == base:
         return theirs if ours == base else ours

@@ -36,8 +36,8 @@ def current_branch(git: Git) -> str | None:
 def branch_at_head(git: Git, ref: str | None) -> str | None:
     """The current branch, given git's answer to `HEAD_REF_QUERY`."""
     for folder in () if ref else ("rebase-merge", "rebase-apply"):
-        if (name := git.git_dir / folder / "head-name").exists():
-            ref = as_text(name.read_bytes()).strip()
+        if name := git.own_file(f"{folder}/head-name"):
+            ref = name.strip()
     return branch_of(ref)
 
 

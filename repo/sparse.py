@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import posixpath
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.tree import FOLDER, SUBMODULE, Entry
 from activemd.policy.wording import shell_word
 from activemd.repo import locate
 from activemd.repo.git import Git, as_text
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 def may_be_sparse(root: Path) -> bool:

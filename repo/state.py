@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 from activemd.policy.errors import CannotJudge, Problem, Source
-from activemd.repo.files import locked, write_atomically
+from activemd.repo.atomic import StrPath, locked, write_atomically
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 VERSION = 1
 
@@ -18,32 +21,38 @@ def state_folder(git_dir: Path) -> Path:
     return git_dir / "activemd"
 
 
-def load(git_dir: Path, name: str) -> dict[str, Any]:
+def file_of(git_dir: StrPath, name: str, suffix: str = "json") -> str:
+    return os.path.join(git_dir, "activemd", f"{name}.{suffix}")
+
+
+def load(git_dir: StrPath, name: str) -> dict[str, Any]:
     """Read a state file. A missing or damaged one counts as empty, which can only cost a grant or a green gate."""
-    file = state_folder(git_dir) / f"{name}.json"
+    file = file_of(git_dir, name)
     try:
-        stored = json.loads(file.read_bytes())
+        with open(file, "rb") as stream:
+            stored = json.load(stream)
     except (OSError, ValueError, RecursionError):
         return {}
     if not isinstance(stored, dict) or not isinstance(version := stored.pop("version", None), int):
         return {}
     if version > VERSION:
         message = f"this state has format {version}, and this activemd reads up to {VERSION}"
-        raise CannotJudge(Problem(message, "upgrade activemd", Source(str(file))))
+        raise CannotJudge(Problem(message, "upgrade activemd", Source(file)))
     return stored
 
 
 @contextmanager
-def editing(git_dir: Path, name: str) -> Iterator[dict[str, Any]]:
+def editing(git_dir: StrPath, name: str) -> Iterator[dict[str, Any]]:
     """Lock a state file, yield its content to be changed, and write it back atomically."""
-    folder = state_folder(git_dir)
+    folder = os.path.dirname(file := file_of(git_dir, name))
     with ExitStack() as held:
         try:
-            folder.mkdir(exist_ok=True)
-            held.enter_context(locked(folder / f"{name}.lock"))
+            with suppress(FileExistsError):
+                os.mkdir(folder)
+            held.enter_context(locked(file_of(git_dir, name, "lock")))
         except OSError as error:
             message = f"the state cannot be written: {error.strerror}"
-            raise CannotJudge(Problem(message, "make the git folder writable", Source(str(folder)))) from None
+            raise CannotJudge(Problem(message, "make the git folder writable", Source(folder))) from None
         state = load(git_dir, name)
         yield state
-        write_atomically(folder / f"{name}.json", json.dumps({"version": VERSION} | state, indent=1).encode())
+        write_atomically(file, json.dumps({"version": VERSION} | state, indent=1).encode())

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from activemd.policy.discovery import files_below
 from activemd.policy.errors import CannotJudge, Problem, Source
@@ -14,6 +14,9 @@ from activemd.policy.tree import FOLDER, LINK, Entry
 from activemd.policy.wording import shell_word
 from activemd.repo.git import Git, as_bytes, as_text
 from activemd.repo.sparse import LeftOut
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 class DiskTree:
@@ -91,6 +94,8 @@ def dirty_paths(git: Git, each_file: bool = False) -> list[str]:
 
 def relative(git: Git, given: str) -> str | None:
     """Turn a path as the user typed it into a path from the root. None if it lies outside the repository."""
+    from pathlib import Path
+
     absolute = Path(os.path.abspath(given))
     resolved = absolute.parent.resolve() / absolute.name
     for candidate in (resolved, resolved.resolve()):
@@ -101,7 +106,7 @@ def relative(git: Git, given: str) -> str | None:
 
 def path_word(git: Git, path: str) -> str:
     """Turn a path from the root into the argument that names it in the current folder."""
-    if git.in_subfolder and Path.cwd().is_relative_to(git.root):
+    if git.in_subfolder and os.path.join(os.getcwd(), "").startswith(os.path.join(git.root, "")):
         path = os.path.relpath(git.root / path).replace(os.sep, "/")
     return shell_word(f"./{path}" if path.startswith("-") else path)
 

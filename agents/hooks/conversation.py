@@ -85,7 +85,7 @@ class ConversationStore:
 
     def queue_note(self, text: str) -> None:
         """Keep a text until the conversation's next tool result."""
-        with state.editing(self._git.git_dir, queued_notes.STATE_NAME) as stored:
+        with state.editing(self._git.own_folder, queued_notes.STATE_NAME) as stored:
             queues = _by_conversation(stored)
             queues[self.name] = list(dict.fromkeys([*_texts(queues.get(self.name)), text]))
             _store_newest(stored, queues)
@@ -94,15 +94,15 @@ class ConversationStore:
         """Remove the queued notes, and return them."""
         if self.name not in self._load(queued_notes.STATE_NAME):
             return []
-        with state.editing(self._git.git_dir, queued_notes.STATE_NAME) as stored:
+        with state.editing(self._git.own_folder, queued_notes.STATE_NAME) as stored:
             return list(_texts(_by_conversation(stored).pop(self.name, None)))
 
     def _load(self, state_name: str) -> dict[str, Any]:
-        return _by_conversation(state.load(self._git.git_dir, state_name))
+        return _by_conversation(state.load(self._git.own_folder, state_name))
 
     def _change(self, changed: Callable[[Conversation], Conversation]) -> Conversation:
         """Replace the record under the state's lock, and return the old one."""
-        with state.editing(self._git.git_dir, _STATE_NAME) as stored:
+        with state.editing(self._git.own_folder, _STATE_NAME) as stored:
             records = _by_conversation(stored)
             old = _parse(records.pop(self.name, None))
             records[self.name] = changed(old)._asdict()

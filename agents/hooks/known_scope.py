@@ -10,7 +10,6 @@ import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from activemd.agents.hooks import edited_paths
@@ -37,7 +36,7 @@ def lets_through(call: HookCall) -> bool:
     ((root, paths),) = by_root.items()
     if not all(map(_is_ordinary, paths)) or os.path.lexists(os.path.join(root, discovery.GOAL_CONFIG)):
         return False
-    with suppress(CannotJudge), Git(Path(root)) as git:
+    with suppress(CannotJudge), Git(root) as git:
         folders = git.ask_later("ls-tree", "-d", "HEAD", "--", *(f"./{path}" for path in paths))
         git.start_early(_BRANCHES, _REMOTES)
         is_allowed, conversation = _is_allowed(git, paths), ConversationStore(git, call.conversation)

@@ -8,11 +8,10 @@ pre-commit run       the uncommitted changes to tracked files, and an audit
 
 from __future__ import annotations
 
-import argparse
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from activemd.cli import output
 from activemd.cli.arguments import add_contract, add_format, add_rules, open_repository
@@ -23,6 +22,9 @@ from activemd.engine.repository import Repository
 from activemd.policy.agent import agent_variable
 from activemd.policy.rules import CONTENT_RULES, RULES
 from activemd.repo import stages
+
+if TYPE_CHECKING:
+    import argparse
 
 RULES_OF_HOOK = {
     "scope": ("scope", "frozen", "contract", "size", "override"),
@@ -40,6 +42,10 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add_format(parser)
 
 
+def usual_arguments(words: Sequence[str]) -> dict[str, object] | None:
+    return None if any(word.startswith("-") for word in words) else {"files": list(words), "only": None}
+
+
 def run(args: argparse.Namespace) -> int:
     rules = args.rule or RULES_OF_HOOK.get(args.only, RULES)
     parent, block = stages.parent_arguments(), list[str]()
@@ -51,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
             report, lines = scan_tree(repository, [rule for rule in rules if rule in CONTENT_RULES]), list[str]()
         elif message:
-            report, lines = check_staged(repository, rules, Path(message))
+            report, lines = check_staged(repository, rules, message)
         elif in_commit:
             report, _ = check_staged(repository, rules, None)
             reason = stages.why_not_at_commit_msg(hook_id(args.only), parent)

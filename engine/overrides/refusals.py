@@ -5,6 +5,7 @@ A commit that passes also comes here, so this module imports the store only once
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -46,7 +47,7 @@ def record_commit(
     """
     git = repository.git
     with suppress(CannotJudge, OSError):
-        if not (report.broken or (git.common_dir / "activemd" / "requests.json").exists()):
+        if not (report.broken or os.path.exists(os.path.join(git.common_folder, "activemd", "requests.json"))):
             return
         from activemd.engine.overrides import request_store
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from activemd.cli.arguments import parse
 from activemd.cli.main import COMMANDS
 
 from support import CONTRACT, OUT_OF_SCOPE, Project
@@ -67,3 +68,10 @@ def test_the_help_groups_the_commands_and_a_typo_gets_the_nearest(project):
         2,
         "activemd: error: there is no command `stats`; did you mean `activemd status`?",
     )
+
+
+@pytest.mark.parametrize("argv", [["check", "--message-file", "m"], ["hook"], ["hook", ".git/COMMIT_EDITMSG"]])
+def test_a_hooks_usual_arguments_mean_what_argparse_makes_of_them(argv):
+    usual, parsed = parse(argv, COMMANDS), parse([*argv, "--format", "text"], COMMANDS)
+    assert type(usual) is not type(parsed)
+    assert vars(usual) == vars(parsed) | {"format": None}

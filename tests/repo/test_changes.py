@@ -132,13 +132,13 @@ def test_a_replace_ref_hides_nothing(project):
     assert project.judge("audit").rules == ["scope"]
 
 
-def test_a_refusal_touches_nothing(project):
+def test_a_refusal_touches_nothing_but_the_cache(project):
     project.stage(MARKED | OUT_OF_SCOPE)
     project.write({"NEWS.md": "ä\n"})
     message = project.message_file("# comment\nbad title\n")
 
     def everything():
-        files = (file for file in project.path.parent.rglob("*") if file.is_file())
+        files = (file for file in project.path.parent.rglob("*") if file.is_file() and file.parent.name != "compiled")
         return {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in files}
 
     before = everything()

@@ -7,7 +7,6 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 from activemd.agents.hooks.payload import HookCall, UnreadableCall, native_path
@@ -40,7 +39,7 @@ def roots_of(call: HookCall) -> list[str]:
 
 def has_record(root: str) -> bool:
     """Whether there has been a look at this checkout. The first is taken only once a contract is known to apply."""
-    return os.path.exists(state.state_folder(Path(locate.git_folder(root))) / f"{STATE_NAME}.json")
+    return os.path.exists(state.file_of(locate.git_folder(root), STATE_NAME))
 
 
 def take_where_known(call: HookCall) -> bool:
@@ -87,13 +86,13 @@ def cancel(root: str, call: HookCall) -> None:
 
 def changed_by_others(root: str, conversation: str, since: float) -> set[str]:
     """The paths that only the person or other conversations have changed since a time."""
-    return _parse(state.load(Path(locate.git_folder(root)), STATE_NAME)).changed_by_others(conversation, since)
+    return _parse(state.load(locate.git_folder(root), STATE_NAME)).changed_by_others(conversation, since)
 
 
 @contextmanager
 def editing(root: str) -> Iterator[Authorship]:
     """The checkout's record, locked, to be changed."""
-    with state.editing(Path(locate.git_folder(root)), STATE_NAME) as stored:
+    with state.editing(locate.git_folder(root), STATE_NAME) as stored:
         yield (record := _parse(stored))
         stored.update(record.as_stored())
 
@@ -125,7 +124,8 @@ def _compare(root: str, record: Authorship, stopping: str) -> None:
 def _paths_in(root: str, call: HookCall) -> list[str] | None:
     """The only paths below the root that the call writes. Empty if it may write any, and None if it writes none."""
     files = _named_files(call) if call.tool_kind else []
-    inside = [Path(file).relative_to(root).as_posix() for file in files if Path(file).is_relative_to(root)]
+    below = (file for file in files if os.path.join(file, "").startswith(os.path.join(root, "")))
+    inside = [os.path.relpath(file, root).replace(os.sep, "/") for file in below]
     return inside or (None if files else [])
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import subprocess
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 TITLE = "fix(auth): raise the pool timeout"
@@ -40,6 +40,8 @@ Logins no longer time out under load.
 """
 CONFIG = "repos:\n- repo: https://example.invalid/activemd\n  rev: v1\n  hooks:\n  - id: activemd\n"
 Files = dict[str, str]
+Edits = Mapping[str, str | None]
+"""The files that a commit writes. None deletes one."""
 
 
 def module(number: int, version: int = 0) -> str:
@@ -77,14 +79,12 @@ def growing_folder(length: int) -> Iterator[Files]:
     return ({f"src/app/step{number}.py": module(number)} for number in range(length))
 
 
-def build(folder: Path, files: int = 200, rows: int = 10, commits: Iterable[Files] = ()) -> Path:
+def build(folder: Path, files: int = 200, rows: int = 10, commits: Iterable[Edits] = ()) -> Path:
     """The first commit has the tag `start`."""
     folder.mkdir()
     git(folder, "init", "-q", "-b", "main")
     first = contract(rows) | checkpoint() | modules(range(files)) | {".pre-commit-config.yaml": CONFIG}
-    stream = [_commit(first), "reset refs/tags/start\nfrom refs/heads/main\n\n", *map(_commit, commits)]
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input="".join(stream).encode(), check=True)
-    git(folder, "reset", "-q", "--hard")
+    write(folder, [commit(first), "reset refs/tags/start\nfrom refs/heads/main\n\n", *map(commit, commits)])
     (folder / ".git/message").write_text(MESSAGE, "ascii")
     return folder
 
@@ -116,7 +116,19 @@ def git(folder: Path, *args: str) -> None:
     subprocess.run(["git", *args], cwd=folder, check=True)
 
 
-def _commit(files: Files) -> str:
-    head = f"commit refs/heads/main\ncommitter Bench <bench@example.invalid> {int(time.time())} +0000\n"
-    blobs = "".join(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items())
-    return f"{head}data {len(MESSAGE)}\n{MESSAGE}\n{blobs}\n"
+def write(folder: Path, records: Iterable[str]) -> None:
+    """Import the records, and check out HEAD."""
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input="".join(records).encode(), check=True)
+    git(folder, "reset", "-q", "--hard")
+
+
+def commit(files: Edits, branch: str = "main", parents: Sequence[str] = (), mark: int | None = None) -> str:
+    """The record of a commit. Without `parents` it follows the branch's last record. `:MARK` names it later."""
+    head = f"commit refs/heads/{branch}\n" + (f"mark :{mark}\n" if mark else "")
+    head += f"committer Bench <bench@example.invalid> {int(time.time())} +0000\ndata {len(MESSAGE)}\n{MESSAGE}\n"
+    head += "".join(f"{'merge' if number else 'from'} {parent}\n" for number, parent in enumerate(parents))
+    edits = (
+        f"D {path}\n" if text is None else f"M 100644 inline {path}\ndata {len(text)}\n{text}\n"
+        for path, text in files.items()
+    )
+    return f"{head}{''.join(edits)}\n"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta, timezone
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,25 +31,56 @@ class Commit(NamedTuple):
 
 
 class Ancestry:
-    """Answers ancestry questions without git, among commits that are listed parents first."""
+    """Answers ancestry questions without git, among commits that are listed parents first.
+
+    Git lists each line of commits in one piece, so a commit's ancestors fill only a few spans of that list.
+    """
 
     def __init__(self, commits: Sequence[Commit]) -> None:
-        self._order = {commit.id: number for number, commit in enumerate(commits)}
-        self._parents = {commit.id: commit.parents for commit in commits}
-        self._linear = all(later.parents == (earlier.id,) for earlier, later in pairwise(commits))
+        self._commits = commits
+        self.place = {commit.id: number for number, commit in enumerate(commits)}
+        """Each commit's index in the list."""
 
     def contains(self, tips: Iterable[str], commit_id: str) -> bool:
         """Whether the commit is one of the tips or an ancestor of one."""
-        floor = self._order[commit_id]
-        pending = [tip for tip in tips if self._order.get(tip, -1) >= floor]
-        if self._linear:
-            return bool(pending)
-        seen = set(pending)
-        while pending and commit_id not in seen:
-            parents = {p for p in self._parents[pending.pop()] if self._order.get(p, -1) >= floor} - seen
-            seen |= parents
-            pending += parents
-        return commit_id in seen
+        from bisect import bisect_right
+
+        place = self.place[commit_id]
+        return any(bisect_right(self._bounds.get(tip, ()), place) % 2 for tip in tips)
+
+    def spans(self, tips: Iterable[str]) -> list[tuple[int, int]]:
+        """Where the tips and their ancestors are in the list: the start and the stop of each span, in order."""
+        bounds = _united([self._bounds.get(tip, ()) for tip in tips])
+        return list(zip(bounds[::2], bounds[1::2], strict=True))
+
+    def not_shared(self, tips: Sequence[str]) -> Iterator[str]:
+        """The commits that some of the tips have, but not all of them."""
+        bounds = sorted({bound for tip in tips for bound in self._bounds.get(tip, ())})
+        for start, stop in pairwise(bounds):
+            if len({self.contains([tip], self._commits[start].id) for tip in tips}) > 1:
+                yield from (commit.id for commit in self._commits[start:stop])
+
+    @cached_property
+    def _bounds(self) -> dict[str, Sequence[int]]:
+        """For each commit, the starts and stops of its spans by turns."""
+        bounds: dict[str, Sequence[int]] = {}
+        for place, commit in enumerate(self._commits):
+            below = _united([bounds.get(parent, ()) for parent in commit.parents])
+            bounds[commit.id] = (*below[:-1], place + 1) if place in below[-1:] else (*below, place, place + 1)
+        return bounds
+
+
+def _united(sides: Sequence[Sequence[int]]) -> Sequence[int]:
+    """The starts and stops of the spans that cover all of the sides' spans."""
+    if len(sides) == 1:
+        return sides[0]
+    bounds: list[int] = []
+    for start, stop in sorted(span for side in sides for span in zip(side[::2], side[1::2], strict=True)):
+        if bounds and start <= bounds[-1]:
+            bounds[-1] = max(bounds[-1], stop)
+        else:
+            bounds += start, stop
+    return bounds
 
 
 def commits(git: Git, *arguments: str, revisions: Sequence[str] = (), paths: Sequence[str] = ()) -> list[Commit]:
@@ -169,6 +201,7 @@ def _made_in_reflog(git: Git, since: float, start: str | None) -> set[str]:
     }
 
 
+@lru_cache(maxsize=16)
 def read_identity(text: str) -> Identity:
     """Read `Name <address> 1700000000 +0100`. A date that no calendar holds counts as the epoch."""
     found = _IDENTITY.match(text)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from activemd.engine.audit.edits import Edits
 from activemd.engine.audit.ranges import adoption_of
 from activemd.engine.authority.change_history import ChangeHistory
 from activemd.engine.authority.target import Target
@@ -13,10 +14,8 @@ from activemd.engine.in_force import RuleChange
 from activemd.engine.judge import NO_UNDO, Undo
 from activemd.engine.repository import Repository
 from activemd.policy.change import Change, FileChange
-from activemd.policy.discovery import is_document
 from activemd.policy.wiring import is_wiring
-from activemd.repo import changes, diffs, history, merges
-from activemd.repo.diffs import RawRecord
+from activemd.repo import history, merges
 from activemd.repo.history import Commit
 
 Replay = Callable[[Sequence[Commit], bool], ChangeHistory]
@@ -40,17 +39,15 @@ class EarlierCommits:
 
     def _of_unlanded(self, change: Change, rules: RuleChange | None) -> Undo:
         edits = self._unlanded_edits
-        if any(_may_undo(file, edits.get(file.path, ())) for file in change.files) or _edits_rules(
-            change, rules, edits
-        ):
+        if any(map(edits.may_be_undone_by, change.files)) or (rules and edits.may_change_rules(change)):
             return self._unlanded_history.undone_by(change, rules, self._tips)
         return NO_UNDO
 
     def _of_last_landed(self, change: Change, rules: RuleChange | None) -> Undo:
         """What the change takes back of a violation in the trunk's last commit."""
         last, edits = self._last_landed, self._last_edits
-        files = [f for f in change.files if any((r.new, r.old) == (f.old, f.new) for r in edits.get(f.path, ()))]
-        if last is None or not (files or _edits_rules(change, rules, edits)):
+        files = list(filter(edits.is_reversed_by, change.files))
+        if last is None or not (files or (rules and edits.may_change_rules(change))):
             return NO_UNDO
         if self._target.is_signed:
             files, rules = [file for file in files if self._cannot_have_been_free(last, file)], None
@@ -68,7 +65,8 @@ class EarlierCommits:
             return False
         start, path = adoption_of(self._repository, last.id), f":(top,literal){file.path}"
         commits = history.commits(self._git, "--full-history", last.id, *([f"^{start}"] if start else []), paths=[path])
-        return all(record.old != file.old for record in self._records(commits, "-m", "--", path))
+        edits = Edits(self._repository, commits, [path]).by_path
+        return all(record.old != file.old for records in edits.values() for record in records)
 
     @cached_property
     def _unlanded(self) -> list[Commit]:
@@ -76,8 +74,8 @@ class EarlierCommits:
         return merges.without_foreign(self._git, self._with_parents(commits))
 
     @cached_property
-    def _unlanded_edits(self) -> dict[str, list[RawRecord]]:
-        return self._edits(self._unlanded)
+    def _unlanded_edits(self) -> Edits:
+        return Edits(self._repository, self._unlanded)
 
     @cached_property
     def _unlanded_history(self) -> ChangeHistory:
@@ -92,8 +90,8 @@ class EarlierCommits:
         )
 
     @cached_property
-    def _last_edits(self) -> dict[str, list[RawRecord]]:
-        return self._edits([self._last_landed] if self._last_landed else [])
+    def _last_edits(self) -> Edits:
+        return Edits(self._repository, [self._last_landed] if self._last_landed else [])
 
     @cached_property
     def _landed_history(self) -> ChangeHistory:
@@ -105,25 +103,3 @@ class EarlierCommits:
         """The commits without those whose parents a shallow clone lacks."""
         shallow = history.shallow_commits(self._git)
         return [commit for commit in commits if commit.id not in shallow]
-
-    def _edits(self, commits: Sequence[Commit]) -> dict[str, list[RawRecord]]:
-        edits: dict[str, list[RawRecord]] = {}
-        for record in self._records(commits, "-m"):
-            edits.setdefault(record.path, []).append(record)
-        return edits
-
-    def _records(self, commits: Sequence[Commit], *options: str) -> Iterator[RawRecord]:
-        outputs = changes.each_diff(self._git, commits, (*diffs.RAW, *options)) if commits else ()
-        return (record for output in outputs for record in diffs.read_records(output)[0])
-
-
-def _may_undo(file: FileChange, edits: Sequence[RawRecord]) -> bool:
-    """Whether the change restores an earlier version of the file, or edits one that was edited before."""
-    return any(edit.old == file.new or all((edit.old, edit.new, file.old, file.new)) for edit in edits)
-
-
-def _edits_rules(change: Change, rules: RuleChange | None, edits: dict[str, list[RawRecord]]) -> bool:
-    """Whether the change alters the rules, and earlier commits have edited a file that may hold them."""
-    contracts = (change.context.stated, change.context.proposed)
-    files = {path for contract in contracts if contract for path in contract.files}
-    return rules is not None and any(path in files or is_document(path) for path in edits)

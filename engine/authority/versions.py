@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from activemd.engine.authority.steps import Step
@@ -26,6 +27,11 @@ class FileVersions:
             text = self._text(version)
             self._weights[version.id] = hash(version.id) if text is None else sum(map(hash, text.splitlines(True)))
         return self._weights[version.id]
+
+    def changed_lines(self, old: Entry, new: Entry) -> tuple[set[bytes], set[bytes]]:
+        """The lines that an edit leaves fewer of, and those that it leaves more of."""
+        before, after = (Counter((self._text(each) or b"").splitlines(True)) for each in (old, new))
+        return set(before - after), set(after - before)
 
     def reverses(self, steps: Sequence[Step[Entry | None]], old: Entry | None, new: Entry | None) -> bool:
         result = self.reverted(steps, old)

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from activemd.engine import uncommitted
 from activemd.engine.audit import ci, ranges
+from activemd.engine.audit.many_ranges import audit_ranges
 from activemd.engine.audit.providers import provider_of
+from activemd.engine.audit.ranges import CommitRange
 from activemd.engine.audit.verdict import audit_range
-from activemd.engine.authority.trunks import trunks_here
+from activemd.engine.authority.trunks import Trunks, trunks_here
 from activemd.engine.in_force import in_force_at
 from activemd.engine.report import Report
 from activemd.engine.repository import Repository
@@ -58,19 +60,24 @@ def audit_push(
     repository: Repository, updates: Sequence[RefUpdate], known: list[str], rules: Collection[str] = tuple(RULES)
 ) -> Report:
     """Audit each ref of a push. `known` are the tips whose commits the receiving side has already."""
-    git, report, trunks = repository.git, Report(), trunks_here(repository)
+    git, report, listed = repository.git, Report(), refs.BranchList(repository.git)
+    trunks = Trunks(repository, listed.default(), listed)
     pushed_trunks = tuple(new for _, new, ref in updates if new.strip("0") and trunks.includes(refs.branch_of(ref)))
+    planned: list[CommitRange | str] = []
     for old, new, ref in updates:
         if not new.strip("0"):
-            report.note([f"{ref} is deleted, so there is nothing to judge"])
+            planned.append(f"{ref} is deleted, so there is nothing to judge")
         elif not ref.startswith(AUDITED_REFS) or git.ask("cat-file", "-t", f"{new}^{{}}") in ("blob", "tree"):
-            report.note([f"{ref} is no branch and no tag of a commit, so it was not judged"])
+            planned.append(f"{ref} is no branch and no tag of a commit, so it was not judged")
         else:
             base = history.resolve(git, old) if old.strip("0") else None
             if base is None and refs.is_server(git):
-                _require_same_default(repository, refs.branch_of(ref))
-            pushed = ranges.of_push(repository, base, ranges.commit_named(git, new), ref, known)
-            report.absorb(audit_range(repository, pushed._replace(pushed_trunks=pushed_trunks), rules))
+                _require_same_default(repository, listed, trunks.default, refs.branch_of(ref))
+            pushed = ranges.of_push(repository, base, ranges.commit_named(git, new), ref, known, trunks)
+            planned.append(pushed._replace(trunks=trunks, pushed_trunks=pushed_trunks))
+    reports = iter(audit_ranges(repository, [each for each in planned if isinstance(each, CommitRange)], rules))
+    for each in planned:
+        report.absorb(Report(notices=[each]) if isinstance(each, str) else next(reports))
     return report
 
 
@@ -104,10 +111,10 @@ def _fix_for_runner(fix: str, env: Mapping[str, str]) -> str:
     return _SKIP_THERE if env.get("PRE_COMMIT_HOME") == _HOME_ON_PRE_COMMIT_CI else f"{fix}; {_SKIP_THERE}"
 
 
-def _require_same_default(repository: Repository, new_branch: str | None) -> None:
+def _require_same_default(
+    repository: Repository, listed: refs.BranchList, default: refs.DefaultBranch | None, new_branch: str | None
+) -> None:
     """Raise CannotJudge if a new branch would take the place of a server's default branch, which has a contract."""
-    listed = refs.BranchList(repository.git)
-    default = listed.default()
     if not (default and new_branch and listed.would_replace(default, new_branch)):
         return
     if in_force_at(repository, default.tips[0]).contract:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 
@@ -20,34 +20,44 @@ from activemd.policy.rule_merge import rules_of
 from activemd.policy.rules import RULES
 from activemd.policy.tree import Entry
 from activemd.repo import history, refs, take_back
-from activemd.repo.history import Commit
 from activemd.repo.trees import tree_of_commit
 
 _ENTANGLED = "later work has changed the same lines, so undoing it by hand needs an OK, as keeping it does"
 
 
-class Fixes:
-    """Collects the findings whose fix is to take a path back, and gives every finding its fix at the end."""
+class TakenBack:
+    """Collects the findings whose fix is to take a path back."""
 
-    def __init__(self, repository: Repository, tip: str, commits: Sequence[Commit], walk: Walk) -> None:
-        self._repository, self._git, self._tip, self._walk = repository, repository.git, tip, walk
-        self._parents = {commit.id: commit.parents for commit in commits}
-        self._taken_back: set[Finding] = set()
-        self._findings_by_path = Counter[str | None]()
-        self._other_ends: dict[tuple[str, str], tuple[str, Entry | None]] = {}
+    def __init__(self) -> None:
+        self.findings: set[Finding] = set()
+        self.parents: dict[str, tuple[str, ...]] = {}
+        """The parents of each commit."""
+        self.other_ends: dict[tuple[str, str], tuple[str, Entry | None]] = {}
         """By commit and path, the other end of a rename and what the commit left there."""
-        self._of_path, self._of_rules = cache(self._path_fix), cache(self._rule_fix)
 
     def add(self, judged: JudgedCommit) -> None:
         """Take note of the next commit of the range."""
         change = judged.change
+        self.parents[change.commit or ""] = change.parents
         for finding in judged.judgement.report.findings:
             if (file := change.by_path.get(finding.path or "")) and finding.fix.startswith("git "):
-                self._taken_back.add(finding)
+                self.findings.add(finding)
                 other = change.by_path.get(file.moved_from or file.moved_to or "")
                 # An allowed new end that was also edited holds work, and stays.
                 if other and other.new in (None, file.old):
-                    self._other_ends[finding.commit or "", file.path] = other.path, other.new
+                    self.other_ends[finding.commit or "", file.path] = other.path, other.new
+
+
+class Fixes:
+    """Gives every finding the fix for one tip. `gone` are the paths that have no violation left there."""
+
+    def __init__(
+        self, repository: Repository, tip: str, walk: Walk, taken_back: TakenBack, gone: Collection[str]
+    ) -> None:
+        self._repository, self._git, self._tip, self._walk, self._gone = repository, repository.git, tip, walk, gone
+        self._taken_back, self._parents = taken_back, taken_back.parents
+        self._findings_by_path = Counter[str | None]()
+        self._of_path, self._of_rules = cache(self._path_fix), cache(self._rule_fix)
 
     def for_the_tip(self, findings: Sequence[Finding]) -> list[Finding]:
         """The findings, each with the fix that clears it from here."""
@@ -77,7 +87,7 @@ class Fixes:
     def _fix(self, finding: Finding) -> str | None:
         if finding.severity == "warning":
             return None
-        if finding in self._taken_back:
+        if finding in self._taken_back.findings:
             command, home = self._of_path(finding.path), self._home_of_rows(finding.path)
             return f"copy its new log rows to {home}, and then run: {command}" if command and home else command
         if RULES[finding.rule].judges in ("commit", "message") or not finding.path:
@@ -105,7 +115,7 @@ class Fixes:
     def _path_fix(self, path: str) -> str | None:
         """The command that takes all of a path's open violations back."""
         violations = [step for step in self._walk.history.paths[path].open.values() if step.findings]
-        if not violations:
+        if path in self._gone or not violations:
             return None
         if source := self._source(path, violations):
             return self._restoring(path, source, violations)
@@ -116,7 +126,7 @@ class Fixes:
 
     def _restoring(self, path: str, source: str, violations: Sequence[Step[Entry | None]]) -> str:
         """The command that gives a path the version in `source`, with the other end if it was renamed."""
-        other, left = self._other_ends.get((violations[0].commit, path), ("", None))
+        other, left = self._taken_back.other_ends.get((violations[0].commit, path), ("", None))
         has_other_end = other and self._entry(self._tip, other) == left and source == self._before(violations[0], path)
         paths = sorted([path, other]) if has_other_end else [path]
         patch = take_back.diff_command(self._git, self._tip, source, paths)

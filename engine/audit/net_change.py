@@ -40,17 +40,11 @@ _UNMERGED_FIX = "merge the target branch, and audit again"
 def net_change_of(
     repository: Repository, commit_range: CommitRange, commits: Sequence[Commit], walk: Walk
 ) -> NetChange | None:
-    """The net change of a range that has been walked, or None if it does nothing to a target.
-
-    The violations of paths that are no part of it are cleared in the walk's history.
-    """
+    """The net change of a range that has been walked, or None if it does nothing to a target."""
     target, tip = walk.target, commit_range.tip
     if target.tip is None or not (target.is_dropped or (commits and target.fork(tip))):
         return None
-    net = NetChange(repository, tip, commits, walk, target.tip)
-    if not (target.is_dropped or commit_range.made_on_trunk):
-        walk.history.clear_paths(set(net.change.by_path))
-    return net
+    return NetChange(repository, tip, commits, walk, target.tip)
 
 
 class NetChange:

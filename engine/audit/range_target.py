@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 
 from activemd.engine.audit import ranges
 from activemd.engine.audit.ranges import CommitRange
@@ -21,8 +21,8 @@ _MOST_LANDED_TOGETHER = 100
 def target_of(repository: Repository, commit_range: CommitRange, commits: Sequence[Commit]) -> Target:
     """The range's target. If none is named, it is the nearest trunk, or the range's base if the range has landed."""
     git, tip, base = repository.git, commit_range.tip, commit_range.target
-    trunks = Trunks(repository, commit_range.default)
-    having_tip = cache(partial(trunks.having, tip))
+    trunks = commit_range.trunks_in(repository)
+    having_tip = partial(trunks.having, tip)
     if base is None:
         is_on_trunk = having_tip() or not trunks.all
         base = _base_of(tip, commits) if is_on_trunk else _related_trunk(git, trunks, commit_range)

@@ -7,13 +7,12 @@ from functools import cache
 
 from activemd.engine.audit.ranges import LAST_COMMIT, CommitRange
 from activemd.engine.authority.target import Target
-from activemd.engine.authority.trunks import Trunks
 from activemd.engine.repository import Repository
 from activemd.engine.tasks.landing import Landing
 
 
 def landing_of(repository: Repository, commit_range: CommitRange, target: Target) -> Landing:
-    trunks, branch = Trunks(repository, commit_range.default), commit_range.deciding_branch
+    trunks, branch = commit_range.trunks_in(repository), commit_range.deciding_branch
     is_request = bool(commit_range.target_branch and not (commit_range.by_hand or commit_range.replaces_target))
 
     def base() -> Sequence[str]:

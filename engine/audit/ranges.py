@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from activemd.engine.audit.providers import ANY_FULL_HISTORY, provider_of
-from activemd.engine.authority.trunks import Trunks
+from activemd.engine.authority.trunks import Trunks, trunks_here
 from activemd.engine.repository import Repository
 from activemd.policy import discovery
 from activemd.policy.errors import CannotJudge, Problem
@@ -55,8 +55,8 @@ class CommitRange(NamedTuple):
     """The target's name, if a request, a push or a person has named it."""
     replaces_target: bool = False
     """Whether a push is making `tip` the target's new tip."""
-    trunks: tuple[DefaultBranch, ...] = ()
-    """All trunks, once `audit_range` has looked for them."""
+    trunks: Trunks | None = None
+    """The trunks, once they have been looked for."""
     made_on_trunk: frozenset[str] = frozenset()
     """The commits that are known to have been made on the trunk itself, so that all before each one had landed."""
     pushed_trunks: tuple[str, ...] | None = None
@@ -64,9 +64,12 @@ class CommitRange(NamedTuple):
     request: RequestTitle | None = None
     """None unless these are the commits of a pull request."""
 
+    def trunks_in(self, repository: Repository) -> Trunks:
+        return self.trunks or Trunks(repository, self.default)
+
     @property
     def all_trunks(self) -> tuple[DefaultBranch, ...]:
-        return self.trunks or ((self.default,) if self.default else ())
+        return self.trunks.all if self.trunks else (self.default,) if self.default else ()
 
     @property
     def is_on_a_work_branch(self) -> bool:
@@ -133,12 +136,14 @@ def adoption_of(repository: Repository, tip: str) -> str | None:
     return next((commit for matches in tests for commit, paths in additions if any(map(matches, paths))), None)
 
 
-def of_push(repository: Repository, old: str | None, new: str, ref: str | None, known: list[str]) -> CommitRange:
+def of_push(
+    repository: Repository, old: str | None, new: str, ref: str | None, known: list[str], trunks: Trunks | None = None
+) -> CommitRange:
     """The commits that a push of `ref` from `old` to `new` adds. `known` are the tips that the receiving side has."""
-    default, branch = refs.default_branch(repository.git), refs.branch_of(ref)
+    trunks, branch = trunks or trunks_here(repository), refs.branch_of(ref)
+    default, label = trunks.default, f"pushed to {branch or ref}"
     if not (old or known):
         return since_adoption(repository, new, default)._replace(checkout=branch)
-    trunks, label = Trunks(repository, default), f"pushed to {branch or ref}"
     landed = [tip for tip in trunks.tips if tip in known]
     old = old or next((tip for tip in trunks.tips_of(branch) if tip in landed), None)
     if old:

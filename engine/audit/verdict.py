@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from activemd.engine.audit.commit_judge import JudgedCommit
 from activemd.engine.audit.fixed_later import FixedLater
-from activemd.engine.audit.fixes import Fixes
+from activemd.engine.audit.fixes import Fixes, TakenBack
 from activemd.engine.audit.net_change import net_change_of
 from activemd.engine.audit.ranges import CommitRange, MissingHistory, unshallow_advice
 from activemd.engine.audit.request_title import judge_request_title
 from activemd.engine.audit.walk import Walk
-from activemd.engine.authority.trunks import Trunks
 from activemd.engine.in_force import InForce, in_force_at
 from activemd.engine.judge import is_task_change
 from activemd.engine.loader import checkpoint_path, is_written
@@ -40,37 +39,57 @@ def audit_range(
     progress: Progress | None = None,
 ) -> Report:
     """Judge every commit of a range, and report the findings that no later commit has undone."""
-    git = repository.git
-    commits = commits_of(git, commit_range)
-    on_disk = _uncommitted_contract(repository, commit_range)
-    untracked = on_disk if on_disk and (commit_range.by_hand or worktree.ignored(git, [on_disk.path])) else None
-    trunks = Trunks(repository, commit_range.default)
-    commit_range = commit_range._replace(trunks=trunks.all)
-
-    walk = Walk(repository, commit_range, commits, rules, untracked)
-    summary, fixed_later, fixes = _Summary(), FixedLater(repository), Fixes(repository, commit_range.tip, commits, walk)
-    for number, judged in enumerate(walk.judged_commits(), 1):
-        for collector in (summary, fixed_later, fixes):
-            collector.add(judged)
+    commit_range = commit_range._replace(trunks=commit_range.trunks_in(repository))
+    audit = RangeAudit(repository, commit_range, rules)
+    for number in audit.judged_so_far():
         if progress:
-            progress(number, len(commits))
+            progress(number, len(audit.commits))
+    return audit.report(commit_range, len(audit.commits))
 
-    final, target = walk.state.in_force if commits else in_force_at(repository, commit_range.tip), walk.target.contract
-    has_contract = any((summary.judged, final.contract, target, on_disk, final.stated.problems))
-    if not (has_contract or any(map(walk.target.contract_at, trunks.tips))):
-        raise repository.loader.missing_error()
-    net = net_change_of(repository, commit_range, commits, walk)
-    report = summary.report(commit_range.label, walk.history.undone | fixed_later.fixed(final.stated), final)
-    task = walk.state.task
-    if task and task.rules and not any(map(is_task_change, report.broken)):
-        report.errors += task.rules.stated.problems
-    report.findings = fixes.for_the_tip(report.findings)
-    if net:
-        report.absorb(net.judge(report.broken))
-        report.absorb(judge_request_title(commit_range, commits, net.change, walk.target, rules))
-    report.contract, report.audited = final.contract or untracked or target, commit_range
-    report.note([*fixes.notices(report.broken, trunks), *_not_in_git(git, untracked, final, rules)])
-    return report
+
+class RangeAudit:
+    """Walks a range. It can report after any commit, and then go on."""
+
+    def __init__(self, repository: Repository, commit_range: CommitRange, rules: Collection[str]) -> None:
+        self._repository, self._git, self._rules = repository, repository.git, rules
+        self.commits = commits_of(self._git, commit_range)
+        self._on_disk = on_disk = uncommitted_contract(repository, commit_range)
+        is_used = on_disk and (commit_range.by_hand or worktree.ignored(self._git, [on_disk.path]))
+        self._untracked = on_disk if is_used else None
+        self.walk = Walk(repository, commit_range, self.commits, rules, self._untracked)
+        self._summary, self._fixed_later, self._taken_back = _Summary(), FixedLater(repository), TakenBack()
+
+    def judged_so_far(self) -> Iterator[int]:
+        """Judge each commit in turn, and yield how many that makes."""
+        for number, judged in enumerate(self.walk.judged_commits(), 1):
+            for collector in (self._summary, self._fixed_later, self._taken_back):
+                collector.add(judged)
+            yield number
+
+    def report(self, commit_range: CommitRange, judged: int) -> Report:
+        """The report for the range of the commits so far, which are `judged` in number."""
+        repository, walk, commits = self._repository, self.walk, self.commits[:judged]
+        trunks, target = commit_range.trunks_in(repository), walk.target.contract
+        final = walk.state.in_force if commits else in_force_at(repository, commit_range.tip)
+        has_contract = any((self._summary.judged, final.contract, target, self._on_disk, final.stated.problems))
+        if not (has_contract or any(map(walk.target.contract_at, trunks.tips))):
+            raise repository.loader.missing_error()
+        net = net_change_of(repository, commit_range, commits, walk)
+        is_excused = not (walk.target.is_dropped or commit_range.made_on_trunk)
+        gone = walk.history.gone_in_the_end(net.change.by_path) if net and is_excused else {}
+        undone = walk.history.undone.union(self._fixed_later.fixed(final.stated), *gone.values())
+        report, task = self._summary.report(commit_range.label, undone, final), walk.state.task
+        if task and task.rules and not any(map(is_task_change, report.broken)):
+            report.errors += task.rules.stated.problems
+        fixes = Fixes(repository, commit_range.tip, walk, self._taken_back, gone)
+        report.findings = fixes.for_the_tip(report.findings)
+        if net:
+            report.absorb(net.judge(report.broken))
+            report.absorb(judge_request_title(commit_range, commits, net.change, walk.target, self._rules))
+        report.contract, report.audited = final.contract or self._untracked or target, commit_range
+        report.note(fixes.notices(report.broken, trunks))
+        report.note(_not_in_git(self._git, self._untracked, final, self._rules))
+        return report
 
 
 class _Summary:
@@ -101,7 +120,7 @@ class _Summary:
 
     def report(self, label: str, undone: set[Finding], final: InForce) -> Report:
         """The report without the undone findings. An unreadable last contract is an error, unless a finding says so."""
-        report = Report([finding for finding in self._all.findings if finding not in undone], self._all.waived)
+        report = Report([finding for finding in self._all.findings if finding not in undone], [*self._all.waived])
         needed = {finding.commit for finding in report.broken if finding.key != UNUSED}
         report.findings = [f for f in report.findings if f.key != UNUSED or f.commit in needed]
         if not any(finding.rule == "contract" for finding in report.broken):
@@ -130,7 +149,7 @@ def commits_of(git: Git, commit_range: CommitRange) -> list[Commit]:
     return merges.without_foreign(git, commits)
 
 
-def _uncommitted_contract(repository: Repository, commit_range: CommitRange) -> Contract | None:
+def uncommitted_contract(repository: Repository, commit_range: CommitRange) -> Contract | None:
     """The contract on disk, if the range ends at HEAD and HEAD has none."""
     git = repository.git
     if not git.has_work_tree or commit_range.tip != history.resolve(git, "HEAD"):

@@ -8,7 +8,6 @@ from activemd.engine.audit.commit_judge import CommitJudge, JudgedCommit, StateA
 from activemd.engine.audit.ranges import CommitRange
 from activemd.engine.audit.verdict import Progress, commits_of
 from activemd.engine.audit.walk import Walk
-from activemd.engine.authority.trunks import Trunks
 from activemd.engine.in_force import BeforeAndAfter
 from activemd.engine.judge import NO_UNDO, Undo
 from activemd.engine.loader import is_written
@@ -60,7 +59,7 @@ def try_contract(repository: Repository, named: str | None, rules: Collection[st
     """Judge each commit of the named range, or of the last 200, by the contract on disk."""
     git, contract = repository.git, _contract_on_disk(repository)
     commit_range = ranges.from_text(git, named) if named else _last_commits(git)
-    commit_range = commit_range._replace(trunks=Trunks(repository, commit_range.default).all)
+    commit_range = commit_range._replace(trunks=commit_range.trunks_in(repository))
     commits, report = commits_of(git, commit_range), Report(contract=contract)
     if not commits:
         raise CannotJudge(Problem(f"there is no commit to judge in {named}", "name a range such as HEAD~50..HEAD"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from activemd.engine.authority.steps import BEFORE_THE_RANGE, Step, Steps, V
 from activemd.engine.authority.target import Target
@@ -31,7 +31,12 @@ class ChangeHistory:
         self.tasks: dict[str, Steps[Rules]] = {}
         """The steps of each task's rules, by its folder."""
         self.undone: set[Finding] = set()
-        self._violated: dict[str, Steps[Entry | None]] = {}
+        self._violated: dict[str, set[str]] = {}
+        """By commit, the paths that it has broken a rule with."""
+        self._last_merge: tuple[str, dict[str, Tree]] | None = None
+        """The last merge so far, and the trees of its parents."""
+        self._noted: set[str] = set()
+        """The paths whose steps know of that merge. Each learns of it when it is next needed."""
         self._guarded: set[str] = set()
         """The violated paths for which being as the target has them is no excuse."""
 
@@ -55,23 +60,24 @@ class ChangeHistory:
         commit, parents = change.commit or "", change.own_parents
         if self.rules.open:
             self.rules.note_merge(commit, zip(parents, rules_by_parent, strict=True))
-        self._violated = {path: steps for path, steps in self._violated.items() if steps.open}
-        trees = {parent: tree_of_commit(self._git, parent) for parent in parents} if self._violated else {}
-        for path, steps in self._violated.items():
-            steps.note_merge(commit, ((parent, tree.entry(path)) for parent, tree in trees.items()))
+        if not self._violated:
+            return
+        self._last_merge, self._noted = (commit, {each: tree_of_commit(self._git, each) for each in parents}), set()
+        # Only a violation that some parent lacks can be gone with that parent's version.
+        for path in {path for each in self._ancestry.not_shared(parents) for path in self._violated.get(each, ())}:
+            steps = self._steps_of(path)
             if path not in change.by_path and change.after.entry(path) in steps.clean_versions([commit]):
                 self._close(steps, steps.open_in([commit]))
 
-    def record_paths(self, change: Change, judgement: Judgement, landed: Sequence[str]) -> None:
-        """Add a judged commit's steps, and clear what they undo. `landed` are the target's versions."""
+    def record_paths(self, change: Change, judgement: Judgement, landed: Callable[[], Iterable[Tree]]) -> None:
+        """Add a judged commit's steps, and clear what they undo. `landed` gives the target's versions."""
         commit, report = change.commit or "", judgement.report
         violations = _violations_by_path(change, report.broken)
         waived = {each.finding.path for each in report.waived}
         for file in change.files:
-            steps = self.paths.get(file.path) or self.paths.setdefault(file.path, Steps(self._ancestry, self.files))
-            mends = None
+            steps, mends = self._steps_of(file.path), None
             if steps.open:
-                is_reset = _is_as_landed(change, file, (tree_of_commit(self._git, each) for each in landed))
+                is_reset = _is_as_landed(change, file, landed())
                 gone = steps.open_in([commit]) if is_reset else self._steps_undone(change, file, [commit], False)
                 mends = self._close(steps, gone)
                 if file.path not in violations and file.path not in waived and file.path not in judgement.undo.paths:
@@ -79,8 +85,9 @@ class ChangeHistory:
                     mends = next((step.number for step in steps.open_in([commit])), mends)
             steps.add(commit, file.old, file.new, _mends(judgement, file.path, mends), violations.get(file.path))
             if steps.open:
-                self._violated[file.path] = steps
                 self._guarded.update([file.path] if _is_guarded(change, file.path) else [])
+        if violated := violations.keys() & change.by_path.keys():
+            self._violated[commit] = violated
 
     def record_rules(
         self, commit: str, rules: RuleChange, judgement: Judgement, landed: Iterable[Rules], is_approved: bool
@@ -108,10 +115,19 @@ class ChangeHistory:
         """Whether a commit's history has no refused change to this task that is still there."""
         return folder not in self.tasks or not any(self.tasks[folder].open_in([commit]))
 
-    def clear_paths(self, differing: set[str]) -> None:
-        """Clear the violations of all paths but those that differ from the target's in the end."""
-        for path in self._violated.keys() - differing - self._guarded:
-            self._close(self.paths[path], self.paths[path].open.values())
+    def gone_in_the_end(self, differing: Collection[str]) -> dict[str, list[Finding]]:
+        """The findings of the open violations by path, except for the paths that differ from the target's."""
+        violated = set[str]().union(*self._violated.values()).difference(differing, self._guarded)
+        return {path: [f for step in self.paths[path].open.values() for f in step.findings] for path in violated}
+
+    def _steps_of(self, path: str) -> Steps[Entry | None]:
+        steps = self.paths.get(path) or self.paths.setdefault(path, Steps(self._ancestry, self.files))
+        if self._last_merge and path not in self._noted:
+            self._noted.add(path)
+            if steps.open:
+                commit, trees = self._last_merge
+                steps.note_merge(commit, ((parent, tree.entry(path)) for parent, tree in trees.items()))
+        return steps
 
     def _mend(
         self, steps: Steps[Rules], commit: str, rules: RuleChange, landed: Iterable[Rules], is_approved: bool
@@ -129,7 +145,7 @@ class ChangeHistory:
         self, change: Change, file: FileChange, tips: Sequence[str], on_trunk: bool
     ) -> list[Step[Entry | None]]:
         only_violations = on_trunk or _is_guarded(change, file.path)
-        return self.paths[file.path].undone_by(file.old, file.new, tips, only_violations)
+        return self._steps_of(file.path).undone_by(file.old, file.new, tips, only_violations)
 
     def _close(self, steps: Steps[V], gone: Iterable[Step[V]]) -> int | None:
         """Close violations, and return the number of the earliest."""
@@ -140,7 +156,7 @@ class ChangeHistory:
 
 def as_landed(git: Git, change: Change, rules: RuleChange | None, landed: Sequence[str], target: Target) -> Undo:
     """What a change leaves as it is in one of the `landed` commits, which are the target's versions."""
-    trees = [tree_of_commit(git, each) for each in landed]
+    trees = list(map(target.tree_at, landed))
     names = [file.path for file in change.files if _is_as_landed(change, file, trees)]
     if rules and not _guards_rules(change, rules) and rules.new in (rules_of(target.contract_at(c)) for c in landed):
         names.append(THE_RULES)

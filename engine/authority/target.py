@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from activemd.engine.authority.trunks import Trunks
 from activemd.engine.in_force import in_force_at
@@ -13,6 +13,7 @@ from activemd.policy import active_phase
 from activemd.policy.contract import Contract
 from activemd.policy.rule_merge import Rules, rules_of
 from activemd.repo import history
+from activemd.repo.trees import tree_of_commit
 
 
 class Target:
@@ -34,6 +35,8 @@ class Target:
         self.tip, self.branch, self.is_dropped = tip, branch, is_dropped
         self.contract_at = cache(self._contract_at)
         """Gives the contract that is written in a commit, or None."""
+        self.tree_at = cache(partial(tree_of_commit, self._git))
+        """Gives the tree of a commit, such as one of the `versions`."""
         self.fork = cache(self._fork)
         """Gives the newest commit that the target shares with some commits, or None."""
 

@@ -19,6 +19,7 @@ class Trunks:
 
     def __init__(self, repository: Repository, default: DefaultBranch | None, listed: BranchList | None = None) -> None:
         self._repository, self._git, self.default, self._given = repository, repository.git, default, listed
+        self._having: dict[str, list[str]] = {}
 
     def includes(self, branch: str | None) -> bool:
         """Whether a branch of this name is a trunk, or would be."""
@@ -47,7 +48,10 @@ class Trunks:
 
     def having(self, commit_id: str) -> list[str]:
         """The tips that have this commit."""
-        return [tip for tip in self.tips if tip == commit_id or history.contains(self._git, tip, commit_id)]
+        if commit_id not in self._having:
+            tips = (tip for tip in self.tips if tip == commit_id or history.contains(self._git, tip, commit_id))
+            self._having[commit_id] = list(tips)
+        return self._having[commit_id]
 
     def nearest(self, commit_id: str, branch: str | None = None) -> str | None:
         """The tip that a commit on this branch is going into: the branch's own, else the one that lacks the least.

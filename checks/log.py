@@ -109,8 +109,10 @@ def _holds_only(text: str, words: Counter[str], most_headings: int) -> bool:
 
 
 def _removed_rows(before: Contract, after: Contract) -> Iterator[tuple[Log, list[LogRow]]]:
-    kept = Counter(_filled_cells(row) for log in after.logs for row in log.rows)
-    for log in before.logs:
+    # Versions of a contract may share a log that is known to have only grown.
+    shared = {id(log.rows) for log in before.logs} & {id(log.rows) for log in after.logs}
+    kept = Counter(_filled_cells(row) for log in after.logs if id(log.rows) not in shared for row in log.rows)
+    for log in (log for log in before.logs if id(log.rows) not in shared):
         missing = []
         for row in log.rows:
             kept[_filled_cells(row)] -= 1

@@ -29,8 +29,12 @@ def read_contract(path: str, data: bytes, needs_marker: bool = True) -> Contract
 
     A caller that names the phase itself `needs_marker` no longer: then no phase need be current.
     """
-    scan = scan_document(read_document(path, data))
-    plan = PhasePlan(scan)
+    return contract_of(scan_document(read_document(path, data)), needs_marker)
+
+
+def contract_of(scan: Scan, needs_marker: bool = True) -> Contract | Pointer:
+    """What `read_contract` gives, for a file that is scanned already."""
+    path, plan = scan.document.path, PhasePlan(scan)
     if pointer := _pointer(scan, plan):
         return pointer
     settings, problems, unread = read_settings(path, scan.settings)

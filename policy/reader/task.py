@@ -19,6 +19,11 @@ def read_task(path: str, data: bytes, needs_marker: bool = True) -> Contract:
         task = read_contract(path, data, needs_marker)
     except CannotJudge as error:
         raise CannotJudge(*map(_for_a_task, error.problems)) from None
+    return as_task(task)
+
+
+def as_task(task: Contract | Pointer) -> Contract:
+    """What a file states, if a task may. Raises CannotJudge if not."""
     if isinstance(task, Pointer):
         raise CannotJudge(Problem("a task cannot hand over to another file", "write its rules here", task.source))
     refuse(_misplaced(task))

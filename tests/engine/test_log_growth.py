@@ -1,6 +1,7 @@
 """The shortcut for a growing log gives the contract that a full read gives."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -68,8 +69,12 @@ def read(data):
         contract = read_contract("ACTIVE.md", data)
     except CannotJudge:
         return None, None
+    return contract, stated(contract)
+
+
+def stated(contract):
     prose = {"next_step": contract.next_step and contract.next_step.text, "not_enforced": len(contract.not_enforced)}
-    return contract, (repr(replace(contract, logs=(), **prose)), dict(contract.settings.sources))
+    return repr(replace(contract, logs=(), **prose)), dict(contract.settings.sources)
 
 
 def rows_of(contract):
@@ -96,7 +101,7 @@ def versions(chance):
 
 def compare_with_full_read(seed):
     """How often the shortcut was taken for this seed's commits."""
-    contract, stated, rows, before, taken = None, None, None, b"", 0
+    contract, earlier, rows, before, taken = None, None, None, b"", 0
     for data in versions(random.Random(seed)):
         known = rows or (contract and log_growth.last_log_rows(contract))
         grown = known and log_growth.grown_rows(known, before, data)
@@ -104,11 +109,11 @@ def compare_with_full_read(seed):
         now, states = read(data)
         if rows:
             taken += 1
-            assert states == stated, (seed, before, data)
+            assert states == earlier, (seed, before, data)
             remaining = iter(rows_of(now))
             assert all(row in remaining for row in rows_of(contract)), (seed, before, data)
             assert rows == log_growth.last_log_rows(now), (seed, before, data)
-        contract, stated, before = now, states, data
+        contract, earlier, before = now, states, data
     return taken
 
 
@@ -121,6 +126,51 @@ def test_the_shortcut_agrees_with_a_full_read(monkeypatch, limits):
     for name, value in limits.items():
         monkeypatch.setattr(document if hasattr(document, name) else parser, name, value)
     assert sum(map(compare_with_full_read, range(100 if limits else 250))) > 5
+
+
+PROSE = [
+    *["## Next step\nGo on.\n\n", "## Next step\nGo on,\nand on.\n\n", "## Goal\nSearch.\n\n", ""] * 3,
+    *("## Next step\n<!--\n", "## Next step\n```\n", "## Next step\nFrozen: `web/`\n\n", "- `web/`\n\n"),
+    *("## Decision log\n- one\n\n", "## Decision log\n- one\n- two\n\n", "## Notes\n<details><summary>Old</summary>\n"),
+]
+
+
+def test_the_shortcut_for_new_prose_agrees_with_a_full_read():
+    taken = 0
+    for seed in range(150):
+        chance = random.Random(seed)
+        known, rows, before, had = None, None, b"", []
+        for data in versions(chance):
+            data = data.replace(b"- `src/`\n\n", b"- `src/`\n\n" + chance.choice(PROSE).encode())
+            rows = known and (rows or log_growth.last_log_rows(known))
+            now, states = read(data)
+            known, rows = (rows and log_growth.with_new_prose(known, rows, before, data)) or (now, None)
+            if rows:
+                taken += 1
+                assert now, (seed, before, data)
+                assert stated(known) == states, (seed, before, data)
+                assert not Counter(had) - Counter(rows_of(now)), (seed, before, data)
+                assert rows == log_growth.last_log_rows(now), (seed, before, data)
+            before, had = data, rows_of(now) if now else []
+    assert taken > 20
+
+
+def test_a_row_that_tells_phases_apart_is_no_mere_growth():
+    before = CONTRACT.replace("Phase 2: Fold accents", "Phase 2-Search").encode()
+    contract, after = read(before)[0], before + b"| 2026-03-03 | Phase 2-Cart | 1 | x |\n"
+    rows = log_growth.last_log_rows(contract)
+    assert read(after)[1] != read(before)[1]
+    assert log_growth.grown_rows(rows, before, after) is None
+    assert log_growth.with_new_prose(contract, rows, before, after) is None
+
+
+def test_the_audit_sees_the_loss_of_a_row_that_came_with_a_next_step(blank):
+    project, row = blank.start(), "| 2026-03-03 | folding | 1 | x |\n"
+    project.commit({"ACTIVE.md": CONTRACT.replace("tokenizer", "index") + row})
+    project.commit({"ACTIVE.md": CONTRACT.replace("tokenizer", "query") + row + row.replace("1", "2")})
+    assert project.judge("audit", "HEAD~2..HEAD").rules == []
+    project.commit({"ACTIVE.md": CONTRACT.replace("tokenizer", "page") + row.replace("1", "2")})
+    assert project.judge("audit", "HEAD~3..HEAD").rules == ["log"]
 
 
 def test_the_audit_sees_rules_that_are_decoded_anew(blank):

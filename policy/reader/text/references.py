@@ -128,6 +128,11 @@ def told_apart(phases: tuple[PhaseReference, ...], title: str, document: str) ->
     return phases
 
 
+def can_tell_apart(line: str) -> bool:
+    """Whether a line has an id that `told_apart` counts, wherever in the document it stands."""
+    return bool(_starts_of_ids(line))
+
+
 @lru_cache(maxsize=1)
 def _starts_of_ids(document: str) -> Counter[str]:
     """How many different ids in the labels of lines and cells begin with each text, as `2-Backend` does with `2`."""

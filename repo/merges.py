@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache, partial
 
 from activemd.policy import discovery
+from activemd.policy.errors import CannotJudge
 from activemd.repo import diffs, history
 from activemd.repo.git import Git, as_text
 from activemd.repo.history import Commit
@@ -17,6 +19,10 @@ _FIXED_IDENTITY = {
     for role in ("AUTHOR", "COMMITTER")
     for part, value in (("NAME", "activemd"), ("EMAIL", "activemd@invalid"), ("DATE", "@0 +0000"))
 }
+_MERGE_TREE = ("merge-tree", "--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages", "-z")
+_RESULT = r"[01]\0(\w+)\0((?:[^\0]+\0)*)\0"
+_MERGES_PER_CALL = 500
+"""Git frees no memory between the merges of one call."""
 
 
 def merge_heads(git: Git) -> list[str]:
@@ -35,8 +41,7 @@ def automatic_merge(git: Git, parents: Sequence[str]) -> tuple[str, frozenset[st
     ours, conflicts = parents[0], set[str]()
     tree = history.tree_of(git, ours)
     for number, theirs in enumerate(parents[1:], 2):
-        options = ("--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages", "-z")
-        tree, *paths = as_text(git.run("merge-tree", *options, ours, theirs, worst=1)).split("\0")
+        tree, *paths = as_text(git.run(*_MERGE_TREE, ours, theirs, worst=1)).split("\0")
         conflicts.update(filter(None, paths))
         if number < len(parents):
             step = git.run(
@@ -44,6 +49,25 @@ def automatic_merge(git: Git, parents: Sequence[str]) -> tuple[str, frozenset[st
             )
             ours = step.decode().strip()
     return tree, frozenset(conflicts)
+
+
+def automatic_merges(git: Git, merges: Sequence[Sequence[str]]) -> Iterator[tuple[str, frozenset[str]]]:
+    """The `automatic_merge` of each list of parents. From git 2.39 on, one call merges many pairs."""
+    for start in range(0, len(merges), _MERGES_PER_CALL):
+        batch = merges[start : start + _MERGES_PER_CALL]
+        pairs = [" ".join(parents) for parents in batch if len(parents) == 2]
+        known = dict(zip(pairs, _merged_pairs(git, pairs), strict=False))
+        yield from (known.get(" ".join(parents)) or automatic_merge(git, parents) for parents in batch)
+
+
+def _merged_pairs(git: Git, pairs: Sequence[str]) -> list[tuple[str, frozenset[str]]]:
+    """The result for each pair of commits, or for none if git fails."""
+    try:
+        output = git.run(*_MERGE_TREE, "--stdin", stdin="".join(f"{p}\n" for p in pairs).encode()) if pairs else b""
+    except CannotJudge:
+        return []
+    results = [(tree, frozenset(paths.split("\0")[:-1])) for tree, paths in re.findall(_RESULT, as_text(output))]
+    return results if len(results) == len(pairs) else []
 
 
 def merged_text(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:

@@ -20,6 +20,10 @@ _LABELS = {"todo_ticket": "TODO needs ticket", "exempt": "Exempt from", "handoff
 
 RuleLines = Mapping[str, Source | None]
 
+_MOST_REMEMBERED = 16
+_recent: dict[int, tuple[Contract, RuleLines]] = {}
+"""The lines of the contracts that were last asked for, by identity. An audit asks for the same few at every commit."""
+
 
 class ChangedRules(NamedTuple):
     """The lines that only the earlier contract has, and those that only the later one has."""
@@ -30,7 +34,13 @@ class ChangedRules(NamedTuple):
 
 def rule_lines(contract: Contract) -> RuleLines:
     """Each rule as one line of text, with the place where the contract states it. A task's are not among them."""
-    return dict(_contract_lines(contract.standing))
+    standing = contract.standing
+    known = _recent.get(id(standing))
+    if known is None:
+        if len(_recent) >= _MOST_REMEMBERED:
+            _recent.clear()
+        known = _recent[id(standing)] = standing, dict(_contract_lines(standing))
+    return known[1]
 
 
 def changed_rules(before: Contract, after: Contract) -> ChangedRules:

@@ -66,7 +66,7 @@ class StoredTree(_GitBacked):
         self.id = tree_id
         self._earlier: str | None = None
         self._changed: Mapping[str, Entry | None] = {}
-        self._remembered: dict[str, Entry] = {}
+        self._remembered: dict[str, Entry | None] = {}
         self._large: set[str] = set()
 
     def followed_by(self, tree_id: str, files: Iterable[FileChange]) -> StoredTree:
@@ -74,13 +74,17 @@ class StoredTree(_GitBacked):
         tree = StoredTree(self._git, tree_id)
         tree._earlier, tree._changed = self.id, {file.path: file.new for file in files}
         tree._large = self._large
-        tree._remembered = {path: entry for path, entry in self._remembered.items() if path not in tree._changed}
+        # A path that is missing can also come about as the folder of a changed one.
+        changed = "\0" + "/\0".join(tree._changed) + "/"
+        tree._remembered = {path: entry for path, entry in self._remembered.items() if f"\0{path}/" not in changed}
         return tree
 
     def entry(self, path: str) -> Entry | None:
-        entry = self._remembered.get(path) or self._changed.get(path) or super().entry(path)
+        if path in self._remembered:
+            return self._remembered[path]
+        entry = self._changed.get(path) or super().entry(path)
         # A document that is looked up for one commit, such as the checkpoint, is looked up for the next one too.
-        if entry and entry.is_file and path.endswith(_DOCUMENTS) and len(self._remembered) < _MAX_REMEMBERED:
+        if (entry is None or entry.is_file) and path.endswith(_DOCUMENTS) and len(self._remembered) < _MAX_REMEMBERED:
             self._remembered[path] = entry
         return entry
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from activemd.policy.checkpoint import Checkpoint, Timestamp
 from activemd.policy.contract import SourceText
@@ -106,6 +107,7 @@ def _may_be_the_date(document: Document, text: str, vagueness: int) -> bool:
     return not vagueness or bool(re.search(r"\d", text))
 
 
+@lru_cache(maxsize=256)
 def field_of(label: str) -> tuple[str, int]:
     """The field that a label names, if any, and how vague it is: `Updated` 0, `Date` 1, `Last activity` 2."""
     name = look_up(label, CHECKPOINT_FIELDS)

@@ -64,8 +64,9 @@ def grown_rows(rows: range, before: bytes, after: bytes) -> range | None:
 
     old, new = _lines(before), _lines(after)
     grown, added = _rows_around(rows, old, new, len(after))
-    is_only_grown = grown and added and _outside(rows, old) == _outside(grown, new)
-    return grown if is_only_grown and not any(map(can_tell_apart, added)) else None
+    above, below = _outside(rows, old)
+    is_only_grown = grown and added and _outside(grown, new) == (above, below)
+    return grown if is_only_grown and not can_tell_apart("\n".join(added), "\n".join(above + below)) else None
 
 
 def with_new_prose(contract: Contract, rows: range, before: bytes, after: bytes) -> tuple[Contract, range] | None:

@@ -162,6 +162,7 @@ def test_a_row_that_tells_phases_apart_is_no_mere_growth():
     assert read(after)[1] != read(before)[1]
     assert log_growth.grown_rows(rows, before, after) is None
     assert log_growth.with_new_prose(contract, rows, before, after) is None
+    assert log_growth.grown_rows(rows, before, before + b"| 2026-03-03 | folding | 38/40 | x |\n")
 
 
 def test_the_audit_sees_the_loss_of_a_row_that_came_with_a_next_step(blank):

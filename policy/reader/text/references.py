@@ -43,7 +43,8 @@ _TRACK = re.compile(rf"(?<![\w-])(?!{PLURAL_TRACKS})(?:{'|'.join(TRACKS)})(?:\s*
 _LEAD = re.compile(r"^(?:\[[^\]]{0,20}\]|[^\w#])*")
 _ORDINAL = re.compile(rf"^(\d\d?)\. ({ORDINAL_PHASE})(?=\s*(?:$|[:(—–-](?!\s*\d)))")
 # A part that may be a word, as in `1-Setup`, or tell two ids apart.
-_GLUED = r"(?:[-–._+:][^\W\d_]|/\w)\w*(?:[-./]\w+){0,8}\b(?!(?<=[a-z]) [a-z])"
+_GLUE = r"(?:[-–._+:][^\W\d_]|/\w)"
+_GLUED = _GLUE + r"\w*(?:[-./]\w+){0,8}\b(?!(?<=[a-z]) [a-z])"
 # What a label has before its id: a word, or a few and then one such as `phase`, as in `Allowed files for phase`.
 _BEFORE_ID = rf"(?:\w+\.? |(?:[\w.]+ ){{1,4}}\(?(?i:{_WORD}) )?"
 _LONGEST_RANGE = 50
@@ -128,9 +129,11 @@ def told_apart(phases: tuple[PhaseReference, ...], title: str, document: str) ->
     return phases
 
 
-def can_tell_apart(line: str) -> bool:
-    """Whether a line has an id that `told_apart` counts, wherever in the document it stands."""
-    return bool(_starts_of_ids(line))
+def can_tell_apart(added: str, document: str) -> bool:
+    """Whether more lines in a document may change what `told_apart` makes of one of its titles."""
+    starts = _starts_of_ids(added)
+    text = plain(document).casefold() if starts else ""
+    return any(re.match(_GLUE, rest) for start in starts for rest in text.split(start)[1:])
 
 
 @lru_cache(maxsize=1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from activemd.engine.loader import ContractAtTree, is_written
 from activemd.engine.repository import Repository
-from activemd.policy import rule_merge
+from activemd.policy import discovery, rule_merge
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.records import replace
@@ -63,7 +63,8 @@ def in_force_at(repository: Repository, commit_id: str, tree_id: str | None = No
 def before_and_after(repository: Repository, change: Change, parents: Sequence[InForce]) -> BeforeAndAfter:
     """Read the contracts around a change. The one that adds the first contract is judged by that contract."""
     loader = repository.loader
-    before = loader.read(change.before) if change.is_merge else parents[0].stated if parents else ContractAtTree()
+    before = parents[0].stated if parents else ContractAtTree()
+    before = _of_automatic_merge(repository, change, parents) if change.is_merge else before
     after = loader.after(before, change) if parents else loader.read(change.after)
     if not after.log_rows:
         before = loader.with_log_rows(before, change.before)
@@ -89,6 +90,17 @@ def merge_base_contract(repository: Repository, change: Change) -> Contract | No
     """The contract that a merge's parents started from."""
     base = history.merge_base(repository.git, *change.parents[:2])
     return in_force_at(repository, base).contract if base else None
+
+
+def _of_automatic_merge(repository: Repository, change: Change, parents: Sequence[InForce]) -> ContractAtTree:
+    """The contract in git's own result. If that is a parent's whose log was left unread, it stays unread."""
+    documents = discovery.documents(change.before)
+    for commit_id, (stated, _) in zip(change.own_parents, parents, strict=True):
+        if stated.log_rows and stated.documents == documents and stated.inputs.isdisjoint(change.conflicts):
+            tree = tree_of_commit(repository.git, commit_id)
+            if all(tree.entry(path) == change.before.entry(path) for path in stated.inputs):
+                return stated
+    return repository.loader.read(change.before, documents)
 
 
 def _is_implied(contract: Contract | None) -> bool:

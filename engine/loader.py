@@ -94,8 +94,8 @@ class ContractLoader:
         documents = _documents_after(before.documents, change)
         if documents is before.documents and before.inputs.isdisjoint(change.by_path):
             return before
-        if change.commit and documents is before.documents and (rows := _grown_log(before, change)):
-            return before._replace(log_rows=rows)
+        if change.commit and documents is before.documents and (grown := _grown_log(before, change)):
+            return grown
         return self.read(change.after, documents)
 
     def with_log_rows(self, stated: ContractAtTree, tree: Tree) -> ContractAtTree:
@@ -220,17 +220,20 @@ def _require_one_checkpoint(contract: Contract | None, documents: frozenset[str]
         raise CannotJudge(Problem(f"there are {len(paths)} checkpoints: {short_list(paths)}", fix, Source(paths[-1])))
 
 
-def _grown_log(before: ContractAtTree, change: Change) -> range | None:
-    """The lines of the log's rows, if all that the change does to the contract is to add rows."""
+def _grown_log(before: ContractAtTree, change: Change) -> ContractAtTree | None:
+    """The contract after a change that only adds log rows and edits prose, without reading the earlier rows."""
     contract = before.contract
     if contract is None or before.inputs.intersection(change.by_path) != {contract.path}:
         return None
     file, rows = change.by_path[contract.path], before.log_rows or log_growth.last_log_rows(contract)
     if not (rows and file.old and file.old.is_file and file.new and file.new.is_file):
         return None
-    old = change.before.read(file.path) or b""
-    grown = log_growth.grown_rows(rows, old, change.after.read(file.path) or b"")
-    return grown if grown and (before.log_rows or log_growth.is_only_a_log(file.path, old, rows)) else None
+    old, new = change.before.read(file.path) or b"", change.after.read(file.path) or b""
+    grown = log_growth.grown_rows(rows, old, new)
+    if grown and (before.log_rows or log_growth.is_only_a_log(file.path, old, rows)):
+        return before._replace(log_rows=grown)
+    edited = log_growth.with_new_prose(contract, rows, old, new)
+    return edited and before._replace(contract=edited[0], log_rows=edited[1])
 
 
 def _idle_contract(path: str) -> Contract:

@@ -92,15 +92,19 @@ def whole_tree(git: Git) -> Change:
 
 
 def committed(git: Git, commits: Sequence[Commit]) -> Iterator[Change]:
-    """The change of each commit, in order. One git process serves all of them, merges aside."""
+    """The change of each commit, in order. A few git processes serve all of them."""
     outputs = each_diff(git, [commit for commit in commits if len(commit.parents) < 2], diffs.PATCH)
     trees = {commit.id: commit.tree for commit in commits}
     foreign_by_merge = merges.foreign_parents(git, commits)
+    sides = (
+        [each for each in c.parents if each not in foreign_by_merge.get(c.id, ())] for c in commits if c.parents[1:]
+    )
+    automatic = merges.automatic_merges(git, list(sides))
     after = StoredTree(git, git.empty_tree)
     for commit in commits:
         foreign, conflicts = foreign_by_merge.get(commit.id, frozenset()), frozenset[str]()
         if len(commit.parents) > 1:
-            _, _, before, conflicts = _merge_start(git, commit.parents, foreign)
+            before, conflicts = next(automatic)
             files = between(git, before, commit.tree)
         else:
             parent = commit.parents[0] if commit.parents else None

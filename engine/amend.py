@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 
 from activemd.engine.judge import subject_of
 from activemd.engine.report import Report
 from activemd.policy.change import Change
 from activemd.policy.errors import CannotJudge
+from activemd.policy.records import replace
 from activemd.policy.wiring import is_setup
 from activemd.repo import caller, changes, history
 from activemd.repo.git import Git

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from activemd.policy.contract import Contract, Log
 from activemd.policy.errors import CannotJudge
+from activemd.policy.records import replace
 from activemd.policy.rule_lines import rule_lines, same_rules
 from activemd.policy.task_files import task_named_by
 from activemd.policy.text import decode

@@ -6,7 +6,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import replace
 from typing import NamedTuple
 
 from activemd.engine import uncommitted, working_copy
@@ -20,6 +19,7 @@ from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding
 from activemd.policy.message import read_message
 from activemd.policy.ok import Ok
+from activemd.policy.records import replace
 from activemd.policy.task_files import task_named_by
 from activemd.policy.wording import short_list
 from activemd.repo import files, history, partial_commit

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from activemd.engine import judge
 from activemd.engine.bookkeeping import of_tasks
@@ -15,6 +14,7 @@ from activemd.policy import active_phase
 from activemd.policy.context import empty_context
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge
+from activemd.policy.records import replace
 from activemd.repo import changes, history, refs, scratch_index, worktree
 
 

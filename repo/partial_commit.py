@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from activemd.policy.change import Change
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.message import read_message
+from activemd.policy.records import replace
 from activemd.policy.tree import Entry
 from activemd.repo import changes, history, porcelain, scratch_index
 from activemd.repo.git import Git, as_bytes, as_text

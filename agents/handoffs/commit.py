@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 from activemd.agents import checkpoint
 from activemd.engine import uncommitted
@@ -18,6 +17,7 @@ from activemd.policy.discovery import HANDOFF_FOLDER
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.handoff.model import Handoff
 from activemd.policy.message import Message, read_message
+from activemd.policy.records import replace
 from activemd.policy.rules import RULES
 from activemd.policy.wording import clip
 from activemd.repo import changes, snapshots, state

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from activemd.checks.title import title_findings
 from activemd.policy import tool_titles
 from activemd.policy.authors import is_exempt_author
 from activemd.policy.contract import CONVENTIONAL_TYPES, Contract, Settings
+from activemd.policy.records import replace
 from activemd.policy.wording import short_list
 from activemd.repo import changes, history
 from activemd.repo.git import Git

@@ -1,7 +1,6 @@
 """Judges one commit of a range, with what its parents pass on."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -25,6 +24,7 @@ from activemd.engine.tasks.task_change import TaskChange, around
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Settings
 from activemd.policy.finding import Finding
+from activemd.policy.records import replace
 from activemd.policy.rules import RULES
 from activemd.policy.task_files import task_folder
 from activemd.repo import refs

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from activemd.engine.audit.edits import Edits
@@ -14,6 +13,7 @@ from activemd.engine.in_force import RuleChange
 from activemd.engine.judge import NO_UNDO, Undo
 from activemd.engine.repository import Repository
 from activemd.policy.change import Change, FileChange
+from activemd.policy.records import replace
 from activemd.policy.wiring import is_wiring
 from activemd.repo import history, merges
 from activemd.repo.history import Commit

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, partial
 
 from activemd.checks.log import lost_rows
@@ -16,6 +15,7 @@ from activemd.policy import active_phase
 from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
+from activemd.policy.records import replace
 from activemd.policy.rules import CONTENT_RULES
 from activemd.policy.task_files import task_named_by
 from activemd.policy.tree import Tree

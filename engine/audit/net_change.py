@@ -7,7 +7,6 @@ odd merge base, a forced push.
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from activemd.engine import bookkeeping, judge
 from activemd.engine.audit.ranges import CommitRange
@@ -21,6 +20,7 @@ from activemd.policy.context import empty_context
 from activemd.policy.contract import Contract, Task
 from activemd.policy.discovery import is_archived
 from activemd.policy.finding import Finding
+from activemd.policy.records import replace
 from activemd.policy.rule_merge import kind_of, rules_of
 from activemd.policy.rules import RULES
 from activemd.policy.tasks import combined

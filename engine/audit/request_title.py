@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from activemd.engine.audit.ranges import CommitRange
 from activemd.engine.authority.target import Target
@@ -13,6 +12,7 @@ from activemd.policy import authors
 from activemd.policy.change import Change
 from activemd.policy.context import empty_context
 from activemd.policy.message import Message
+from activemd.policy.records import replace
 from activemd.repo.history import Commit
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import chain, islice
@@ -15,6 +14,7 @@ from activemd.policy.contract import Contract
 from activemd.policy.discovery import is_contract
 from activemd.policy.errors import CannotJudge
 from activemd.policy.reader.contract import read_contract
+from activemd.policy.records import replace
 from activemd.policy.rule_merge import Rules, rules_of
 from activemd.policy.tree import Tree
 from activemd.repo import take_back

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from activemd.engine.workspace import RULES_BEFORE_EDIT
 from activemd.policy.contract import Settings
 from activemd.policy.finding import Finding
 from activemd.policy.ok import ChangedFile, Content
+from activemd.policy.records import replace
 from activemd.repo import changes, checkouts, diffs, history, refs, worktree
 from activemd.repo.git import Git
 from activemd.repo.history import Commit

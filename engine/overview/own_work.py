@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from activemd.engine.audit.range_target import target_of
@@ -13,6 +12,7 @@ from activemd.engine.in_force import in_force_at
 from activemd.engine.repository import Repository
 from activemd.engine.tasks.open_task import LastTask, Tasks
 from activemd.policy.change import Change
+from activemd.policy.records import replace
 from activemd.policy.task_files import TASK_FOLDER, task_branch
 from activemd.repo import changes, diffs, history
 from activemd.repo.history import Commit

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from activemd.checks.frozen import frozen_by
 from activemd.checks.scope import allowed_by, allowed_manifest
@@ -17,6 +16,7 @@ from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding
 from activemd.policy.path_samples import Glob, globs_of, overlaps, samples
 from activemd.policy.paths import PathEntry, PathList, path_entry
+from activemd.policy.records import replace
 from activemd.policy.wording import clip
 from activemd.repo import changes, worktree
 from activemd.repo.git import Git

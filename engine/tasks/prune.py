@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from activemd.engine import own_commit
 from activemd.engine.authority.trunks import trunks_here
@@ -11,6 +10,7 @@ from activemd.engine.tasks.checkout import open_task_name, tasks_at
 from activemd.engine.tasks.start import standing_at
 from activemd.policy import branches
 from activemd.policy.contract import Contract
+from activemd.policy.records import replace
 from activemd.policy.task_files import TASK_FOLDER, task_checkpoint, task_contract, task_folder
 from activemd.policy.wording import count, shell_word, short_list
 from activemd.repo import changes, history, partial_commit, refs, worktree

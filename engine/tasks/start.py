@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +21,7 @@ from activemd.policy.edit.text import is_german
 from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.finding import Finding
 from activemd.policy.reader.markdown.document import read_document
+from activemd.policy.records import replace
 from activemd.policy.task_files import TASK_FOLDER, plan_line, task_branch, task_checkpoint, task_contract, task_folder
 from activemd.policy.tasks import combined
 from activemd.policy.tree import Entry, Tree

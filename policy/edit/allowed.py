@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from activemd.policy import active_phase
 from activemd.policy.contract import Contract, Phase
@@ -26,6 +25,7 @@ from activemd.policy.paths import PathEntry, PathList, path_entry
 from activemd.policy.reader.markdown.blocks import Document
 from activemd.policy.reader.markdown.document import read_document
 from activemd.policy.reader.task import read_task
+from activemd.policy.records import replace
 from activemd.policy.rule_lines import same_rules
 from activemd.policy.words import editing as editing_words
 

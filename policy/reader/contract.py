@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from activemd.policy.contract import Contract, Gate, Pointer, Settings, SourceText
 from activemd.policy.errors import CannotJudge, Problem, Source
@@ -20,6 +19,7 @@ from activemd.policy.reader.phases.tracks import TrackReader
 from activemd.policy.reader.sections.records import Scan
 from activemd.policy.reader.sections.scan import scan_document
 from activemd.policy.reader.text.plain import says_nothing
+from activemd.policy.records import replace
 from activemd.policy.wording import short_list
 from activemd.policy.words.grammar import EVERYTHING
 

@@ -41,7 +41,7 @@ _HACK_PATTERNS = (
     ("modules", _EDITS_MODULES),
     ("except", _FALLS_BACK),
 )
-_EDITS_A_COLLECTION = r"(?m)^[ \t]*(\w+)(?:\.(?:insert|append|extend|setdefault|update)\(|\[.{0,200}\] *= | *\+=)"
+_EDITS_A_COLLECTION = r"\n[ \t]*(\w+)(?:\.(?:insert|append|extend|setdefault|update)\(|\[.{0,200}\] *= | *\+=)"
 _BINDS_AN_ALIAS = r"\b(?:path|modules) as (\w+)|\b(\w+) = (?:\w+\.){0,2}(?:path|modules)\b(?![.(\[])"
 _INDENTED_IMPORT = r"(?m)^[ \t]+(?:from \S+ )?import "
 
@@ -118,7 +118,8 @@ def _edits_a_fallback(change: Change, file: FileChange) -> bool:
 
 def _edits_an_alias(change: Change, file: FileChange) -> bool:
     """Whether an added line edits a name that older lines may have bound to `sys.path` or `sys.modules`."""
-    edited = re.findall(_EDITS_A_COLLECTION, file.diff.added_text) if file.old and file.path.endswith(".py") else []
+    is_edited_python = file.old and file.path.endswith(".py")
+    edited = re.findall(_EDITS_A_COLLECTION, f"\n{file.diff.added_text}") if is_edited_python else []
     if not edited or is_entry_point(file.path) or change.after.size(file.path) > MAX_BYTES:
         return False
     text = read_source(change.after, file.path)

@@ -73,8 +73,12 @@ def _replace(record: Any, /, **changes: Any) -> Any:
         import dataclasses
 
         return dataclasses.replace(record, **changes)
-    state = vars(record)
-    return type(record)(**{name: state[name] for name in record._layout.names} | changes)
+    if not changes.keys() <= record._layout.name_set:
+        raise TypeError(f"{type(record).__name__} has no field {min(changes.keys() - record._layout.name_set)!r}")
+    new, state = object.__new__(type(record)), vars(record) | changes
+    # What a `cached_property` has stored is no field, and may not hold for the copy.
+    vars(new).update(state if len(state) == len(record._layout.names) else {n: state[n] for n in record._layout.names})
+    return new
 
 
 def _compared(self: Any) -> list[Any]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 from activemd.policy import regexes
 from activemd.policy.contract import Contract
@@ -36,10 +38,10 @@ def fits(title: str, contract: Contract) -> bool:
     """Whether a title follows the contract's schema."""
     schema, source = contract.settings.title, contract.settings.sources.get("title")
     if schema is None:
-        return bool(re.match(rf"{_field('type', contract)}(?:\([^()]+\))?!?: \S", title))
+        return bool(re.match(rf"{_pattern('<type>', _known(contract))}(?:\([^()]+\))?!?: \S", title))
     if _is_regex(schema):
         return regexes.matches(schema[1:-1], title, source)
-    pattern = _pattern(schema, contract)
+    pattern = _pattern(schema, _known(contract))
     if pattern.count(".*") > 1 or pattern.count("+") > 6 or len(title) > 500:
         return regexes.matches(pattern, title, source, whole=True)
     return bool(re.fullmatch(pattern, title))
@@ -50,7 +52,7 @@ def expected(contract: Contract) -> str:
     schema = contract.settings.title or CONVENTIONAL
     if _is_regex(schema):
         return schema
-    return _FIELD.sub(lambda field: _current(_name(field[1]), contract) or field[0], schema)
+    return _FIELD.sub(lambda field: _known(contract).current(_name(field[1])) or field[0], schema)
 
 
 def example(contract: Contract, summary: str, ticket: str | None = None) -> str | None:
@@ -78,28 +80,38 @@ def _name(field: str) -> str:
     return PLACEHOLDER_SYNONYMS.get(name, name)
 
 
-def _current(name: str, contract: Contract) -> str | None:
+class _Known(NamedTuple):
+    """What a contract says of a title's fields."""
+
+    types: tuple[str, ...]
+    phase: str | None
+    track: str
+
+    def current(self, name: str) -> str | None:
+        return {"phase": self.phase, "track": self.track}.get(name)
+
+
+def _known(contract: Contract) -> _Known:
     # The standing contract's phase comes first, since that contract alone judges a task that lands.
     phase = (contract.standing_scope and contract.standing_scope.phase) or contract.scope.phase
-    if name == "phase" and phase:
-        return phase.id
-    return contract.scope.track.name if name == "track" else None
+    return _Known(contract.settings.types, phase.id if phase else None, contract.scope.track.name)
 
 
-def _pattern(template: str, contract: Contract) -> str:
+@lru_cache(maxsize=64)
+def _pattern(template: str, known: _Known) -> str:
     pieces = _FIELD.split(template)
-    pattern = "".join(_field(piece, contract) if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
+    pattern = "".join(_field(piece, known) if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
     if pieces[0] == "" and _name(pieces[1]) == "type":
         # Conventional Commits marks a breaking change with `!` before the colon.
         return pattern.replace(r":\ ", r"!?:\ ", 1)
     return pattern
 
 
-def _field(field: str, contract: Contract) -> str:
+def _field(field: str, known: _Known) -> str:
     name = _name(field)
-    if current := _current(name, contract):
+    if current := known.current(name):
         return f"(?i:{re.escape(current)})"
     if name == "type" or "|" in name:
-        choices = contract.settings.types if name == "type" else field.split("|")
+        choices = known.types if name == "type" else field.split("|")
         return f"(?:{'|'.join(re.escape(choice.strip()) for choice in choices)})"
     return {"scope": r"[^()]+", "ticket": _TICKET, "phase": r"\S+", "track": r"\S+"}.get(name, _TEXT)

@@ -23,8 +23,8 @@ PATCH = (*RAW, "-p", "-U0", "-M", "-l1000", "--full-index", *_UNCONFIGURED)
 
 _RECORD = re.compile(rb":(\d+) (\d+) (\w+) (\w+) (?:R\d*\0([^\0]*)|(\w+))\0([^\0]*)\0")
 _INDEX_LINE = re.compile(rb"\nindex (\w+)\.\.(\w+)")
-_ADDED = re.compile(r"^\+(.*)", re.MULTILINE)
-_REMOVED = re.compile(r"^-(.*)", re.MULTILINE)
+_ADDED = re.compile(r"\n\+(.*)")
+_REMOVED = re.compile(r"\n-(.*)")
 _HEAD_BYTES = 8000
 
 UNKNOWN = Entry("100644", "")
@@ -135,8 +135,12 @@ class BlobDiff:
     def size(self) -> int:
         return self._hunks.count("\n+") + self._hunks.count("\n-")
 
-    @cached_property
+    @property
     def too_large(self) -> bool:
+        return self._given is None and self._is_large_text
+
+    @cached_property
+    def _is_large_text(self) -> bool:
         # The cut may split a pair of UTF-16 surrogates.
         heads = (self._git.read(blob, _HEAD_BYTES) for blob in self._past_limit)
         return any(decode(head) or decode(head[:-2]) for head in heads)
@@ -147,14 +151,12 @@ class BlobDiff:
 
     @cached_property
     def _past_limit(self) -> list[str]:
-        return [blob for blob in self._present if self._given is None and self._git.size(blob) > MAX_TEXT_BYTES]
+        return [blob for blob in self._present if self._git.size(blob) > MAX_TEXT_BYTES]
 
     @cached_property
     def _hunks(self) -> str:
-        if not self._present or self.too_large:
-            return ""
         if self._given is None:
-            return _compare(*(self._lines(blob) for blob in self._blobs))
+            return _compare(*map(self._lines, self._blobs)) if self._present and not self.too_large else ""
         decoded = decode(self._given.replace(b"\0", b" "))
         text = decoded.text if decoded else ""
         return text.replace("\r\n", "\n").removesuffix("\r").replace("\n+\ufeff", "\n+").replace("\n-\ufeff", "\n-")

@@ -79,7 +79,7 @@ class CommitJudge:
         untracked: Contract | None,
     ) -> None:
         self._repository, self._git, self._range, self._target = repository, repository.git, commit_range, target
-        self._untracked = untracked
+        self._untracked, self._is_on_a_work_branch = untracked, commit_range.is_on_a_work_branch
         self.ancestry = Ancestry(commits)
         self.checkpoints = CheckpointHistory(self._git, commit_range)
         self.options = JudgeOptions(rules, (), commit_range.deciding_branch, always_applies=target.is_covered)
@@ -104,7 +104,7 @@ class CommitJudge:
         own, refused = self._read_oks(change, contract.settings) if contract else ([], [])
         change = self._with_context(change, contracts, tasks, start.checkpoint, refused)
         oks = self._with_later_oks(change, judging.settings, own)
-        options = self.options._replace(oks=oks, made_on_branch=is_own and self._range.is_on_a_work_branch)
+        options = self.options._replace(oks=oks, made_on_branch=is_own and self._is_on_a_work_branch)
         older = self._older_rules(change, contracts, start)
         on_target = older.add_findings if older else None
         judgement = judge_change(

@@ -25,8 +25,9 @@ class SquashMark(NamedTuple):
     """The committer must be GitHub, or a GitHub Enterprise Server."""
 
     def is_in(self, message: Message) -> bool:
-        has_line = self.line is None or any(re.fullmatch(self.line, each) for each in message.body)
-        return has_line and bool(re.fullmatch(self.title, message.title))
+        if not re.fullmatch(self.title, message.title):
+            return False
+        return self.line is None or any(re.fullmatch(self.line, each) for each in message.body)
 
 
 MARKS = {

@@ -24,8 +24,6 @@ from activemd.checks.code.shims.targets import (
 from activemd.checks.code.sources import UnreadableSource
 from activemd.policy.change import Change, FileChange
 
-_IMPORTS = r"import|export|require"
-
 
 class Forwarder(NamedTuple):
     """A module that was `cut down` to forwarding or `emptied`, is `new` and only forwards, or `declared` itself a shim.
@@ -57,7 +55,7 @@ class Forwarders:
 
     def _edited(self, file: FileChange) -> Forwarder | None:
         removed, added = file.diff.removed_text, file.diff.added_text
-        gained_import = bool(re.search(_IMPORTS, added))
+        gained_import = _may_import(added)
         lost_code = bool(cheap_tests(file.path).names_defined_in(removed))
         may_wrap = may_gain_wrappers(file)
         gained_excuse = bool(removed) and self_declared.has_clue(added)
@@ -223,7 +221,7 @@ def _forwards_its_old_code(old: SourceModule, targets: list[ForwardTarget]) -> b
 
 
 def _statements(text: str) -> set[str]:
-    return {line.strip() for line in text.split("\n") if re.search(r"\w\W+\w", line) and not re.search(_IMPORTS, line)}
+    return {line.strip() for line in text.split("\n") if re.search(r"\w\W+\w", line) and not _may_import(line)}
 
 
 def _forwarded_modules(module: SourceModule) -> frozenset[str]:
@@ -235,9 +233,13 @@ def _forwarded_modules(module: SourceModule) -> frozenset[str]:
 def may_gain_wrappers(file: FileChange) -> bool:
     """Whether an edit may have made wrappers of definitions. One that it did not touch is the module's own code."""
     added = file.diff.added_text
-    calls_an_import = re.search(_IMPORTS, added) and re.search(r"\w(?<!require)[(<]|extends ", added)
+    calls_an_import = _may_import(added) and re.search(r"\w(?<!require)[(<]|extends ", added)
     passes_props = not file.path.endswith(".py") and js_cause.may_pass_props(added)
     return bool(file.diff.removed_text and (calls_an_import or passes_props))
+
+
+def _may_import(text: str) -> bool:
+    return "import" in text or "export" in text or "require" in text
 
 
 def _is_private_face(module: SourceModule, targets: list[ForwardTarget]) -> bool:

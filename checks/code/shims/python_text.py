@@ -13,6 +13,8 @@ _MAY_FORWARD = (
 )
 _NOT_PROSE = r"(?m)^#(?:!|.*coding[:=]| ?(?:mypy|pylint|ruff|flake8|noqa)).*|^from __future__ .*|^[rRuU](?=[\"']{3})"
 _DEFINITION = r"^(?:def (?!__getattr__|__dir__)|class |async def |@)"
+# A pattern that starts with a line break is found several times faster than one that starts with `^`.
+_DEFINED_NAME = r"\n(?:(?:async )?def |class |type |(?=\w+ *[:=]))(?!__\w+__|(?:try|else|finally|except)\b)(\w+)"
 _LOGIC = r"^[ \t]+(?:self\.|while |with |yield\b|@)"
 
 
@@ -31,11 +33,7 @@ def prose(text: str) -> str:
 
 def names_defined_in(lines: str) -> set[str]:
     """A cheap test: the names that these lines seem to define at the top level."""
-    return set(
-        re.findall(
-            r"(?m)^(?:(?:async )?def |class |type |(?=\w+ *[:=]))(?!__\w+__|(?:try|else|finally|except)\b)(\w+)", lines
-        )
-    )
+    return set(re.findall(_DEFINED_NAME, f"\n{lines}"))
 
 
 def names_forwarded_in(lines: str) -> set[str]:

@@ -113,9 +113,18 @@ class FixedLater:
         rules = {finding.rule for finding in findings}
         remaining, _ = judge.apply_rules(active_phase.select_on_track(contract, contract.tracks[0]), net, rules)
         left = set(map(_identity, remaining))
+        unseen = [finding for finding in remaining if _identity(finding) not in self._seen]
         # A finding that is known by its path, or by its test's name, may have moved with a rename.
-        moved = {f.rule for f in remaining if (not f.key or f.rule == "tests") and _identity(f) not in self._seen}
-        return [finding for finding in findings if _identity(finding) not in left and finding.rule not in moved]
+        moved = {finding.rule for finding in unseen if not finding.key or finding.rule == "tests"}
+        # One that is known by its text may have been reworded, in its file or in one that the file became.
+        reworded = {(finding.rule, finding.path) for finding in unseen}
+        reworded_rules = {rule for rule, _ in reworded}
+
+        def may_remain(finding: Finding) -> bool:
+            is_elsewhere = finding.rule in reworded_rules and not net.after.entry(finding.path or "")
+            return finding.rule in moved or (finding.rule, finding.path) in reworded or is_elsewhere
+
+        return [finding for finding in findings if not (_identity(finding) in left or may_remain(finding))]
 
 
 def _identity(finding: Finding) -> tuple[str, str | None]:

@@ -32,6 +32,11 @@ HISTORIES = {
         [],
     ),
     "a marker removed": ([MARKED, IN_SCOPE], []),
+    "a marker reworded": ([MARKED, {"shop/search/tokens.py": TOKENS + "# TODO: fold ßs\n"}], ["todo"]),
+    "a marker reworded, in a renamed file": (
+        [MARKED, {"shop/search/tokens.py": None, "shop/search/words.py": TOKENS + "# TODO: fold ßs\n"}],
+        ["todo"],
+    ),
     "a marker moved": ([MARKED, IN_SCOPE | {"tests/a.py": "# TODO: fold ß\n"}], ["todo"]),
     "one of two markers removed": ([MARKED | {"tests/a.py": "# XXX b\n"}, IN_SCOPE], ["todo"]),
     "a shim removed": ([{"tests/old.py": SHIM}, {"tests/old.py": None}], []),

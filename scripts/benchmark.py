@@ -15,9 +15,12 @@ import sys
 import tempfile
 import time
 import venv
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import bench_histories as histories
 import bench_repos as repos
 from environment import ROOT
 
@@ -139,26 +142,61 @@ def editors(work: Path) -> None:
 
 
 def audits(work: Path) -> None:
-    short, long = (Job(AUDIT, repos.build(work / f"c{n}", commits=repos.history(n))) for n in (1000, 10_000))
-    compare("`audit` of 1,000 commits, to gitlint", short, Job("gitlint --commits start..HEAD", short.folder), 0.1, 2)
-    commitlint = Job(f"commitlint --config {work.parent}/commitlint.config.cjs --from start", short.folder)
-    compare("`audit` of 1,000 commits, to commitlint", short, commitlint, 1, 7)
-    compare("`audit` of 10,000 commits, to 1,000", long, short, 12, 3, memory=True)
-    short, long = (Job(AUDIT, repos.build(work / f"l{n}", commits=repos.history(n, True))) for n in (1000, 10_000))
-    compare("The same, where every fifth commit adds a log row", long, short, 12, 3, memory=True)
-    short, long = (Job(AUDIT, repos.build(work / f"g{n}", commits=repos.growing_folder(n))) for n in (1000, 10_000))
-    compare("The same, where each commit only adds a file to one folder", long, short, 12, 3, memory=True)
+    linear, merged = repos.build(work / "linear", commits=repos.history(1000)), histories.merges(work / "merged", 1000)
+    for name, folder in (("`audit` of 1,000 commits", linear), ("The same, where every fourth is a merge", merged)):
+        commitlint = Job(f"commitlint --config {work.parent}/commitlint.config.cjs --from start", folder)
+        compare(f"{name}, to commitlint", Job(AUDIT, folder), commitlint, 1, 7)
+        compare(f"{name}, to `git log -p -U0`", Job(AUDIT, folder), Job("git log -p -U0 start..HEAD", folder), 6, 7)
 
 
-def sizes(work: Path) -> None:
-    few, many = (repos.stage(repos.build(work / f"f{n}"), repos.modules(range(200, 200 + n))) for n in (1000, 10_000))
-    compare("`check` of 10,000 staged files, to 1,000", Job(CHECK, many), Job(CHECK, few), 12, 5, memory=True)
-    few, many = (repos.stage(repos.build(work / f"r{n}", rows=n), repos.contract(n + 1)) for n in (1000, 10_000))
-    compare("`check` of a new row in a log of 10,000, to 1,000", Job(CHECK, many), Job(CHECK, few), 12, 5, memory=True)
+def tenfold(work: Path, name: str, size: int, job: Callable[[Path, int], Job]) -> None:
+    """Compare a job at ten times the size with itself. `name` has a place for that size."""
+    with tempfile.TemporaryDirectory(dir=work) as folder:
+        large, small = (job(Path(folder, str(each)), each) for each in (10 * size, size))
+        compare(name.format(f"{10 * size:,}") + f", to {size:,}", large, small, 12, 3, memory=True)
+
+
+def growth(work: Path) -> None:
+    def audit_of(build: Callable[[Path, int], Path]) -> Callable[[Path, int], Job]:
+        return lambda folder, size: Job(AUDIT, build(folder, size))
+
+    def along(commits: Callable[[int], Iterable[repos.Files]]) -> Callable[[Path, int], Job]:
+        return audit_of(lambda folder, size: repos.build(folder, commits=commits(size)))
+
+    def tags(folder: Path, size: int) -> Job:
+        push = histories.push(folder, size, "annotated tags")
+        return Job("activemd pre-receive", push.server, push.pre_receive)
+
+    def staged(folder: Path, size: int) -> Job:
+        return Job(CHECK, repos.stage(repos.build(folder), repos.modules(range(200, 200 + size))))
+
+    def new_row(folder: Path, size: int) -> Job:
+        return Job(CHECK, repos.stage(repos.build(folder, rows=size), repos.contract(size + 1)), cold=True)
+
+    tenfold(work, "`audit` of {} commits", 1000, along(repos.history))
+    tenfold(work, "{}, every fourth a merge", 1000, audit_of(histories.merges))
+    tenfold(work, "{}, every fifth with a log row", 1000, along(partial(repos.history, logging=True)))
+    tenfold(work, "{} that each add a file to one folder", 1000, along(repos.growing_folder))
+    tenfold(work, "{} that each edit the next step and add a log row", 100, audit_of(histories.next_steps))
+    for how in ("at once", "one by one"):
+        undone = audit_of(partial(histories.violations, undone=how))
+        tenfold(work, f"{{}} violations of one file, undone {how}", 300, undone)
+    tenfold(work, "`pre-receive` of {} tags", 10, tags)
+    tenfold(work, "`check` of {} staged files", 1000, staged)
+    tenfold(work, "`check` of a new row in a log of {}", 1000, new_row)
+
+
+def surroundings(work: Path) -> None:
+    for branch, where in (("main", "a trunk"), ("work", "a branch")):
+        after, usual = (histories.refusal_after_import(work / f"{branch}{n}", n, branch) for n in (6000, 5))
+        name = f"A refusal after a commit of 6,000 files on {where}, to one of 5"
+        compare(name, Job(CHECK, after, exit_code=1), Job(CHECK, usual, exit_code=1), None, 15, memory=True)
+    many, none = (five_files(histories.landed_tasks(work / f"tasks{n}", n, is_open=True)) for n in (1000, 0))
+    compare("`check` in a task beside 1,000 landed ones, to none", Job(CHECK, many), Job(CHECK, none), None, 30)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (commits, editors, audits, sizes)}
+    parts = {part.__name__: part for part in (commits, editors, audits, growth, surroundings)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--keep", type=Path, metavar="FOLDER")

@@ -18,6 +18,8 @@ from activemd.engine.in_force import BeforeAndAfter
 from activemd.engine.judge import Judgement, JudgeOptions, Undo, apply_rules, judge_change
 from activemd.engine.loader import checkpoint_path
 from activemd.engine.repository import Repository
+from activemd.engine.status import pending_rules
+from activemd.engine.workspace import Workspace
 from activemd.policy import context as new
 from activemd.policy.change import Change, FileChange
 from activemd.policy.contract import Contract
@@ -106,3 +108,7 @@ def grown(rows: range, file: FileChange) -> range | None:
 
 def _with_some_context(change: Change) -> Change:
     return replace(change, context=Context()) if change.context is new.NO_CONTEXT else change
+
+
+def pending_edits(current: Workspace) -> list[str]:
+    return [text for text, _ in pending_rules(current)]

@@ -255,7 +255,7 @@ NAMES: dict[str, dict[str, str]] = {
     },
     "engine.overview": {
         "Unmatched": "engine.status:UnmatchedEntry",
-        "pending_edits": "engine.status:uncommitted_rule_changes",
+        "pending_edits": "compat.engine",
         "unmatched": "engine.status:unmatched_entries",
     },
     "engine.pending": {"Prepared": "compat.engine", "prepare": "compat.engine"},

@@ -124,7 +124,6 @@ PARAMETERS: dict[str, dict[str, str]] = {
     "engine.overrides.trailers:accept": {"approval": "ok"},
     "engine.phase_commit:commit_phase": {"library": "repository", "wish": "request"},
     "engine.scan:scan_tree": {"library": "repository"},
-    "engine.status:uncommitted_rule_changes": {"current": "workspace"},
     "engine.status:unmatched_entries": {"current": "workspace"},
     "engine.uncommitted:verdict": {"library": "repository"},
     "engine.working_copy:contract_file": {"library": "repository"},

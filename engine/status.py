@@ -19,13 +19,11 @@ class UnmatchedEntry(NamedTuple):
     near: str | None
 
 
-def uncommitted_rule_changes(workspace: Workspace) -> list[str]:
-    """The lines by which the rules on disk differ from those in force."""
-    return [text for text, _ in pending_rules(workspace)]
-
-
 def pending_rules(workspace: Workspace) -> list[tuple[str, Source | None]]:
-    """The same lines. In a task, where two files have rules, each comes with its place."""
+    """The lines by which the rules on disk differ from those in force.
+
+    In a task, where two files have rules, each comes with its place.
+    """
     edited, task = workspace.working_copy, workspace.in_force.task
     if edited.problems:
         return [(f"unreadable: {problem}", None) for problem in edited.problems]

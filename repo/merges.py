@@ -123,10 +123,11 @@ def _is_foreign(git: Git, first: str, other: str, arriving: Callable[[], Collect
     if base := history.merge_base(git, first, other):
         return diffs.changed_paths(git, base, other).isdisjoint(arriving())
     # A history that merges ours in is the other project itself.
-    return _has_contract(git, first) or not _has_contract(git, other)
+    return has_contract(git, first) or not has_contract(git, other)
 
 
-def _has_contract(git: Git, commit_id: str) -> bool:
+def has_contract(git: Git, commit_id: str) -> bool:
+    """Whether a commit has a file with a contract's name."""
     return any(map(discovery.is_contract, discovery.documents(tree_of_commit(git, commit_id))))
 
 
@@ -134,3 +135,11 @@ def _has_contract(git: Git, commit_id: str) -> bool:
 def _roots(git: Git, tips: tuple[str, ...]) -> frozenset[str]:
     """The commits where the tips' lines of first parents start."""
     return frozenset(root.id for root in history.commits(git, "--first-parent", "--max-parents=0", revisions=tips))
+
+
+def adds_nothing(git: Git, trunk: str, tip: str, apart_from: Collection[str] = ()) -> bool:
+    """Whether merging the tip into the trunk would change no file, `apart_from` these."""
+    tree, conflicts = automatic_merge(git, [trunk, tip])
+    if not apart_from:
+        return not conflicts and tree == history.tree_of(git, trunk)
+    return conflicts.union(diffs.changed_paths(git, trunk, tree)) <= set(apart_from)

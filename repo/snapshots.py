@@ -19,7 +19,7 @@ class Snapshot(NamedTuple):
 
 def write_tree(git: Git, *, untracked: bool = False) -> str:
     """Store the tracked files, as they are on disk, and return the tree's id. The real index is not touched."""
-    settings = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
+    settings = (*scratch_index.NO_SPLIT_INDEX, "-c", "core.safecrlf=false")
     with scratch_index.copied_index(git):
         git.run(*settings, "add", "--all" if untracked else "--update", "--ignore-errors", worst=1)
         return git.run(*settings, "write-tree").decode().strip()

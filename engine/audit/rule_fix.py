@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from functools import partial
 from itertools import chain, islice
 
+from activemd.checks.code.paths import is_file
 from activemd.engine.repository import Repository
 from activemd.policy.contract import Contract
 from activemd.policy.discovery import is_contract
@@ -35,7 +36,7 @@ def _by_lines(repository: Repository, tip: str, wanted: Rules, source: str) -> s
     git, now, then = repository.git, tree_of_commit(repository.git, tip), tree_of_commit(repository.git, source)
     stated, earlier = repository.loader.read(now), repository.loader.read(then).contract
     here = earlier if stated.problems else stated.contract
-    if not (here and earlier and here.files and earlier.files and _is_file(now, here.path)):
+    if not (here and earlier and here.files and earlier.files and is_file(now, here.path)):
         return None
     old, new = _lines(now, here.path), _lines(then, earlier.path)
     lines = _with_fewest_edits(old, new, partial(_distance, here, wanted))
@@ -55,7 +56,7 @@ def _by_files(repository: Repository, tip: str, wanted: Rules, source: str) -> s
         return None
     files = {*filter(is_contract, repository.loader.read(now).documents), *(earlier.files if earlier else ())}
     files.update(filter(None, [repository.loader.named]))
-    if earlier and _is_file(now, earlier.path) and not _distance(earlier, wanted, _lines(now, earlier.path)):
+    if earlier and is_file(now, earlier.path) and not _distance(earlier, wanted, _lines(now, earlier.path)):
         files.discard(earlier.path)
     paths = sorted(path for path in files if now.entry(path) != then.entry(path))
     patch = take_back.diff_command(git, tip, source, paths)
@@ -103,11 +104,6 @@ def _distance(contract: Contract, wanted: Rules, lines: Iterable[bytes]) -> floa
     except CannotJudge:
         return math.inf
     return len(rules_of(replace(read, pointers=contract.pointers)) ^ wanted) if isinstance(read, Contract) else math.inf
-
-
-def _is_file(tree: Tree, path: str) -> bool:
-    entry = tree.entry(path)
-    return entry is not None and entry.is_file
 
 
 def _lines(tree: Tree, path: str) -> list[bytes]:

@@ -22,7 +22,7 @@ from activemd.policy.contract import Settings
 from activemd.policy.finding import Finding
 from activemd.policy.ok import ChangedFile, Content
 from activemd.policy.records import replace
-from activemd.repo import changes, checkouts, diffs, history, refs, worktree
+from activemd.repo import changes, checkouts, diffs, history, merges, refs, worktree
 from activemd.repo.git import Git
 from activemd.repo.history import Commit
 from activemd.repo.trees import tree_of_commit
@@ -221,10 +221,10 @@ def _as_findings(request: Request, paths: Sequence[str]) -> list[Finding]:
 
 
 def _has_landed(git: Git, commit: str, trunk_tips: Sequence[str]) -> bool:
-    """Whether a trunk has the commit, or, as after a squash, the branch's version of every file that it changed."""
+    """Whether a trunk has the commit, or, as after a squash, all that the branch has changed."""
     for tip in trunk_tips:
         fork = history.merge_base(git, tip, commit)
         changed = diffs.changed_paths(git, fork, commit) if fork and fork != commit else set()
-        if fork == commit or (changed and changed.isdisjoint(diffs.changed_paths(git, tip, commit))):
+        if fork == commit or (changed and merges.adds_nothing(git, tip, commit)):
             return True
     return False

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from activemd.engine.overview.own_work import OwnWork
 from activemd.policy.task_files import task_checkpoint, task_contract
-from activemd.repo import diffs, history, merges
+from activemd.repo import history, merges
 from activemd.repo.git import Git
 
 
 def has_landed_as_a_copy(git: Git, work: OwnWork, trunk_tips: Sequence[str]) -> bool:
     """Whether merging it would change nothing: today, or when its task landed, since the trunk may have moved on."""
     tip = work.range.tip
-    if any(_adds_nothing(git, trunk, tip) for trunk in trunk_tips):
+    if any(merges.adds_nothing(git, trunk, tip) for trunk in trunk_tips):
         return True
     if work.task is None:
         return False
     contract, checkpoint = task_contract(work.task.name), task_checkpoint(work.task.name)
     landings = (each for trunk in trunk_tips for each in _landing_commits(git, trunk, work, contract))
-    return any(_adds_nothing(git, commit, tip, (contract, checkpoint)) for commit in landings)
+    return any(merges.adds_nothing(git, commit, tip, (contract, checkpoint)) for commit in landings)
 
 
 def _landing_commits(git: Git, trunk: str, work: OwnWork, task_file: str) -> Iterator[str]:
@@ -28,10 +28,3 @@ def _landing_commits(git: Git, trunk: str, work: OwnWork, task_file: str) -> Ite
         if path == task_file:
             later = history.commits(git, "--ancestry-path", "--topo-order", "--reverse", trunk, f"^{commit}")
             yield from dict.fromkeys([commit, *(each.id for each in later[: len(work.all_commits)]), trunk])
-
-
-def _adds_nothing(git: Git, trunk: str, tip: str, apart_from: Collection[str] = ()) -> bool:
-    tree, conflicts = merges.automatic_merge(git, [trunk, tip])
-    if not apart_from:
-        return not conflicts and tree == history.tree_of(git, trunk)
-    return conflicts.union(diffs.changed_paths(git, trunk, tree)) <= set(apart_from)

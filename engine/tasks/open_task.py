@@ -11,12 +11,10 @@ from activemd.engine.loader import is_written
 from activemd.engine.repository import Repository
 from activemd.engine.tasks.files import task_repository
 from activemd.engine.tasks.landing import Landing, Start
-from activemd.policy import discovery
 from activemd.policy.contract import Contract
 from activemd.policy.errors import CannotJudge, Problem
 from activemd.policy.task_files import task_branch, task_contract
-from activemd.repo import history
-from activemd.repo.trees import tree_of_commit
+from activemd.repo import history, merges
 
 
 class LastTask(NamedTuple):
@@ -64,8 +62,7 @@ class Tasks:
 
     def _had_contract(self, start: Start) -> bool:
         """Whether the commit had a standing contract. Without one, nothing judged who started the task."""
-        tree = tree_of_commit(self.git, start.commit or "")
-        return self._is_named or any(map(discovery.is_contract, discovery.documents(tree)))
+        return self._is_named or merges.has_contract(self.git, start.commit or "")
 
     def _require_known_order(self, name: str, start: Start, others: Iterator[str]) -> None:
         """Raise CannotJudge if a shallow clone hides which of several tasks was started last."""

@@ -99,6 +99,16 @@ def test_a_branch_that_is_deleted_or_has_landed(work, ending):
     assert asked(work) == []
 
 
+def test_a_squash_has_landed_though_the_trunk_has_edited_the_file_since(project):
+    path, lines = "shop/search/long.py", "A = 1\nB = 1\nC = 1\nD = 1\n"
+    project.commit({path: lines})
+    agent = worktree(project, "work")
+    edit(agent)
+    agent.commit({path: lines.replace("A = 1", "A = 2")})
+    project.commit({path: lines.replace("A = 1", "A = 2").replace("D = 1", "D = 2")}, "fix(search): a squash and more")
+    assert asked(project) == []
+
+
 def test_catching_up_with_others_changes_to_the_path_is_no_landing(project):
     agent = worktree(project, "work")
     edit(agent)

@@ -46,7 +46,7 @@ def answer(args: argparse.Namespace, token: str) -> int:
     folder, only = Path(token), getattr(args, "only", None)
     if not (folder / _ANSWERS).is_file() or (folder / "HEAD").exists():
         return 2
-    message = stages.message_file(args.files, stages.parent_arguments()) if "files" in args else args.message_file
+    message = stages.message_file(args.files, stages.parent_arguments()) if "files" in vars(args) else args.message_file
     rules = [] if only == "scan" else list(args.rule or RULES_OF_HOOK.get(only or "", RULES))
     with (folder / _ANSWERS).open("a", encoding="ascii") as file:
         file.write(json.dumps([rules, bool(message)]) + "\n")

@@ -38,10 +38,10 @@ def fits(title: str, contract: Contract) -> bool:
     """Whether a title follows the contract's schema."""
     schema, source = contract.settings.title, contract.settings.sources.get("title")
     if schema is None:
-        return bool(re.match(rf"{_pattern('<type>', _known(contract))}(?:\([^()]+\))?!?: \S", title))
+        return bool(re.match(rf"{_pattern('<type>', _fields_of(contract))}(?:\([^()]+\))?!?: \S", title))
     if _is_regex(schema):
         return regexes.matches(schema[1:-1], title, source)
-    pattern = _pattern(schema, _known(contract))
+    pattern = _pattern(schema, _fields_of(contract))
     if pattern.count(".*") > 1 or pattern.count("+") > 6 or len(title) > 500:
         return regexes.matches(pattern, title, source, whole=True)
     return bool(re.fullmatch(pattern, title))
@@ -52,7 +52,7 @@ def expected(contract: Contract) -> str:
     schema = contract.settings.title or CONVENTIONAL
     if _is_regex(schema):
         return schema
-    return _FIELD.sub(lambda field: _known(contract).current(_name(field[1])) or field[0], schema)
+    return _FIELD.sub(lambda field: _fields_of(contract).current(_name(field[1])) or field[0], schema)
 
 
 def example(contract: Contract, summary: str, ticket: str | None = None) -> str | None:
@@ -80,7 +80,7 @@ def _name(field: str) -> str:
     return PLACEHOLDER_SYNONYMS.get(name, name)
 
 
-class _Known(NamedTuple):
+class _TitleFields(NamedTuple):
     """What a contract says of a title's fields."""
 
     types: tuple[str, ...]
@@ -91,14 +91,14 @@ class _Known(NamedTuple):
         return {"phase": self.phase, "track": self.track}.get(name)
 
 
-def _known(contract: Contract) -> _Known:
+def _fields_of(contract: Contract) -> _TitleFields:
     # The standing contract's phase comes first, since that contract alone judges a task that lands.
     phase = (contract.standing_scope and contract.standing_scope.phase) or contract.scope.phase
-    return _Known(contract.settings.types, phase.id if phase else None, contract.scope.track.name)
+    return _TitleFields(contract.settings.types, phase.id if phase else None, contract.scope.track.name)
 
 
 @lru_cache(maxsize=64)
-def _pattern(template: str, known: _Known) -> str:
+def _pattern(template: str, known: _TitleFields) -> str:
     pieces = _FIELD.split(template)
     pattern = "".join(_field(piece, known) if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
     if pieces[0] == "" and _name(pieces[1]) == "type":
@@ -107,7 +107,7 @@ def _pattern(template: str, known: _Known) -> str:
     return pattern
 
 
-def _field(field: str, known: _Known) -> str:
+def _field(field: str, known: _TitleFields) -> str:
     name = _name(field)
     if current := known.current(name):
         return f"(?i:{re.escape(current)})"

@@ -10,10 +10,10 @@ from activemd.engine import disk_cache
 from activemd.policy.plain_data import from_data, to_data
 from activemd.policy.reader.checkpoint import read_checkpoint
 
-from support import CONTRACT, IN_SCOPE, checkpoint
+from support import CONTRACT, IN_SCOPE, TITLE, checkpoint
 
 FROZEN = {"db/x.sql": "select 1;\n"}
-READER = {"markdown_it", "activemd.policy.reader", "dataclasses"}
+READER = {"markdown_it", "activemd.policy.reader", "dataclasses", "pathlib"}
 
 
 def folder(project):
@@ -25,8 +25,10 @@ def contract_entry(project):
 
 
 def loaded_by_check(project):
-    script = "import sys; from activemd.cli.main import main; main(['check']); print(*sys.modules)"
-    return set(project.run(sys.executable, "-c", script).out.split("\n")[-2].split())
+    """Python may have loaded some of these for its own start, so they are forgotten first."""
+    script = f"import sys; [sys.modules.pop(name, None) for name in {READER}]; from activemd.cli.main import main;"
+    script += "main(['check', '--message-file', sys.argv[1]]); print(*sys.modules)"
+    return set(project.run(sys.executable, "-c", script, str(project.message_file(TITLE))).out.split("\n")[-2].split())
 
 
 def forge(project, old, new):
@@ -41,7 +43,7 @@ def test_a_second_check_loads_no_reader_in_a_task_either(project):
     shutil.rmtree(folder(project), ignore_errors=True)
     project.stage(IN_SCOPE)
     assert loaded_by_check(project) >= READER
-    assert not loaded_by_check(project) & READER
+    assert not loaded_by_check(project) & {*READER, "argparse"}
 
 
 def test_a_new_contract_holds_at_once(project):

@@ -75,6 +75,12 @@ def test_an_ordinary_call_loads_nothing_heavy(project, editor):
     assert not modules_loaded_by(editor(project), "Read", file_path="db/x") & (heavy | for_looking)
 
 
+def test_a_second_allowed_edit_loads_neither_the_reader_nor_the_judge(project, editor):
+    heavy = {"markdown_it", "dataclasses", "hashlib", "activemd.engine.judge"}
+    assert modules_loaded_by(editor(project), "Write", file_path="tests/a.py") >= heavy
+    assert not modules_loaded_by(editor(project), "Write", file_path="tests/b.py") & heavy
+
+
 @pytest.mark.parametrize("host", HOSTS)
 def test_only_the_callers_adapter_is_loaded(project, editor, host):
     adapters = {name: type(adapter_for(record)).__module__ for name, record in HOSTS.items()}

@@ -29,7 +29,6 @@ _CAUSES: dict[str, Callable[[Contract, Change], object]] = {
     "layout": _adds_a_file,
     "sprawl": _adds_a_file,
     "words": lambda contract, _: contract.settings.banned_words,
-    "tests": lambda contract, _: contract.settings.protect_tests,
     "branch": lambda contract, _: contract.settings.protected_branches or any(t.branches for t in contract.tracks),
     "log": lambda _, change: _may_edit_rules(change),
     "override": lambda _, change: change.context.refused_oks,

@@ -1,6 +1,6 @@
 """Keeps compiled contracts, tasks and checkpoints between the runs of a hook, which then need not load the reader.
 
-An entry is named after all that its value depends on, the installed code included. It holds a checksum and JSON.
+An entry is named after the file's path and content, and the installed reader. It holds a checksum and JSON.
 Whoever can write in the git folder can forge one, so only the commit hook and the editor hook use the cache.
 """
 
@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -31,7 +32,10 @@ class DiskCache:
     """The cache of one repository, which all its worktrees share. An entry that cannot be used counts as missing."""
 
     def __init__(self, git: Git) -> None:
-        self._folder, self._writes_left = os.path.join(git.common_folder, "activemd", "compiled"), _MOST_WRITES
+        self._folder = os.path.join(git.common_folder, "activemd", "compiled")
+        # Root, as in a container, would make a state folder that the repository's owner cannot write.
+        is_owner = sys.platform == "win32" or os.stat(git.common_folder).st_uid == os.geteuid()
+        self._writes_left = _MOST_WRITES if is_owner else 0
 
     def get(self, key: bytes) -> Any:
         """The value that was stored under the key, or None."""
@@ -53,7 +57,8 @@ class DiskCache:
         from activemd.repo.atomic import write_atomically
 
         self._writes_left -= 1
-        name, stored = _name(key), json.dumps(to_data(value), separators=(",", ":")).encode()
+        text = json.dumps(to_data(value), ensure_ascii=False, separators=(",", ":"))
+        name, stored = _name(key), text.encode(errors="surrogatepass")
         with suppress(OSError, CannotJudge):
             Path(self._folder, name).unlink(missing_ok=True)  # A link in its place would be written through.
             write_atomically(Path(self._folder, name), _checksum(name, stored) + b"\n" + stored)

@@ -126,6 +126,8 @@ def apply_rules(
     rest = replace(change, files=tuple(file for file in change.files if file.path not in undone)) if undone else change
     findings, notices = [], []
     for rule in (rule for rule in rules if rule not in settings.off and has_cause(rule, contract, change)):
+        if RULES[rule].setting and not getattr(settings, RULES[rule].setting):
+            continue
         # A content rule must see what is taken away, to tell code that moved from code that is new.
         if results := list(check_of(rule)(contract, change if RULES[rule].judges == "content" else rest)):
             notices += [each.message for each in results if isinstance(each, Notice)]

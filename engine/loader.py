@@ -232,8 +232,8 @@ def _grown_log(before: ContractAtTree, change: Change) -> ContractAtTree | None:
     grown = log_growth.grown_rows(rows, old, new)
     if grown and (before.log_rows or log_growth.is_only_a_log(file.path, old, rows)):
         return before._replace(log_rows=grown)
-    edited = log_growth.with_new_prose(contract, rows, old, new)
-    return edited and before._replace(contract=edited[0], log_rows=edited[1])
+    edited, grown = log_growth.with_new_prose(contract, rows, old, new) or (None, None)
+    return edited and before._replace(contract=edited, log_rows=grown)
 
 
 def _idle_contract(path: str) -> Contract:

@@ -67,10 +67,11 @@ class Workspace:
 
     @property
     def only_scope_decides(self) -> bool:
-        """Whether the committed allowed and frozen lists alone say which paths may change."""
+        """Whether the committed allowed and frozen lists alone say which paths may change, until a branch moves."""
         documents = self._empty_change.context.documents
         has_workflow = discovery.GOAL_CONFIG in documents or any(map(discovery.is_handoff, documents))
-        return self.contract_is_committed and not (self.in_force.implied or has_workflow or self._older_rules)
+        is_known = self.contract_is_committed and not history.shallow_commits(self.git)
+        return is_known and not (self.in_force.implied or has_workflow or self._older_rules)
 
     @cached_property
     def working_copy(self) -> ContractAtTree:

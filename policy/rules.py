@@ -11,6 +11,8 @@ class Rule(NamedTuple):
 
     judges: Literal["path", "content", "commit", "message"]
     summary: str
+    setting: str = ""
+    """The field of `Settings` that switches the rule on, if it is off by default."""
 
 
 RULES = {
@@ -23,7 +25,7 @@ RULES = {
     "layout": Rule("content", "Two layouts mixed in one place"),
     "sprawl": Rule("content", "A second plan, or a throwaway script"),
     "words": Rule("content", "A banned word"),
-    "tests": Rule("content", "A skipped or focused test, or a removed or weaker assertion"),
+    "tests": Rule("content", "A skipped or focused test, or a removed or weaker assertion", "protect_tests"),
     "title": Rule("message", "A title off the schema, or a missing trailer"),
     "checkpoint": Rule("commit", "A stale, foreign or empty checkpoint"),
     "branch": Rule("commit", "A commit on the wrong branch"),

@@ -46,6 +46,7 @@ class Ancestry:
         from bisect import bisect_right
 
         place = self.place[commit_id]
+        # A place lies in a span if an odd number of starts and stops come before it.
         return any(bisect_right(self._bounds.get(tip, ()), place) % 2 for tip in tips)
 
     def spans(self, tips: Iterable[str]) -> list[tuple[int, int]]:
@@ -66,7 +67,8 @@ class Ancestry:
         bounds: dict[str, Sequence[int]] = {}
         for place, commit in enumerate(self._commits):
             below = _united([bounds.get(parent, ()) for parent in commit.parents])
-            bounds[commit.id] = (*below[:-1], place + 1) if place in below[-1:] else (*below, place, place + 1)
+            extends_last_span = bool(below) and below[-1] == place
+            bounds[commit.id] = (*below[:-1], place + 1) if extends_last_span else (*below, place, place + 1)
         return bounds
 
 

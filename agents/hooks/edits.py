@@ -36,7 +36,7 @@ def _record_edits(repository: HookRepository, paths: EditedPaths) -> None:
         repository.ensure_baseline()
         if work := [path for path in paths if path not in repository.workspace.bookkeeping]:
             repository.conversation.record_edits(work)
-        known_scope.store(repository.workspace)
+        known_scope.store(repository.workspace, repository.scope_key)
 
 
 def _reason(run: HookRun, repository: HookRepository, paths: EditedPaths) -> str | None:

@@ -1,7 +1,7 @@
 """Lets an edit through without loading the engine, if the scope that an earlier call has worked out allows it.
 
-That scope is stored under all that it depends on: the branch, the tips of all branches, and the remotes. An edit that
-any other rule might speak about gets the full verdict, and so does one that the scope does not allow.
+That scope is stored under the current branch, the tips of all branches, and the remotes. An edit that any other rule
+might speak about gets the full verdict, and so does one that the scope does not allow.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ def lets_through(call: HookCall) -> bool:
     if len(by_root) != 1 or not all(map(look.has_record, look.roots_of(call))):
         return False
     ((root, paths),) = by_root.items()
-    if not all(map(_is_ordinary, paths)) or os.path.lexists(os.path.join(root, discovery.GOAL_CONFIG)):
+    if not _are_ordinary(root, paths):
         return False
     with suppress(CannotJudge), Git(root) as git:
         folders = git.ask_later("ls-tree", "-d", "HEAD", "--", *(f"./{path}" for path in paths))
@@ -46,29 +46,32 @@ def lets_through(call: HookCall) -> bool:
     return False
 
 
-def store(workspace: Workspace) -> None:
-    """Keep the scope of a checkout, if it is committed and nothing else decides which paths may change."""
-    if not ((head := workspace.head) and workspace.only_scope_decides):
-        return
-    key = _key(workspace.git)
-    # HEAD may have moved since the workspace was read, or be detached.
-    if (cache := workspace.repository.loader.disk_cache) and as_bytes(
-        f"*refs/heads/{workspace.branch} {head.id} "
-    ) in key:
+def key_now(git: Git) -> bytes:
+    """The state of the repository that its scope depends on."""
+    questions = git.ask_later(*_BRANCHES), git.ask_later(*_REMOTES)
+    return as_bytes("\n".join(["scope", *(answer() or "" for answer in questions)]))
+
+
+def store(workspace: Workspace, key: bytes) -> None:
+    """Keep the scope of a checkout, if nothing else decides which paths may change.
+
+    `key` was taken before the workspace was read. If it is another by now, a commit or a fetch came in between.
+    """
+    cache, is_on_a_branch = workspace.repository.loader.disk_cache, b"\n*refs/heads/" in key
+    if cache and is_on_a_branch and workspace.only_scope_decides and key == key_now(workspace.git):
         selected = workspace.contract
+        # The task's lists are in `scope`. Without the task itself, `needs_task` keeps that scope from resting.
         scope = replace(selected, tracks=(), logs=(), task=None, needs_task=selected.is_narrowed)
         cache.put(key, (scope, workspace.bookkeeping))
 
 
-def _key(git: Git) -> bytes:
-    questions = git.ask_later(*_BRANCHES), git.ask_later(*_REMOTES)
-    return as_bytes("\0".join(["scope", *(answer() or "" for answer in questions)]))
-
-
-def _is_ordinary(path: str) -> bool:
-    return not (
-        re.search(r"(?i)(?:^|/)\.git/", path) or discovery.is_document(path) or edited_paths.may_hold_hooks(path)
-    )
+def _are_ordinary(root: str, paths: Collection[str]) -> bool:
+    """Whether only `scope` and `frozen` can speak about these paths, and none is the folder of another."""
+    if any(re.search(r"(?i)(?:^|/)\.git/", path) or edited_paths.may_hold_hooks(path) for path in paths):
+        return False
+    if any(map(discovery.is_document, paths)) or os.path.lexists(os.path.join(root, discovery.GOAL_CONFIG)):
+        return False
+    return not any(path[: slash.start()] in paths for path in paths for slash in re.finditer("/", path))
 
 
 def _is_allowed(git: Git, paths: Collection[str]) -> bool:
@@ -77,7 +80,7 @@ def _is_allowed(git: Git, paths: Collection[str]) -> bool:
     from activemd.checks.scope import allowed_by
     from activemd.engine.disk_cache import DiskCache
 
-    if (stored := DiskCache(git).get(_key(git))) is None:
+    if (stored := DiskCache(git).get(key_now(git))) is None:
         return False
     contract, bookkeeping = stored
     is_in_scope = contract.scope_rests or all(allowed_by(contract, path) for path in paths)

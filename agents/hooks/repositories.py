@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from activemd.agents.hooks import known_scope
 from activemd.agents.hooks.conversation import Conversation, ConversationStore, digest
 from activemd.agents.hooks.payload import HookCall, UnreadableCall
 from activemd.engine.loader import ContractLoader
@@ -34,6 +35,8 @@ class HookRepository(Repository):
     def __init__(self, git: Git, conversation: str) -> None:
         super().__init__(git, cached=True)
         self.conversation = ConversationStore(git, conversation)
+        self.scope_key = b""
+        """For an edit, the key of `known_scope` from before the contract was read."""
 
     @property
     def has_contract(self) -> bool:
@@ -201,4 +204,6 @@ class HookRun:
         except CannotJudge as error:
             raise UnreadableCall(str(error)) from None
         repository = HookRepository(git, self.call.conversation)
+        if self.call.kind == "before" and not self.call.command:
+            repository.scope_key = known_scope.key_now(git)
         return repository if git.has_work_tree and repository.has_contract else None

@@ -31,9 +31,8 @@ def audit_ranges(repository: Repository, ranges: Sequence[CommitRange], rules: C
     for group in groups.values():
         waiting = _shortest_first(repository, group)
         while waiting:
-            for number, report in _of_last(repository, waiting, rules):
-                reports[number] = report
-                del waiting[number]
+            reports.update(_of_last(repository, waiting, rules))
+            waiting = {number: each for number, each in waiting.items() if number not in reports}
     return [reports.get(number) or audit_range(repository, each, rules) for number, each in enumerate(ranges)]
 
 
@@ -76,9 +75,14 @@ def _possible_ends(commit_range: CommitRange, commits: Sequence[Commit], ancestr
             on_line = list(commit.parents[:1])
             if place < first_approved and commit.id not in side and ancestry.spans([commit.id]) == [(0, place + 1)]:
                 ends.add(commit.id)
-        for written in re.findall(_NAMED_ID, commit.message.text.lower()):
-            named = by_short_id.get(written[:7], "")
-            is_known = named.startswith(written) and ancestry.contains(commit.parents, named)
-            # An `@commit` OK whose id is not here may name any commit by its content.
-            first_approved = min(first_approved, ancestry.place[named] if is_known else 0)
+        first_approved = min([first_approved, *_places_approved_by(commit, by_short_id, ancestry)])
     return ends
+
+
+def _places_approved_by(commit: Commit, by_short_id: dict[str, str], ancestry: Ancestry) -> Iterator[int]:
+    """The place of each commit that an `@commit` OK in this one may name."""
+    for written in re.findall(_NAMED_ID, commit.message.text.lower()):
+        named = by_short_id.get(written[:7], "")
+        is_known = named.startswith(written) and ancestry.contains(commit.parents, named)
+        # One whose id is not here may name any commit by its content.
+        yield ancestry.place[named] if is_known else 0

@@ -1,5 +1,6 @@
 """The cache of compiled files changes the time and nothing else, and no audit trusts it."""
 
+import os
 import random
 import shutil
 import sys
@@ -120,3 +121,16 @@ def test_the_entry_that_is_in_use_outlasts_old_ones(project, monkeypatch):
 def test_a_checkpoint_survives(updated):
     read = read_checkpoint("NOW.md", checkpoint(updated=updated).encode())
     assert repr(from_data(to_data(read))) == repr(read)
+
+
+def test_another_user_leaves_no_state_folder(project, monkeypatch):
+    other = os.geteuid() + 1
+    monkeypatch.setattr(os, "geteuid", lambda: other)
+    assert project.check(IN_SCOPE).found == []
+    assert not folder(project).parent.exists()
+
+
+def test_an_emoji_that_is_escaped_in_two_halves_is_frozen_at_first_too(blank):
+    contract = '---\nallowed_files: ["src/"]\nfrozen: ["src/\\ud83d\\ude00.txt"]\n---\n'
+    project = blank.start({"ACTIVE.md": contract})
+    assert [project.check({"src/😀.txt": "a\n"}).rules for _ in range(2)] == [["frozen"]] * 2

@@ -96,6 +96,8 @@ class _KeyBuilder:
         written = self.text[start : node.end_mark.index].rstrip()
         is_text = isinstance(node.value, str) and written != "null" and written != "~"
         text = node.value.translate(_SHOW).strip() if is_text else ""
+        # JSON writers escape an emoji as two halves, which PyYAML leaves apart.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
         line = self.source.line + (name or node).start_mark.line
         end = self.source.line + node.start_mark.line + written.count("\n")
         raw = f"{label}: {text}" if label else text

@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 
-from activemd.agents.hooks import handlers
+from activemd.agents.hooks import handlers, known_scope
+from activemd.engine.workspace import RULES_BEFORE_EDIT
 
 from goal_support import start_goal
-from support import CONTRACT, approved, with_settings
+from support import CONTRACT, Project, approved, with_settings
 
 OPEN = "shop/search/new.py"
 PATHS = (
@@ -88,3 +89,35 @@ def test_a_goal_keeps_the_full_verdict(blank, editor, full_verdicts):
     agent.edit(OPEN)
     agent.edit(OPEN)
     assert len(full_verdicts) == 2
+
+
+def test_a_folder_is_judged_by_its_files_beside_a_path_inside_it(blank, editor):
+    agent = editor(blank.start({"ACTIVE.md": NARROW, "shop/search/old/keep.py": "N = 1\n"}), "codex")
+    assert agent.edit(OPEN) is None
+    deletions = "*** Delete File: shop/search/old\n*** Delete File: shop/search/old/x.py\n"
+    assert "frozen" in agent.tool("apply_patch", command=f"*** Begin Patch\n{deletions}*** End Patch\n")
+
+
+def test_a_trunk_that_moves_during_a_verdict_leaves_no_old_scope(project, editor, monkeypatch):
+    stricter = project.commit({"ACTIVE.md": CONTRACT.replace("`db/`", "`shop/`")}, approved("contract"))
+    project.git("reset", "-q", "--hard", "HEAD~")
+    project.git("switch", "-qc", "work")
+    store = known_scope.store
+    monkeypatch.setattr(
+        known_scope, "store", lambda *given: (project.git("branch", "-f", "main", stricter), store(*given))
+    )
+    agent = editor(project)
+    assert agent.edit(OPEN) is None
+    assert "frozen" in agent.edit(OPEN)
+
+
+def test_a_shallow_clone_keeps_the_full_verdict(project, editor, full_verdicts):
+    project.commit({"NEWS.md": "ä\n"})
+    project.git("clone", "-q", "--depth=1", project.path.as_uri(), project.path.parent / "clone")
+    agent = editor(Project(project.path.parent / "clone"))
+    assert [agent.edit(OPEN), agent.edit(OPEN), len(full_verdicts)] == [None, None, 2]
+
+
+def test_the_stored_scope_knows_every_rule_that_judges_an_edit():
+    """A new one needs its condition in `Workspace.only_scope_decides`."""
+    assert RULES_BEFORE_EDIT == ("scope", "frozen", "handoff", "goal")

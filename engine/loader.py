@@ -233,7 +233,7 @@ def _grown_log(before: ContractAtTree, change: Change) -> ContractAtTree | None:
     if grown and (before.log_rows or log_growth.is_only_a_log(file.path, old, rows)):
         return before._replace(log_rows=grown)
     edited, grown = log_growth.with_new_prose(contract, rows, old, new) or (None, None)
-    return edited and before._replace(contract=edited, log_rows=grown)
+    return before._replace(contract=edited, log_rows=grown) if edited else None
 
 
 def _idle_contract(path: str) -> Contract:

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from activemd.policy.change import Change, FileChange
 
 _HOST_BY_SETTINGS = {host.settings_path: host for host in HOSTS.values()}
-_SCRIPTS = re.compile(r"\.?lefthook\.ya?ml|\.gitlab-ci\.yml|(\.husky|\.githooks|\.github/workflows)/[^/]+")
+_SCRIPTS = r"\.?lefthook\.ya?ml|\.gitlab-ci\.yml|(\.husky|\.githooks|\.github/workflows)/[^/]+"
 # Our calls in these are guarded too. But nothing tells our job from the rest, so adding one is ordinary work.
-_OTHER_CI_FILES = re.compile(
+_OTHER_CI_FILES = (
     r"(\.?azure-pipelines|bitbucket-pipelines|\.circleci/config|\.buildkite/[^/]+)\.ya?ml|Jenkinsfile"
     r"|\.(gitea|forgejo)/workflows/[^/]+"
 )
@@ -34,7 +34,7 @@ _INSTRUCTION_FILES = {
     *(path for host in HOSTS.values() for path in (host.import_file, *host.other_instruction_files) if path),
 }
 _HOST_FOLDERS = {folder for host in HOSTS.values() for folder in host.folders}
-_INSTRUCTIONS_IN_HOST_FOLDER = re.compile(r"(rules|commands|prompts|skills)/.+")
+_INSTRUCTIONS_IN_HOST_FOLDER = r"(rules|commands|prompts|skills)/.+"
 _MATCHER = ", matcher: "
 _PLAIN_FILE = "100644"
 _COSMETIC_KEYS = ("name", "description", "verbose", "require_serial", "priority")
@@ -43,14 +43,15 @@ _COSMETIC_KEYS = ("name", "description", "verbose", "require_serial", "priority"
 def is_wiring(path: str) -> bool:
     """Whether the path is a hook runner's configuration, a host's settings, a hook script or a CI job."""
     is_named = path in pre_commit.RUNNER_CONFIGS or path in _HOST_BY_SETTINGS
-    return is_named or bool(_SCRIPTS.fullmatch(path) or _OTHER_CI_FILES.fullmatch(path))
+    may_match = path.startswith(".") or "/" not in path
+    return is_named or (may_match and bool(re.fullmatch(f"{_SCRIPTS}|{_OTHER_CI_FILES}", path)))
 
 
 def is_setup(path: str) -> bool:
     """Whether the path is wiring or an agent's instruction file. The commit that adds the contract may add these."""
     folder, _, inside = path.partition("/")
-    in_host_folder = folder in _HOST_FOLDERS and bool(_INSTRUCTIONS_IN_HOST_FOLDER.fullmatch(inside))
-    return (is_wiring(path) and not _OTHER_CI_FILES.fullmatch(path)) or path in _INSTRUCTION_FILES or in_host_folder
+    in_host_folder = folder in _HOST_FOLDERS and bool(re.fullmatch(_INSTRUCTIONS_IN_HOST_FOLDER, inside))
+    return (is_wiring(path) and not re.fullmatch(_OTHER_CI_FILES, path)) or path in _INSTRUCTION_FILES or in_host_folder
 
 
 def first_wired(change: Change) -> frozenset[str]:

@@ -15,6 +15,7 @@ from activemd.repo.git import Git, as_text
 from activemd.repo.history import Commit
 from activemd.repo.trees import StagedTree, StoredTree
 
+AUTHOR_QUERY = ("var", "GIT_AUTHOR_IDENT")
 _T = TypeVar("_T")
 
 
@@ -223,7 +224,7 @@ def _merge_start(git: Git, parents: tuple[str, ...], foreign: frozenset[str]) ->
 
 def _with_author_and_branch(git: Git, work: Callable[[], _T]) -> tuple[_T, Identity, str | None]:
     """Do some work, and meanwhile ask git for the next commit's author and branch."""
-    questions = git.ask_later("var", "GIT_AUTHOR_IDENT"), git.ask_later(*refs.HEAD_REF_QUERY)
+    questions = git.ask_later(*AUTHOR_QUERY), git.ask_later(*refs.HEAD_REF_QUERY)
     try:
         result = work()
     finally:

@@ -50,7 +50,8 @@ def check_staged(
     git = repository.git
     message = None if message_file is None else (message_file, changes.read_message_file(message_file))
     cleaned = changes.cleaned_message_later(git, message[1]) if message else lambda: None
-    git.start_early(history.HEAD_QUERY, *refs.BRANCH_QUERIES)
+    git.start_early(history.HEAD_QUERY, changes.AUTHOR_QUERY, *refs.BRANCH_QUERIES)
+    git.object_reader()
     # Git answers while the engine loads.
     from activemd.engine import uncommitted
 

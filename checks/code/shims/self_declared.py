@@ -72,7 +72,7 @@ def first_sentences(header: str) -> str:
 
 def hints_at_an_old_path(text: str) -> bool:
     """Whether the text speaks of an old path. That is evidence only against a module that just forwards."""
-    return bool(re.search(vocabulary.OLD_PATH_HINT, text.lower()))
+    return bool(text and re.search(vocabulary.OLD_PATH_HINT, text.lower()))
 
 
 def warns_of_deprecation(text: str) -> bool:
@@ -106,6 +106,8 @@ def _folded_sentences(prose: str) -> list[str]:
 
 def _sentences(header: str) -> list[str]:
     """The header's sentences, without comment signs and the licence."""
+    if not header.strip():
+        return []
     prose = re.sub(r"(?m)^[ \t#*/]*(?:@(?:file(?:overview)?|module|description)?)?", "", re.sub(_BREAK, "\n\n", header))
     paragraphs = [part for part in re.split(r"\n\s*\n", prose) if not re.search(vocabulary.LICENCE_PARAGRAPH, part)]
     parts = [part for each in paragraphs for part in re.split(_FULL_STOP, each)]

@@ -107,7 +107,7 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
         change,
         contracts,
         bookkeeping=bookkeeping_paths,
-        checkpoint=_checkpoint_facts(git, change, opened, contracts.after.documents),
+        checkpoint=_checkpoint_facts(git, change, opened, contracts.after.documents, trunks),
         evidence=partial(_passed, git, contract, change, bookkeeping_paths),
         refused_oks=[each.problem for each in refused],
         previous_title=head.message.title if head and len(head.parents) > 1 else None,
@@ -169,7 +169,9 @@ def _task_change(
     return checkout.task_change(repository, change, contracts, standing, *destination, by_agent=bool(agent))
 
 
-def _checkpoint_facts(git: Git, change: Change, contract: Contract, documents: frozenset[str]) -> CheckpointFacts:
+def _checkpoint_facts(
+    git: Git, change: Change, contract: Contract, documents: frozenset[str], trunks: Trunks
+) -> CheckpointFacts:
     path = checkpoint_path(contract, documents)
     if path is None or not (change.after.entry(path) or change.before.entry(path)):
         # A checkpoint that git does not track is read from the working tree.
@@ -179,14 +181,16 @@ def _checkpoint_facts(git: Git, change: Change, contract: Contract, documents: f
     if path in change.by_path or not change.parents:
         return CheckpointFacts(path, change.after, lambda: LastWritten(change.author.when, 0), lambda _branch: True)
     last_written = cache(partial(history.last_written, git, change.parents[0], path))
-    return CheckpointFacts(path, change.after, last_written, partial(_written_on_this_branch, git, change, path))
+    return CheckpointFacts(
+        path, change.after, last_written, partial(_written_on_this_branch, git, change, path, trunks)
+    )
 
 
-def _written_on_this_branch(git: Git, change: Change, path: str, named: str) -> bool:
-    default = refs.default_branch(git)
-    if default and default.name == change.branch:
+def _written_on_this_branch(git: Git, change: Change, path: str, trunks: Trunks, named: str) -> bool:
+    default = trunks.default
+    if default is None or default.name == change.branch:
         return False
-    last = history.last_change(git, change.parents[0], path)
+    last = history.last_change(git, change.parents[0], path, default.tips)
     return wrote_checkpoint(git, last.id if last else None, named, default)
 
 

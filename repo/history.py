@@ -141,9 +141,10 @@ def shallow_commits(git: Git) -> frozenset[str]:
         return frozenset()
 
 
-def last_change(git: Git, tip: str, path: str) -> Commit | None:
-    """The last commit that changed a path, along first parents."""
-    return next(iter(commits(git, "-1", "--first-parent", tip, paths=[f":(top,literal){path}"])), None)
+def last_change(git: Git, tip: str, path: str, excluded: Sequence[str] = ()) -> Commit | None:
+    """The last commit that changed a path, along first parents. None also if one of `excluded` has that commit."""
+    revisions = (tip, *(f"^{each}" for each in excluded))
+    return next(iter(commits(git, "-1", "--first-parent", *revisions, paths=[f":(top,literal){path}"])), None)
 
 
 def additions(

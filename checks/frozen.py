@@ -6,14 +6,11 @@ With `migrations/` frozen, a change to `src/db.py` passes and a new `migrations/
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from activemd.policy.change import Change
 from activemd.policy.contract import Contract
 from activemd.policy.finding import Finding
 from activemd.policy.paths import PathEntry
-
-if TYPE_CHECKING:
-    from activemd.policy.change import Change
 
 
 def check(contract: Contract, change: Change) -> Iterator[Finding]:

@@ -7,17 +7,14 @@ In a task, a path must pass the standing contract and the task.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from activemd.checks.frozen import frozen_by
+from activemd.policy.change import Change
 from activemd.policy.contract import Contract, Scope
 from activemd.policy.finding import Finding, Notice
 from activemd.policy.paths import PathEntry
 from activemd.policy.wiring import first_wired, newly_connected
 from activemd.policy.wording import short_list
-
-if TYPE_CHECKING:
-    from activemd.policy.change import Change
 
 _HOW_TO_START = "work needs a task here, which a person starts: activemd task start NAME --allow PATH..."
 _HOW_TO_REOPEN = "to go on, first commit that line as it was before, which takes no OK"

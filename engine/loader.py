@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from activemd.engine import log_growth
-from activemd.engine.disk_cache import DiskCache, Parse, Value
 from activemd.policy import discovery
-from activemd.policy.cache import ParsedFiles
+from activemd.policy.cache import ParsedFiles, Value
 from activemd.policy.change import Change
 from activemd.policy.checkpoint import Checkpoint
 from activemd.policy.contract import Contract, Pointer, Settings
 from activemd.policy.errors import CannotJudge, Problem, Source
+from activemd.policy.plain_data import from_data, to_data
 from activemd.policy.records import replace
 from activemd.policy.rules import RULES
 from activemd.policy.tree import LINK, Tree
 from activemd.policy.wording import short_list
 from activemd.repo import worktree
+from activemd.repo.disk_cache import DiskCache
 from activemd.repo.git import as_text
 
 if TYPE_CHECKING:
@@ -71,10 +74,12 @@ class ContractLoader:
         self._contracts = self._versions_of("contract", partial(_parse_contract, needs_marker=needs_marker))
         self._checkpoints = self._versions_of("checkpoint", _parse_checkpoint, _CACHED_BYTES // 16)
 
-    def _versions_of(self, kind: str, parse: Parse[Value], capacity: int = _CACHED_BYTES) -> ParsedFiles[Value]:
-        return ParsedFiles(
-            self.disk_cache.around(parse, kind, self.needs_marker) if self.disk_cache else parse, capacity
-        )
+    def _versions_of(
+        self, kind: str, parse: Callable[[str, bytes], Value], capacity: int = _CACHED_BYTES
+    ) -> ParsedFiles[Value]:
+        """The versions of one kind of file. The disk cache goes by content, since an uncommitted file has no id."""
+        cache, purpose = self.disk_cache, f"{kind} {self.needs_marker}"
+        return ParsedFiles(partial(_parse_once, cache, purpose, parse) if cache else parse, capacity)
 
     def read(self, tree: Tree, documents: frozenset[str] | None = None) -> ContractAtTree:
         """Read a tree's contract. `documents` are the tree's documents, if they are known already."""
@@ -188,6 +193,16 @@ def checkpoint_path(contract: Contract, documents: frozenset[str]) -> str | None
         or named
         or min(filter(discovery.is_checkpoint, documents), default=None)
     )
+
+
+def _parse_once(cache: DiskCache, purpose: str, parse: Callable[[str, bytes], Value], path: str, data: bytes) -> Value:
+    key = ascii((purpose, path)).encode() + data
+    if stored := cache.get(key):
+        with suppress(LookupError, TypeError, ValueError):
+            known: Value = from_data(stored)
+            return known
+    cache.put(key, to_data(value := parse(path, data)))
+    return value
 
 
 def _parse_contract(path: str, data: bytes, needs_marker: bool) -> Contract | Pointer:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from activemd.engine.disk_cache import DiskCache
 from activemd.engine.loader import ContractLoader
 from activemd.repo import worktree
+from activemd.repo.disk_cache import DiskCache
 from activemd.repo.git import Git
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -17,14 +17,15 @@ from activemd.agents.hooks.conversation import ConversationStore
 from activemd.agents.hooks.payload import HookCall
 from activemd.agents.hooks.writes import look
 from activemd.policy import discovery
-from activemd.policy.errors import CannotJudge
-from activemd.policy.records import replace
+from activemd.policy.errors import CannotJudge, Source
 from activemd.repo.git import Git, as_bytes
 
 if TYPE_CHECKING:
     from activemd.engine.workspace import Workspace
+    from activemd.policy.paths import PathList
 
 _BRANCHES = ("for-each-ref", "--format=%(HEAD)%(refname) %(objectname) %(symref)", "refs/heads", "refs/remotes")
+_NO_LINE = Source("")
 _REMOTES = ("config", "--get-regexp", r"^(remote\.|init\.defaultbranch$)")
 
 
@@ -59,10 +60,15 @@ def store(workspace: Workspace, key: bytes) -> None:
     """
     cache, is_on_a_branch = workspace.repository.loader.disk_cache, b"\n*refs/heads/" in key
     if cache and is_on_a_branch and workspace.only_scope_decides and key == key_now(workspace.git):
-        selected = workspace.contract
-        # The task's lists are in `scope`. Without the task itself, `needs_task` keeps that scope from resting.
-        scope = replace(selected, tracks=(), logs=(), task=None, needs_task=selected.is_narrowed)
-        cache.put(key, (scope, workspace.bookkeeping))
+        contract = workspace.contract
+        scopes = [] if contract.scope_rests else [contract.scope]
+        scopes += [standing] if (standing := contract.standing_scope) and not standing.done else []
+        allowed, frozen = [_patterns(scope.allowed) for scope in scopes], _patterns(contract.scope.frozen)
+        cache.put(key, {"allowed": allowed, "frozen": frozen, "bookkeeping": sorted(workspace.bookkeeping)})
+
+
+def _patterns(lists: Iterable[PathList]) -> list[list[list[str]]]:
+    return [[[entry.pattern for entry in side] for side in (paths.entries, paths.exceptions)] for paths in lists]
 
 
 def _are_ordinary(root: str, paths: Collection[str]) -> bool:
@@ -75,13 +81,19 @@ def _are_ordinary(root: str, paths: Collection[str]) -> bool:
 
 
 def _is_allowed(git: Git, paths: Collection[str]) -> bool:
+    """Whether every stored scope allows the paths, as a task's and the standing one must, and none is frozen."""
     # Git answers while these load.
-    from activemd.checks.frozen import frozen_by
-    from activemd.checks.scope import allowed_by
-    from activemd.engine.disk_cache import DiskCache
+    from activemd.policy.paths import PathEntry, PathList
+    from activemd.repo.disk_cache import DiskCache
 
-    if (stored := DiskCache(git).get(key_now(git))) is None:
+    def covered(lists: list[list[list[str]]]) -> set[str]:
+        found: set[str] = set()
+        for sides in lists:
+            entries, exceptions = ([PathEntry(pattern, _NO_LINE) for pattern in side] for side in sides)
+            found.update(filter(PathList(entries, exceptions, _NO_LINE).match, paths))
+        return found
+
+    stored = DiskCache(git).get(key_now(git))
+    if not stored or covered(stored["frozen"]) or any(path in stored["bookkeeping"] for path in paths):
         return False
-    contract, bookkeeping = stored
-    is_in_scope = contract.scope_rests or all(allowed_by(contract, path) for path in paths)
-    return is_in_scope and not any(path in bookkeeping or frozen_by(contract, path) for path in paths)
+    return all(covered(lists) == set(paths) for lists in stored["allowed"])

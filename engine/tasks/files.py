@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from activemd.engine.disk_cache import DiskCache
 from activemd.engine.loader import ContractAtTree, ContractLoader
 from activemd.engine.repository import Repository
 from activemd.policy.contract import Contract
@@ -12,6 +11,7 @@ from activemd.policy.errors import CannotJudge, Problem, Source
 from activemd.policy.rule_merge import Rules, rules_of
 from activemd.policy.task_files import task_contract
 from activemd.policy.tree import Tree
+from activemd.repo.disk_cache import DiskCache
 
 
 class TaskLoader(ContractLoader):

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from activemd.engine import disk_cache
 from activemd.policy.plain_data import from_data, to_data
 from activemd.policy.reader.checkpoint import read_checkpoint
+from activemd.repo import disk_cache
 
 from support import CONTRACT, IN_SCOPE, TITLE, checkpoint
 

@@ -23,6 +23,8 @@ PATHS = (
     "ACTIVE.md",
 )
 NARROW = CONTRACT.replace("- `db/`", "- `db/`\n- `shop/search/old/keep.py`")
+UNSCOPED = with_settings("Off: scope", contract=NARROW)
+EXCEPTING = CONTRACT.replace("- `tests/`", "- `tests/`\n- `!tests/a.py`")
 
 
 @pytest.fixture
@@ -46,8 +48,8 @@ def test_a_second_edit_skips_the_engine_and_is_recorded(project, editor, full_ve
 
 @pytest.mark.parametrize(
     ("contract", "in_task"),
-    [(NARROW, False), (NARROW, True), (with_settings("Off: scope", contract=NARROW), True)],
-    ids=["plain", "task", "task without a standing scope"],
+    [(NARROW, False), (NARROW, True), (UNSCOPED, False), (UNSCOPED, True), (EXCEPTING, False)],
+    ids=["plain", "task", "no scope", "task without a standing scope", "an exception"],
 )
 def test_the_stored_scope_changes_no_verdict(blank, editor, contract, in_task):
     project = blank.start({"ACTIVE.md": contract, "shop/search/old/keep.py": "N = 1\n"})

@@ -75,8 +75,8 @@ def test_an_ordinary_call_loads_nothing_heavy(project, editor):
     assert not modules_loaded_by(editor(project), "Read", file_path="db/x") & (heavy | for_looking)
 
 
-def test_a_second_allowed_edit_loads_neither_the_reader_nor_the_judge(project, editor):
-    heavy = {"markdown_it", "dataclasses", "hashlib", "activemd.engine.judge"}
+def test_a_second_allowed_edit_loads_neither_the_reader_nor_the_engine(project, editor):
+    heavy = {"markdown_it", "dataclasses", "hashlib", "activemd.engine", "activemd.checks"}
     assert modules_loaded_by(editor(project), "Write", file_path="tests/a.py") >= heavy
     assert not modules_loaded_by(editor(project), "Write", file_path="tests/b.py") & heavy
 

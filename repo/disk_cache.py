@@ -1,6 +1,6 @@
-"""Keeps compiled contracts, tasks and checkpoints between the runs of a hook, which then need not load the reader.
+"""Keeps what a hook has compiled for its next run, which then need not load the reader.
 
-An entry is named after the file's path and content, and the installed reader. It holds a checksum and JSON.
+An entry is named after its key and the installed reader. It holds a checksum and JSON.
 Whoever can write in the git folder can forge one, so only the commit hook and the editor hook use the cache.
 """
 
@@ -9,19 +9,14 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.util import source_hash
-from typing import Any, TypeVar
+from typing import Any
 
 from activemd import policy
 from activemd.policy.errors import CannotJudge
-from activemd.policy.plain_data import from_data, to_data
 from activemd.repo.git import Git
-
-Value = TypeVar("Value")
-Parse = Callable[[str, bytes], Value]
 
 _MOST_ENTRIES = 32
 _MOST_WRITES = 8
@@ -38,14 +33,14 @@ class DiskCache:
         self._writes_left = _MOST_WRITES if is_owner else 0
 
     def get(self, key: bytes) -> Any:
-        """The value that was stored under the key, or None."""
+        """The JSON value that was stored under the key, or None."""
         entry = os.path.join(self._folder, name := _name(key))
-        with suppress(OSError, LookupError, TypeError, ValueError, RecursionError), open(entry, "rb") as file:
+        with suppress(OSError, ValueError, RecursionError), open(entry, "rb") as file:
             checksum, _, stored = file.read().partition(b"\n")
             if checksum == _checksum(name, stored):
                 with suppress(OSError):
                     os.utime(entry)
-                return from_data(json.loads(stored))
+                return json.loads(stored)
         return None
 
     def put(self, key: bytes, value: object) -> None:
@@ -57,25 +52,13 @@ class DiskCache:
         from activemd.repo.atomic import write_atomically
 
         self._writes_left -= 1
-        text = json.dumps(to_data(value), ensure_ascii=False, separators=(",", ":"))
+        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
         name, stored = _name(key), text.encode(errors="surrogatepass")
         with suppress(OSError, CannotJudge):
             Path(self._folder, name).unlink(missing_ok=True)  # A link in its place would be written through.
             write_atomically(Path(self._folder, name), _checksum(name, stored) + b"\n" + stored)
             for old in sorted(Path(self._folder).glob("*.entry"), key=os.path.getmtime)[:-_MOST_ENTRIES]:
                 old.unlink()
-
-    def around(self, parse: Parse[Value], *purpose: object) -> Parse[Value]:
-        """`parse`, with its results kept. `purpose` tells it from the other ways to parse the same file."""
-
-        def parsed(path: str, data: bytes) -> Value:
-            key = ascii((purpose, path)).encode() + data
-            value: Value | None = self.get(key)
-            if value is None:
-                self.put(key, value := parse(path, data))
-            return value
-
-        return parsed
 
 
 def _name(key: bytes) -> str:

@@ -202,7 +202,8 @@ def _find_undo(repository: Repository, prepared: PreparedChange) -> Undo:
 
     change, target, rules = prepared.change, prepared.target, prepared.contracts.rule_change
     here = CommitRange("HEAD", (), "", refs.default_branch(repository.git), checkout=change.branch)
-    earlier = earlier_commits(repository, here, target, change.own_parents).undone_by(change, rules)
+    paths = () if rules or change.context.tasks.edits else change.by_path
+    earlier = earlier_commits(repository, here, target, change.own_parents, paths).undone_by(change, rules)
     landed = target.versions(target.fork(*change.own_parents))
     return earlier.joined(as_landed(repository.git, change, rules, landed, target))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
 from activemd.engine.audit.edits import Edits
@@ -23,12 +23,19 @@ Replay = Callable[[Sequence[Commit], bool], ChangeHistory]
 
 # A trunk's last commit is no violation if it undoes one, so the commits before it are judged too.
 _LANDED_COMMITS_JUDGED = 20
+_MOST_PATHSPECS = 100
 
 
 class EarlierCommits:
-    """The history of `tips`. `replay` judges a part of it, but only if a change may undo something there."""
+    """The history of `tips`. `replay` judges a part of it, but only if a change may undo something there.
 
-    def __init__(self, repository: Repository, target: Target, tips: tuple[str, ...], replay: Replay) -> None:
+    With `paths`, it is asked only about changes to those, and about none to the rules. Then it lists no other edits.
+    """
+
+    def __init__(
+        self, repository: Repository, target: Target, tips: tuple[str, ...], replay: Replay, paths: Collection[str] = ()
+    ) -> None:
+        self._pathspecs = [f":(top,literal){path}" for path in paths] if len(paths) <= _MOST_PATHSPECS else []
         self._repository, self._git, self._target = repository, repository.git, target
         self._tips, self._replay = tips, replay
 
@@ -75,7 +82,7 @@ class EarlierCommits:
 
     @cached_property
     def _unlanded_edits(self) -> Edits:
-        return Edits(self._repository, self._unlanded)
+        return Edits(self._repository, self._unlanded, self._pathspecs)
 
     @cached_property
     def _unlanded_history(self) -> ChangeHistory:
@@ -91,7 +98,7 @@ class EarlierCommits:
 
     @cached_property
     def _last_edits(self) -> Edits:
-        return Edits(self._repository, [self._last_landed] if self._last_landed else [])
+        return Edits(self._repository, [self._last_landed] if self._last_landed else [], self._pathspecs)
 
     @cached_property
     def _landed_history(self) -> ChangeHistory:

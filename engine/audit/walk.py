@@ -125,10 +125,14 @@ class Walk:
 
 
 def earlier_commits(
-    repository: Repository, commit_range: CommitRange, target: Target, tips: tuple[str, ...]
+    repository: Repository,
+    commit_range: CommitRange,
+    target: Target,
+    tips: tuple[str, ...],
+    paths: Collection[str] = (),
 ) -> EarlierCommits:
     """The commits up to `tips`, which come before a range or before an uncommitted change."""
-    return EarlierCommits(repository, target, tips, partial(_replay, repository, commit_range, target))
+    return EarlierCommits(repository, target, tips, partial(_replay, repository, commit_range, target), paths)
 
 
 def _replay(

@@ -122,13 +122,13 @@ def commits(work: Path) -> None:
     compare("`check` among 100,000 files, to 200", Job(CHECK, huge), check, 2, 15, memory=True)
     once(Job("pre-commit install -t pre-commit -t commit-msg", small))
     deferring = Job("activemd hook", small, env=(("GIT_INDEX_FILE", ".git/index"),))
-    compare("The pre-commit stage when it defers, to a bare Python", deferring, bare, None, 40)
+    compare("The pre-commit stage when it defers, to a bare Python", deferring, bare, 4, 40)
 
 
 def editors(work: Path) -> None:
     small, huge = five_files(repos.build(work / "edited")), five_files(repos.build(work / "looked", files=100_000))
     bare, allowed, denied = Job(BARE, small), str(small / "src/app/new.py"), str(small / "migrations/1.sql")
-    compare("An ignored tool call, to a bare Python", tool_call(small, "PreToolUse", "Read"), bare, None, 40)
+    compare("An ignored tool call, to a bare Python", tool_call(small, "PreToolUse", "Read"), bare, 4, 40)
     edit = tool_call(small, "PreToolUse", "Write", file_path=allowed)
     compare("A judged edit, to a bare Python", edit, bare, 5, 40)
     compare("The same with an empty cache", edit._replace(cold=True), bare, None, 20)

@@ -20,7 +20,7 @@ from activemd.policy.finding import Finding
 from activemd.policy.ok import MOST_FILES, Content, Ok, bound_files
 from activemd.policy.rules import RULES
 from activemd.policy.wording import clip, printable
-from activemd.repo import history, refs
+from activemd.repo import history, refs, state
 from activemd.repo.git import Git
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def record_commit(
     """
     git = repository.git
     with suppress(CannotJudge, OSError):
-        if not (report.broken or os.path.exists(os.path.join(git.common_folder, "activemd", "requests.json"))):
+        if not (report.broken or os.path.exists(state.file_of(git.common_folder, "requests"))):
             return
         from activemd.engine.overrides import request_store
 

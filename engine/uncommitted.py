@@ -25,7 +25,7 @@ from activemd.policy.ok import Ok
 from activemd.policy.records import replace
 from activemd.policy.rules import RULES
 from activemd.policy.task_files import TASK_FOLDER, task_branch, task_contract
-from activemd.repo import history, refs, worktree
+from activemd.repo import history, worktree
 from activemd.repo.git import Git
 from activemd.repo.history import Commit
 
@@ -44,6 +44,7 @@ class PreparedChange(NamedTuple):
     contracts: BeforeAndAfter
     target: Target
     older_rules: OlderRules | None
+    trunks: Trunks
 
 
 def verdict(
@@ -123,7 +124,9 @@ def prepare(repository: Repository, head: Commit | None, change: Change, agent: 
         return [each for each in read_oks(git, change, settings, shell, target.tips)[0] if not each.ok.commit]
 
     older = older_rules(git, target, change.branch, contracts, origin, oks_under)
-    return PreparedChange(replace(change, context=context), contract, notices, oks, refused, contracts, target, older)
+    return PreparedChange(
+        replace(change, context=context), contract, notices, oks, refused, contracts, target, older, trunks
+    )
 
 
 def _judge(repository: Repository, prepared: PreparedChange, rules: Collection[str], agent: str | None) -> Report:
@@ -201,7 +204,7 @@ def _find_undo(repository: Repository, prepared: PreparedChange) -> Undo:
     from activemd.engine.authority.change_history import as_landed
 
     change, target, rules = prepared.change, prepared.target, prepared.contracts.rule_change
-    here = CommitRange("HEAD", (), "", refs.default_branch(repository.git), checkout=change.branch)
+    here = CommitRange("HEAD", (), "", prepared.trunks.default, checkout=change.branch)
     paths = () if rules or change.context.tasks.edits else change.by_path
     earlier = earlier_commits(repository, here, target, change.own_parents, paths).undone_by(change, rules)
     landed = target.versions(target.fork(*change.own_parents))

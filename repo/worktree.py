@@ -106,7 +106,9 @@ def relative(git: Git, given: str) -> str | None:
 
 def path_word(git: Git, path: str) -> str:
     """Turn a path from the root into the argument that names it in the current folder."""
-    if git.in_subfolder and os.path.join(os.getcwd(), "").startswith(os.path.join(git.root, "")):
+    from pathlib import Path
+
+    if git.in_subfolder and Path.cwd().is_relative_to(git.root):
         path = os.path.relpath(git.root / path).replace(os.sep, "/")
     return shell_word(f"./{path}" if path.startswith("-") else path)
 
